@@ -1,0 +1,73 @@
+//! Writing files so that they appear whole or not at all.
+
+use std::fs::{self, Permissions};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
+
+use super::{Context, Result};
+
+/// What became of a file that must not replace another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Creation {
+    Created,
+    AlreadyExists,
+}
+
+/// Writes `path`, replacing what is there. For reports, whose path the user named for the purpose.
+pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    let failed = || format!("cannot write {}", path.display());
+    // Renaming over a device or a link, such as /dev/stdout, would replace it and not write to it.
+    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, content).or_input(failed);
+    }
+    staged(path, content)
+        .or_input(failed)?
+        .persist(path)
+        .map_err(|refused| refused.error)
+        .or_input(failed)?;
+    Ok(())
+}
+
+/// Writes `path` unless something already has that name.
+pub fn create(path: &Path, content: impl io::Read) -> Result<Creation> {
+    let failed = || format!("cannot write {}", path.display());
+    match staged(path, content)
+        .or_input(failed)?
+        .persist_noclobber(path)
+    {
+        Ok(_) => Ok(Creation::Created),
+        Err(refused) if refused.error.kind() == ErrorKind::AlreadyExists => {
+            Ok(Creation::AlreadyExists)
+        }
+        Err(refused) => Err(refused.error).or_input(failed),
+    }
+}
+
+/// A hidden file beside `path` with the whole content, ready to be renamed.
+fn staged(path: &Path, mut content: impl io::Read) -> io::Result<NamedTempFile> {
+    let folder = parent(path);
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new()
+        .prefix(".disprove-")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    io::copy(&mut content, &mut file)?;
+    Ok(file)
+}
+
+/// The folder that holds `path`: `.` for a bare name.
+pub fn parent(path: &Path) -> &Path {
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
+}
+
+/// The SHA-256 of `bytes`, in hexadecimal.
+pub fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}

@@ -1,0 +1,29 @@
+//! Ctrl-C as a flag, so that work stops at a point where nothing is half done.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::{Context, Error, Result};
+
+static RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// From now on the first signal raises the flag, and a second one ends the process at once.
+pub fn catch() -> Result<()> {
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        flag::register_conditional_default(signal, Arc::clone(&RAISED))
+            .and_then(|_| flag::register(signal, Arc::clone(&RAISED)))
+            .or_judge(|| "cannot catch Ctrl-C")?;
+    }
+    Ok(())
+}
+
+/// Long loops and waits call this at least every few tens of milliseconds.
+pub fn check() -> Result<()> {
+    if RAISED.load(Ordering::Relaxed) {
+        return Err(Error::Interrupted);
+    }
+    Ok(())
+}

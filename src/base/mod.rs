@@ -1,0 +1,12 @@
+//! What every layer shares: errors, progress events, byte blobs, text and safe file writing.
+
+mod blob;
+mod error;
+mod events;
+pub mod files;
+pub mod interrupt;
+pub mod text;
+
+pub use blob::Blob;
+pub use error::{Context, Error, Result};
+pub use events::{Event, Events};

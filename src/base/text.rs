@@ -1,0 +1,110 @@
+//! Text as people save it, and strangers' bytes made safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use encoding_rs::{EUC_KR, Encoding, UTF_8};
+
+/// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. Other bytes stay as they are.
+pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(bytes) {
+        None => Cow::Borrowed(bytes),
+        Some((encoding, mark)) if encoding == UTF_8 => Cow::Borrowed(&bytes[mark..]),
+        Some((encoding, mark)) => {
+            let (text, _) = encoding.decode_without_bom_handling(&bytes[mark..]);
+            Cow::Owned(text.into_owned().into_bytes())
+        }
+    }
+}
+
+/// Reads prose or source: by its byte-order mark, else as UTF-8, else as Korean Windows saves it.
+pub fn decode(bytes: &[u8]) -> String {
+    match String::from_utf8(without_bom(bytes).into_owned()) {
+        Ok(text) => text,
+        Err(error) => EUC_KR.decode(error.as_bytes()).0.into_owned(),
+    }
+}
+
+/// One line that cannot drive a terminal: controls, invisible characters and broken UTF-8 are escaped.
+pub fn escape_line(bytes: impl AsRef<[u8]>) -> String {
+    escape(bytes.as_ref(), &[])
+}
+
+/// As [`escape_line`], but line feeds and tabs are kept.
+pub fn escape_block(bytes: impl AsRef<[u8]>) -> String {
+    escape(bytes.as_ref(), &['\n', '\t'])
+}
+
+fn escape(bytes: &[u8], kept: &[char]) -> String {
+    let mut shown = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                _ if kept.contains(&character) => shown.push(character),
+                '\0'..' ' | '\x7f' if !matches!(character, '\0' | '\t' | '\n' | '\r') => {
+                    let _ = write!(shown, "\\x{:02x}", u32::from(character));
+                }
+                '\0' | '\t' | '\n' | '\r' => shown.extend(character.escape_debug()),
+                _ if is_invisible(character) => shown.extend(character.escape_unicode()),
+                _ => shown.push(character),
+            }
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+/// Controls, spaces other than the plain one, and marks that hide or reorder text.
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || (character.is_whitespace() && character != ' ')
+        || matches!(
+            character,
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}'
+                | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
+}
+
+/// `1 case`, `2 cases`.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The known word that `word` is most likely a slip for.
+pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    known
+        .into_iter()
+        .map(|candidate| {
+            (
+                strsim::jaro_winkler(&word.to_lowercase(), &candidate.to_lowercase()),
+                candidate,
+            )
+        })
+        .filter(|(likeness, _)| *likeness > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_what_could_drive_a_terminal() {
+        assert_eq!(escape_line(b"a\0b\x1b[2J\xff\n"), r"a\0b\x1b[2J\xff\n");
+        assert_eq!(
+            escape_block("원숭이\u{a0}\u{202e}\r\n"),
+            "원숭이\\u{a0}\\u{202e}\\r\n"
+        );
+    }
+
+    #[test]
+    fn decodes_marked_and_korean_text() {
+        assert_eq!(decode(b"\xff\xfe4\0\n\0"), "4\n");
+        assert_eq!(decode(b"\xef\xbb\xbf4"), "4");
+        assert_eq!(decode(b"\xb4\xe4: 3"), "답: 3");
+    }
+}

@@ -1,0 +1,12 @@
+//! A stress tester and judge harness. The product is the `disprove` command; see the README.
+
+mod base;
+mod cases;
+mod cli;
+mod compare;
+mod process;
+mod program;
+mod report;
+mod solvers;
+
+pub use cli::run;

@@ -1,0 +1,5 @@
+//! The `disprove` command.
+
+fn main() -> std::process::ExitCode {
+    disprove::run()
+}

@@ -1,0 +1,4 @@
+//! Rendering what the workflows return: text, JSON, JUnit, HTML and pictures.
+
+pub mod diff;
+pub mod picture;

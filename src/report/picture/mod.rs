@@ -1,0 +1,1 @@
+//! Grids drawn for the terminal and as SVG.
