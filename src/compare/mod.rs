@@ -1,12 +1,23 @@
 //! Deciding whether an output matches an answer, and showing where it does not.
 
-use std::ffi::OsString;
-use std::path::Path;
+mod checker;
+mod difference;
+mod excerpt;
+mod matching;
+mod number;
+mod scanner;
+#[cfg(test)]
+mod tests;
+mod text;
 
 use serde::Deserialize;
 
 use crate::base::{Blob, Result};
-use crate::process::Run;
+pub use checker::{Protocol, Ruling};
+pub use difference::Difference;
+pub use excerpt::{Excerpt, Line};
+use text::Text;
+pub use text::from_utf16;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -28,54 +39,49 @@ pub struct Rule {
     pub tolerance: Option<f64>,
 }
 
-/// Where two outputs part. Its size is bounded, whatever theirs.
-#[derive(Debug, Clone)]
-pub struct Difference {
-    /// One escaped line, such as `line 1: expected 4, got 5`.
-    pub summary: String,
-}
-
 impl Rule {
-    pub fn compare(&self, _expected: &Blob, _actual: &Blob) -> Result<Option<Difference>> {
-        todo!()
+    /// Streams both texts, so memory does not follow their size or that of a token.
+    pub fn compare(&self, expected: &Blob, actual: &Blob) -> Result<Option<Difference>> {
+        if identical(expected, actual)? {
+            return Ok(None);
+        }
+        // Only the answer is a file that an editor saved. No judge takes UTF-16 from a solution.
+        let decoded = self.as_saved(expected)?;
+        let (expected, actual) = (self.text(&decoded)?, self.text(actual)?);
+        matching::first_mismatch(self, expected, actual)?
+            .map(|mismatch| Difference::describe(self, expected, actual, &mismatch))
+            .transpose()
+    }
+
+    /// The text of a file that a person saved, unless this rule wants its very bytes.
+    pub fn as_saved(&self, file: &Blob) -> Result<Blob> {
+        match self.mode {
+            Mode::Exact => Ok(file.clone()),
+            Mode::Lines | Mode::Tokens => from_utf16(file),
+        }
+    }
+
+    /// Whether two short pieces of text match.
+    pub fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
+        let (expected, actual) = (expected.to_vec().into(), actual.to_vec().into());
+        let mismatch = matching::first_mismatch(self, Text::whole(&expected), Text::whole(&actual));
+        matches!(mismatch, Ok(None))
+    }
+
+    fn text<'a>(&self, blob: &'a Blob) -> Result<Text<'a>> {
+        match self.mode {
+            Mode::Exact => Ok(Text::whole(blob)),
+            Mode::Lines | Mode::Tokens => Text::after_mark(blob),
+        }
     }
 }
 
-/// How a checker takes its files and gives its ruling.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Protocol {
-    /// Called with IN OUT ANS; exits with 0 to accept, 1 or 2 to reject
-    #[default]
-    Testlib,
-    /// Called with IN ANS FEEDBACK_DIR and the output on standard input; exits with 42 or 43
-    Kattis,
-    /// Called with IN ANS OUT; prints a score from 0 to 1
-    Cms,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Ruling {
-    Accepted,
-    /// With the checker's message.
-    Rejected(String),
-    /// The checker itself failed, in this way.
-    Broken(String),
-}
-
-impl Protocol {
-    /// Lays the files out in the empty folder `scratch`, and gives the checker's arguments and standard input.
-    pub fn prepare(
-        self,
-        _scratch: &Path,
-        _input: &Blob,
-        _expected: &Blob,
-        _actual: &Blob,
-    ) -> Result<(Vec<OsString>, Blob)> {
-        todo!()
+/// Whether two blobs hold the same bytes.
+pub fn identical(one: &Blob, other: &Blob) -> Result<bool> {
+    if let (Blob::Memory(one), Blob::Memory(other)) = (one, other) {
+        return Ok(one == other);
     }
-
-    pub fn ruling(self, _scratch: &Path, _run: &Run) -> Ruling {
-        todo!()
-    }
+    let (one, other) = (Text::whole(one), Text::whole(other));
+    Ok(one.len() == other.len()
+        && text::common_prefix((one, 0..one.len()), (other, 0..other.len()), false)? == one.len())
 }
