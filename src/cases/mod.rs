@@ -1,8 +1,14 @@
 //! Folders of cases on disk: finding them and adding to them.
 
-use std::path::{Path, PathBuf};
+mod discover;
+mod naming;
+mod save;
+
+use std::path::PathBuf;
 
 use crate::base::{Blob, Result};
+pub use discover::discover;
+pub use save::save;
 
 #[derive(Debug, Clone)]
 pub struct Case {
@@ -35,20 +41,4 @@ impl Case {
             Content::Embedded(_) => self.name.clone(),
         }
     }
-}
-
-/// Every case in or below `folder`, in natural order. A missing folder is an error; an empty one is not.
-pub fn discover(_folder: &Path) -> Result<Vec<Case>> {
-    todo!()
-}
-
-/// Saves a case as `PREFIX-HASH.in` and `.out`, named from its input, and gives the input's path.
-/// Saving it again changes nothing, and no file is ever overwritten.
-pub fn save(
-    _folder: &Path,
-    _prefix: &str,
-    _input: &Blob,
-    _answer: Option<&Blob>,
-) -> Result<PathBuf> {
-    todo!()
 }
