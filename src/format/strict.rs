@@ -1,0 +1,44 @@
+//! Demanding the exact whitespace and spelling that a judge's data has.
+
+use super::{Flaw, Format, Instance};
+use crate::base::text::escape_line;
+
+impl Format {
+    /// Checks that `bytes`, which were read as `instance`, are written just as we would write them.
+    pub fn check_layout(&self, bytes: &[u8], instance: &Instance) -> Result<(), Flaw> {
+        let clean = self.render(instance);
+        let (mut found, mut wanted) = (pieces(bytes), pieces(&clean));
+        let mut line = 1;
+        loop {
+            match (found.next(), wanted.next()) {
+                (None, None) => return Ok(()),
+                (Some(found), Some(wanted)) if found == wanted || has_fewer_decimals(found, wanted) => line += usize::from(found == b"\n"),
+                (found, wanted) => return Err(Flaw { line, message: format!("found {}, expected {}", describe(found), describe(wanted)) }),
+            }
+        }
+    }
+}
+
+/// Each token, and each byte of whitespace.
+fn pieces(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.chunk_by(|before, after| !before.is_ascii_whitespace() && !after.is_ascii_whitespace())
+}
+
+/// A real number need not be padded with zeros.
+fn has_fewer_decimals(found: &[u8], wanted: &[u8]) -> bool {
+    let Some(point) = wanted.iter().position(|byte| *byte == b'.') else { return false };
+    let is_padding = |rest: &[u8]| rest.iter().all(|byte| matches!(byte, b'0' | b'.'));
+    found.len() >= point && !found.ends_with(b".") && wanted.strip_prefix(found).is_some_and(is_padding)
+}
+
+fn describe(piece: Option<&[u8]>) -> String {
+    match piece {
+        None => "the end of the input".into(),
+        Some(b" ") => "a space".into(),
+        Some(b"\t") => "a tab".into(),
+        Some(b"\n") => "a line feed".into(),
+        Some(b"\r") => "a carriage return".into(),
+        Some([0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => "a byte-order mark".into(),
+        Some(token) => format!("\"{}\"", escape_line(&token[..token.len().min(40)])),
+    }
+}

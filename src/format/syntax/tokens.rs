@@ -1,0 +1,133 @@
+//! The words and signs of a description.
+
+use std::ops::Range;
+
+use logos::Logos;
+
+use super::{Mistake, Result};
+
+/// Keeps expressions shallow enough to evaluate by recursion.
+const MAX_TOKENS_A_LINE: usize = 500;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Logos)]
+#[logos(skip r"[ \t\r\u{a0}\u{3000}]+")]
+#[logos(skip(r"#[^\n]*", allow_greedy = true))]
+pub enum Sort {
+    #[regex(r"[a-zA-Z_\u{ac00}-\u{d7a3}][a-zA-Z0-9_\u{ac00}-\u{d7a3}]*")]
+    Name,
+    #[regex(r"[0-9][0-9_]*(\.[0-9]+)?([eE][-+]?[0-9]+)?")]
+    Number,
+    #[regex(r#""[^"\n]*"|'[^'\n]*'"#)]
+    Text,
+    #[regex(r"[-+*/%^<>=:,.(){}\[\]]|\*\*|//|<=|>=|==|!=")]
+    Sign,
+    #[token("\n")]
+    Newline,
+    End,
+}
+
+#[derive(Debug, Clone)]
+pub struct Token<'a> {
+    pub sort: Sort,
+    pub text: &'a str,
+    pub at: Range<usize>,
+}
+
+pub struct Tokens<'a> {
+    source: &'a str,
+    all: Vec<Token<'a>>,
+    next: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(source: &'a str) -> Result<Self> {
+        let mut all = Vec::new();
+        let mut on_line = 0;
+        for (sort, at) in Sort::lexer(source).spanned() {
+            let Ok(sort) = sort else { return Err(stray(source, at.start)) };
+            on_line = if sort == Sort::Newline { 0 } else { on_line + 1 };
+            if on_line > MAX_TOKENS_A_LINE {
+                return Err(Mistake::new(at, format!("this line is past the limit of {MAX_TOKENS_A_LINE} words and signs")));
+            }
+            all.push(Token { sort, text: &source[at.clone()], at });
+        }
+        all.push(Token { sort: Sort::End, text: "", at: source.len()..source.len() });
+        Ok(Self { source, all, next: 0 })
+    }
+
+    pub fn peek(&self) -> &Token<'a> {
+        &self.all[self.next]
+    }
+
+    pub fn peek_second(&self) -> &Token<'a> {
+        &self.all[(self.next + 1).min(self.all.len() - 1)]
+    }
+
+    pub fn take(&mut self) -> Token<'a> {
+        let token = self.peek().clone();
+        self.next = (self.next + 1).min(self.all.len() - 1);
+        token
+    }
+
+    pub fn eat(&mut self, text: &str) -> bool {
+        let found = self.peek().text == text;
+        if found {
+            self.take();
+        }
+        found
+    }
+
+    pub fn expect(&mut self, text: &str) -> Result<()> {
+        if self.eat(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
+    }
+
+    pub fn unexpected(&self, expected: &str) -> Mistake {
+        let found = match self.peek() {
+            Token { sort: Sort::Newline | Sort::End, .. } => "the end of the line".into(),
+            token => format!("`{}`", token.text),
+        };
+        Mistake::new(self.peek().at.clone(), format!("expected {expected}, found {found}"))
+    }
+
+    pub fn at_line_end(&self) -> bool {
+        matches!(self.peek().sort, Sort::Newline | Sort::End)
+    }
+
+    /// Where the next token begins.
+    pub fn position(&self) -> usize {
+        self.peek().at.start
+    }
+
+    /// From `start` to the end of the last token taken.
+    pub fn since(&self, start: usize) -> Range<usize> {
+        start..self.all[self.next.saturating_sub(1)].at.end.max(start)
+    }
+
+    pub fn source(&self, at: Range<usize>) -> &'a str {
+        &self.source[at]
+    }
+}
+
+impl<'a> Token<'a> {
+    /// A text token without its quotes.
+    pub fn unquoted(&self) -> &'a str {
+        &self.text[1..self.text.len() - 1]
+    }
+}
+
+fn stray(source: &str, start: usize) -> Mistake {
+    let character = source[start..].chars().next().unwrap_or(' ');
+    let mistake = Mistake::new(start..start + character.len_utf8(), format!("unexpected {character:?}"));
+    match character {
+        '"' | '\'' => mistake.help("close the quotes on the same line"),
+        '“' | '”' | '‘' | '’' => mistake.help("use straight quotes"),
+        '&' => mistake.help("write `and`"),
+        '|' => mistake.help("write `or`"),
+        '!' => mistake.help("write `not`"),
+        '≤' | '≥' | '≠' => mistake.help("write `<=`, `>=` or `!=`"),
+        '×' | '·' | '⋅' => mistake.help("write `*`"),
+        '−' | '–' => mistake.help("write a plain `-`"),
+        ';' => mistake.help("separate the fields of a line with commas"),
+        _ => mistake,
+    }
+}

@@ -1,0 +1,163 @@
+//! One input, parsed.
+
+use super::model::FieldId;
+
+/// Wide enough for signed and unsigned 64-bit values, and for their sums.
+pub type Int = i128;
+
+/// An input as columns: for each field, its values in the order that they occur.
+/// A field inside a repeat has one for each round.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Instance {
+    pub(super) columns: Vec<Vec<Value>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    Atom(Int),
+    Row(Atoms),
+    Table(Table),
+    /// Row and column, from zero.
+    Cell(usize, usize),
+    Edges(Vec<Edge>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Table {
+    pub rows: usize,
+    pub cols: usize,
+    pub cells: Atoms,
+}
+
+/// Vertices count from zero. The weight is zero in an unweighted graph.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub weight: Int,
+}
+
+/// A sequence of integers that takes a byte for each while they fit, as symbols always do.
+#[derive(Debug, Clone)]
+pub enum Atoms {
+    Narrow(Vec<u8>),
+    Wide(Vec<Int>),
+}
+
+impl Instance {
+    pub fn column(&self, field: FieldId) -> &[Value] {
+        &self.columns[field.0]
+    }
+}
+
+impl Value {
+    pub fn atom(&self) -> Option<Int> {
+        match self {
+            Self::Atom(atom) => Some(*atom),
+            _ => None,
+        }
+    }
+
+    /// The items of a row, or the cells of a table.
+    pub fn items(&self) -> Option<&Atoms> {
+        match self {
+            Self::Row(items) | Self::Table(Table { cells: items, .. }) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn items_mut(&mut self) -> Option<&mut Atoms> {
+        match self {
+            Self::Row(items) | Self::Table(Table { cells: items, .. }) => Some(items),
+            _ => None,
+        }
+    }
+
+    /// Where `[i]` or `[row][col]` lies among [`Self::items`], if it is inside.
+    pub fn position(&self, indices: &[Int]) -> Option<usize> {
+        let below = |index: Int, len: usize| usize::try_from(index).ok().filter(|index| *index < len);
+        match (self, indices) {
+            (Self::Row(items), &[index]) => below(index, items.len()),
+            (Self::Table(table), &[row, col]) => Some(below(row, table.rows)? * table.cols + below(col, table.cols)?),
+            _ => None,
+        }
+    }
+}
+
+impl Table {
+    pub fn at(&self, row: usize, col: usize) -> Int {
+        self.cells.get(row * self.cols + col)
+    }
+}
+
+impl Atoms {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self::Narrow(Vec::with_capacity(capacity))
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Narrow(items) => items.len(),
+            Self::Wide(items) => items.len(),
+        }
+    }
+
+    pub fn get(&self, index: usize) -> Int {
+        match self {
+            Self::Narrow(items) => items[index].into(),
+            Self::Wide(items) => items[index],
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Int> + '_ {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    pub fn set(&mut self, index: usize, value: Int) {
+        match (&mut *self, u8::try_from(value)) {
+            (Self::Narrow(items), Ok(byte)) => items[index] = byte,
+            _ => self.widened()[index] = value,
+        }
+    }
+
+    pub fn push(&mut self, value: Int) {
+        match (&mut *self, u8::try_from(value)) {
+            (Self::Narrow(items), Ok(byte)) => items.push(byte),
+            _ => self.widened().push(value),
+        }
+    }
+
+    /// How many items are among `values`, which holds none twice.
+    pub fn count(&self, values: &[Int]) -> usize {
+        let count_one = |value: Int| match (self, u8::try_from(value)) {
+            (Self::Narrow(items), Ok(byte)) => memchr::memchr_iter(byte, items).count(),
+            _ => self.iter().filter(|item| *item == value).count(),
+        };
+        values.iter().copied().map(count_one).sum()
+    }
+
+    fn widened(&mut self) -> &mut Vec<Int> {
+        if let Self::Narrow(_) = self {
+            *self = Self::Wide(self.iter().collect());
+        }
+        match self {
+            Self::Wide(items) => items,
+            Self::Narrow(_) => unreachable!("it was widened just above"),
+        }
+    }
+}
+
+impl PartialEq for Atoms {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl FromIterator<Int> for Atoms {
+    fn from_iter<I: IntoIterator<Item = Int>>(values: I) -> Self {
+        let values = values.into_iter();
+        let mut atoms = Self::with_capacity(values.size_hint().0);
+        values.for_each(|value| atoms.push(value));
+        atoms
+    }
+}
