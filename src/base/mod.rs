@@ -5,8 +5,11 @@ mod error;
 mod events;
 pub mod files;
 pub mod interrupt;
+mod shard;
 pub mod text;
+pub mod units;
 
 pub use blob::Blob;
 pub use error::{Context, Error, Result};
 pub use events::{Event, Events};
+pub use shard::Shard;

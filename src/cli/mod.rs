@@ -1,8 +1,88 @@
 //! Arguments and exit codes. The only layer that prints.
 
+mod console;
+mod flags;
+mod problems;
+mod solve;
+mod validate;
+mod watch;
+
 use std::process::ExitCode;
 
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+use crate::base::{Error, Result};
+
+/// Finds, shrinks and saves the input that breaks a competitive-programming solution
+#[derive(Debug, Parser)]
+#[command(name = "disprove", version, max_term_width = 110)]
+#[command(
+    after_help = "Example:\n  disprove stress a.cpp -p monkey\n\nExit codes: 0 all passed, 1 something failed, 2 bad usage or input, 3 could not judge, 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Solve(Box<solve::Solve>),
+    Validate(Box<validate::Validate>),
+    Problems(problems::Problems),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  disprove completions bash > ~/.local/share/bash-completion/completions/disprove"
+    )]
+    Completions {
+        shell: Shell,
+    },
+}
+
+/// How a command that ran to its end came out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Passed,
+    Failed,
+}
+
+impl Status {
+    fn and(self, passed: bool) -> Self {
+        if passed { self } else { Self::Failed }
+    }
+}
+
+impl Command {
+    fn run(&self) -> Result<Status> {
+        match self {
+            Self::Solve(command) => command.run(),
+            Self::Validate(command) => command.run(),
+            Self::Problems(command) => command.run(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Cli::command(), "disprove", &mut script);
+                console::print_raw(&script).map(|()| Status::Passed)
+            }
+        }
+    }
+}
+
 /// Runs the `disprove` command with this process's arguments.
+///
+/// Call it first thing in `main`: the program starts copies of itself as helpers.
 pub fn run() -> ExitCode {
-    crate::process::serve_if_helper().unwrap_or(ExitCode::SUCCESS)
+    if let Some(code) = crate::process::serve_if_helper() {
+        return code;
+    }
+    let result = Cli::parse().command.run();
+    if let Err(error) = &result {
+        console::error(error);
+    }
+    ExitCode::from(match result {
+        Ok(Status::Passed) => 0,
+        Ok(Status::Failed) => 1,
+        Err(Error::Input(_)) => 2,
+        Err(Error::Judge(_)) => 3,
+        Err(Error::Interrupted) => 130,
+    })
 }

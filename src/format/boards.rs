@@ -23,11 +23,21 @@ impl Format {
             let (Kind::Grid(grid), Some(Value::Table(table))) = (&self[id].kind, first(id)) else {
                 return None;
             };
-            let marks = self.ids().filter_map(|mark| match (&self[mark].kind, first(mark)) {
-                (Kind::Cell(cell), Some(&Value::Cell(row, col))) if cell.grid == id && row < table.rows && col < table.cols => Some((self[mark].name.clone(), row, col)),
-                _ => None,
-            });
-            let spell_row = |row| (0..table.cols).map(|col| grid.domain.spell(table.at(row, col))).collect();
+            let marks = self
+                .ids()
+                .filter_map(|mark| match (&self[mark].kind, first(mark)) {
+                    (Kind::Cell(cell), Some(&Value::Cell(row, col)))
+                        if cell.grid == id && row < table.rows && col < table.cols =>
+                    {
+                        Some((self[mark].name.clone(), row, col))
+                    }
+                    _ => None,
+                });
+            let spell_row = |row| {
+                (0..table.cols)
+                    .map(|col| grid.domain.spell(table.at(row, col)))
+                    .collect()
+            };
             Some(Board {
                 name: self[id].name.clone(),
                 cells: (0..table.rows).map(spell_row).collect(),

@@ -119,7 +119,9 @@ impl Expr {
                 Some(value.items()?.get(Self::position(value, indices, lookup)?))
             }
             Self::RowOf(field) | Self::ColOf(field) => match (self, lookup.value(*field)?) {
-                (Self::RowOf(_), Value::Cell(index, _)) | (_, Value::Cell(_, index)) => Some(*index as Int),
+                (Self::RowOf(_), Value::Cell(index, _)) | (_, Value::Cell(_, index)) => {
+                    Some(*index as Int)
+                }
                 _ => None,
             },
             Self::Fold(fold, field) => {
@@ -169,7 +171,12 @@ impl Expr {
     /// The field that this node itself reads.
     pub fn field(&self) -> Option<FieldId> {
         match self {
-            Self::Field(field) | Self::Item(field, _) | Self::RowOf(field) | Self::ColOf(field) | Self::Fold(_, field) | Self::Count(field, _) => Some(*field),
+            Self::Field(field)
+            | Self::Item(field, _)
+            | Self::RowOf(field)
+            | Self::ColOf(field)
+            | Self::Fold(_, field)
+            | Self::Count(field, _) => Some(*field),
             Self::Number(_) | Self::Binary(..) | Self::Total(_) => None,
         }
     }
@@ -188,15 +195,29 @@ impl Expr {
 
     /// A range that holds its value in every input, as far as 64 bits reach.
     pub fn span(&self, fields: &[Field]) -> Span {
-        let of_items = |field: &FieldId| fields[field.0].kind.domain().map_or(Span::WIDEST, |domain| domain.span());
+        let of_items = |field: &FieldId| {
+            fields[field.0]
+                .kind
+                .domain()
+                .map_or(Span::WIDEST, |domain| domain.span())
+        };
         let span = match self {
             Self::Number(number) => Span::new(*number, *number),
-            Self::Field(field) | Self::Item(field, _) | Self::Fold(Fold::Min | Fold::Max, field) => of_items(field),
-            Self::RowOf(_) | Self::ColOf(_) | Self::Fold(Fold::Len, _) | Self::Count(..) => Span::new(0, super::MAX_VALUES as Int),
-            Self::Binary(op, left, right) => span_of(*op, left.span(fields), right.span(fields)).unwrap_or(Span::WIDEST),
+            Self::Field(field)
+            | Self::Item(field, _)
+            | Self::Fold(Fold::Min | Fold::Max, field) => of_items(field),
+            Self::RowOf(_) | Self::ColOf(_) | Self::Fold(Fold::Len, _) | Self::Count(..) => {
+                Span::new(0, super::MAX_VALUES as Int)
+            }
+            Self::Binary(op, left, right) => {
+                span_of(*op, left.span(fields), right.span(fields)).unwrap_or(Span::WIDEST)
+            }
             Self::Fold(Fold::Sum, _) | Self::Total(_) => Span::WIDEST,
         };
-        Span::new(Span::WIDEST.nearest(span.low), Span::WIDEST.nearest(span.high))
+        Span::new(
+            Span::WIDEST.nearest(span.low),
+            Span::WIDEST.nearest(span.high),
+        )
     }
 }
 
@@ -209,6 +230,11 @@ fn span_of(op: Op, left: Span, right: Span) -> Option<Span> {
         Op::Remainder if right.low > 0 => return Some(Span::new(0, right.high - 1)),
         _ => return None,
     }
-    let corners = [op.apply(left.low, right.low)?, op.apply(left.low, right.high)?, op.apply(left.high, right.low)?, op.apply(left.high, right.high)?];
+    let corners = [
+        op.apply(left.low, right.low)?,
+        op.apply(left.low, right.high)?,
+        op.apply(left.high, right.low)?,
+        op.apply(left.high, right.high)?,
+    ];
     Some(Span::new(*corners.iter().min()?, *corners.iter().max()?))
 }

@@ -4,9 +4,7 @@
 //! written out and read back before anyone uses it.
 
 mod boards;
-pub mod edit;
 pub mod expr;
-pub mod generate;
 mod graphs;
 pub mod model;
 mod read;
@@ -16,8 +14,6 @@ mod scope;
 mod spelling;
 mod strict;
 mod syntax;
-#[cfg(test)]
-mod tests;
 pub mod value;
 
 use std::ops::Index;

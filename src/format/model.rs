@@ -56,7 +56,10 @@ pub enum Kind {
     Cell(Cell),
     Graph(Graph),
     /// Its value is the number of rounds. `last` is the last field inside it.
-    Repeat { count: Expr, last: FieldId },
+    Repeat {
+        count: Expr,
+        last: FieldId,
+    },
     /// Its value is the index of the chosen line.
     Either,
 }
@@ -199,7 +202,9 @@ impl Kind {
     /// The domain of its items, or of a graph's weights.
     pub fn domain(&self) -> Option<&Domain> {
         match self {
-            Self::Scalar(domain) | Self::Row(Row { domain, .. }) | Self::Grid(Grid { domain, .. }) => Some(domain),
+            Self::Scalar(domain)
+            | Self::Row(Row { domain, .. })
+            | Self::Grid(Grid { domain, .. }) => Some(domain),
             Self::Graph(graph) => graph.weight.as_ref(),
             Self::Literal(_) | Self::Cell(_) | Self::Repeat { .. } | Self::Either => None,
         }
@@ -207,7 +212,15 @@ impl Kind {
 
     /// Whether it takes whole lines, however many, and so shares none with another field.
     pub fn is_block(&self) -> bool {
-        matches!(self, Self::Grid(_) | Self::Graph(_) | Self::Row(Row { gap: Gap::Newline, .. }))
+        matches!(
+            self,
+            Self::Grid(_)
+                | Self::Graph(_)
+                | Self::Row(Row {
+                    gap: Gap::Newline,
+                    ..
+                })
+        )
     }
 }
 

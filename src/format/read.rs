@@ -28,11 +28,18 @@ type Result<T> = std::result::Result<T, Flaw>;
 impl Format {
     pub fn read(&self, bytes: &[u8]) -> Result<Instance> {
         let bytes = normalised(bytes);
-        let mut reader = Reader { scanner: Scanner::new(&bytes), scope: Scope::new(self), room: MAX_VALUES };
+        let mut reader = Reader {
+            scanner: Scanner::new(&bytes),
+            scope: Scope::new(self),
+            room: MAX_VALUES,
+        };
         reader.items(&self.body)?;
         reader.scanner.skip_lines();
         match reader.scanner.token() {
-            Some(extra) => Err(reader.flaw(format!("unexpected {} after the end of the input", quoted(extra)))),
+            Some(extra) => Err(reader.flaw(format!(
+                "unexpected {} after the end of the input",
+                quoted(extra)
+            ))),
             None => Ok(reader.scope.finish()),
         }
     }
@@ -47,7 +54,10 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn flaw(&self, message: String) -> Flaw {
-        Flaw { line: self.scanner.token_line.max(1), message }
+        Flaw {
+            line: self.scanner.token_line.max(1),
+            message,
+        }
     }
 
     fn items(&mut self, items: &[Item]) -> Result<()> {
@@ -56,7 +66,9 @@ impl Reader<'_> {
             match item {
                 Item::Line(fields) => self.line(fields)?,
                 Item::Repeat(id, body) => {
-                    let Kind::Repeat { count, .. } = &format[*id].kind else { unreachable!("a repeat's field is a repeat") };
+                    let Kind::Repeat { count, .. } = &format[*id].kind else {
+                        unreachable!("a repeat's field is a repeat")
+                    };
                     let rounds = self.count(&format[*id].name, count)?;
                     self.claim(&format[*id].name, rounds)?;
                     self.scope.push(*id, Value::Atom(rounds as Int));
@@ -66,7 +78,10 @@ impl Reader<'_> {
                     self.check(*id)?;
                 }
                 Item::Either(id, lines) => {
-                    let words = lines.iter().map(|line| format[line[0]].name.clone()).collect();
+                    let words = lines
+                        .iter()
+                        .map(|line| format[line[0]].name.clone())
+                        .collect();
                     let branch = self.scalar(&Domain::Word(words), &"the line's first word")?;
                     self.scope.push(*id, Value::Atom(branch));
                     self.scope.push(lines[branch as usize][0], Value::Atom(0));
@@ -83,7 +98,9 @@ impl Reader<'_> {
             let name = field.name.as_str();
             let value = match &field.kind {
                 Kind::Scalar(domain) => Value::Atom(self.scalar(domain, &name)?),
-                Kind::Literal(word) => Value::Atom(self.scalar(&Domain::Word(vec![word.clone()]), &"the word")?),
+                Kind::Literal(word) => {
+                    Value::Atom(self.scalar(&Domain::Word(vec![word.clone()]), &"the word")?)
+                }
                 Kind::Row(row) => Value::Row(self.row(name, row, Some(id) == fields.last())?),
                 Kind::Grid(grid) => Value::Table(self.grid(name, grid)?),
                 Kind::Cell(cell) => self.cell(name, cell)?,
@@ -97,7 +114,9 @@ impl Reader<'_> {
     }
 
     fn check(&self, id: FieldId) -> Result<()> {
-        let Some(check) = self.scope.broken_check(id) else { return Ok(()) };
+        let Some(check) = self.scope.broken_check(id) else {
+            return Ok(());
+        };
         let format = self.scope.format;
         let mut facts = Vec::new();
         check.condition.walk(&mut |node| {
@@ -108,25 +127,45 @@ impl Reader<'_> {
                     Expr::Field(id) | Expr::Item(id, _) => &format[*id],
                     _ => return None,
                 };
-                let what = if matches!(node, Expr::Item(..)) { "that item of " } else { "" };
-                Some(format!("{what}{} is {}", field.name, escape_line(field.kind.domain()?.spell(value))))
+                let what = if matches!(node, Expr::Item(..)) {
+                    "that item of "
+                } else {
+                    ""
+                };
+                Some(format!(
+                    "{what}{} is {}",
+                    field.name,
+                    escape_line(field.kind.domain()?.spell(value))
+                ))
             });
             facts.extend(fact.filter(|fact| !facts.contains(fact)));
         });
-        let found = if facts.is_empty() { String::new() } else { format!(", but {}", facts.join(" and ")) };
+        let found = if facts.is_empty() {
+            String::new()
+        } else {
+            format!(", but {}", facts.join(" and "))
+        };
         Err(self.flaw(format!("the input must have {}{found}", check.text)))
     }
 
     fn count(&self, name: &str, count: &Expr) -> Result<usize> {
         self.scope.count(count).ok_or_else(|| {
-            let found = count.eval(&self.scope).map_or("undefined".into(), |count| count.to_string());
-            self.flaw(format!("the size of {name} is {found}, expected 0..={MAX_VALUES}"))
+            let found = count
+                .eval(&self.scope)
+                .map_or("undefined".into(), |count| count.to_string());
+            self.flaw(format!(
+                "the size of {name} is {found}, expected 0..={MAX_VALUES}"
+            ))
         })
     }
 
     /// Refuses a size past the limit before anything is allocated for it.
     fn claim(&mut self, name: &str, values: usize) -> Result<()> {
-        self.room = self.room.checked_sub(values).ok_or_else(|| self.flaw(format!("{name} takes the input past the limit of {MAX_VALUES} values")))?;
+        self.room = self.room.checked_sub(values).ok_or_else(|| {
+            self.flaw(format!(
+                "{name} takes the input past the limit of {MAX_VALUES} values"
+            ))
+        })?;
         Ok(())
     }
 
@@ -147,14 +186,24 @@ impl Reader<'_> {
     fn parse(&self, token: &[u8], domain: &Domain, span: Span, name: &dyn Display) -> Result<Int> {
         match domain.parse(token) {
             Some(value) if span.contains(value) => Ok(value),
-            Some(value) => Err(self.flaw(format!("{name} is {}, expected {}", domain.spell(value), domain.describe(span)))),
+            Some(value) => Err(self.flaw(format!(
+                "{name} is {}, expected {}",
+                domain.spell(value),
+                domain.describe(span)
+            ))),
             None => {
                 let sort = match domain {
                     Domain::Int { .. } => "an integer in ".into(),
-                    Domain::Real { digits, .. } => format!("a number with at most {} in ", counted(*digits, "decimal")),
+                    Domain::Real { digits, .. } => {
+                        format!("a number with at most {} in ", counted(*digits, "decimal"))
+                    }
                     Domain::Word(_) | Domain::Symbol(_) => String::new(),
                 };
-                Err(self.flaw(format!("{name} is {}, expected {sort}{}", quoted(token), domain.describe(span))))
+                Err(self.flaw(format!(
+                    "{name} is {}, expected {sort}{}",
+                    quoted(token),
+                    domain.describe(span)
+                )))
             }
         }
     }
@@ -163,7 +212,10 @@ impl Reader<'_> {
         let at_end = self.scanner.rest().is_empty();
         let what = if at_end { "input" } else { "line" };
         let line = self.scanner.line.min(self.scanner.token_line + 1);
-        Flaw { line, message: format!("{name} is missing: the {what} ends here, expected {expected}") }
+        Flaw {
+            line,
+            message: format!("{name} is missing: the {what} ends here, expected {expected}"),
+        }
     }
 
     fn end_line(&mut self, after: &dyn Display) -> Result<()> {
@@ -196,33 +248,67 @@ impl Reader<'_> {
                 self.scanner.skip_lines();
             }
             if row.gap != Gap::None {
-                let span = if row.parents { Span::new(span.low, span.low + index as Int) } else { span };
+                let span = if row.parents {
+                    Span::new(span.low, span.low + index as Int)
+                } else {
+                    span
+                };
                 items.push(self.atom(&row.domain, span, &label)?);
             }
             let fault = match items.get(index) {
                 item if row.distinct && !seen.insert(item) => "repeats an earlier item",
-                item if row.sorted && index > 0 && item < items.get(index - 1) => "is less than the item before it",
+                item if row.sorted && index > 0 && item < items.get(index - 1) => {
+                    "is less than the item before it"
+                }
                 _ => continue,
             };
-            return Err(self.flaw(format!("{label} is {}, which {fault}", escape_line(row.domain.spell(items.get(index))))));
+            return Err(self.flaw(format!(
+                "{label} is {}, which {fault}",
+                escape_line(row.domain.spell(items.get(index)))
+            )));
         }
         if ends_line {
-            self.end_line(&format_args!("after the {} of {name}", counted(items.len(), "item")))?;
+            self.end_line(&format_args!(
+                "after the {} of {name}",
+                counted(items.len(), "item")
+            ))?;
         }
         Ok(items)
     }
 
     /// One token of symbols without gaps.
-    fn symbols(&mut self, name: &dyn Display, domain: &Domain, lengths: Span, into: &mut Atoms) -> Result<()> {
-        let expected = || if lengths.count() == 1 { lengths.low.to_string() } else { format!("{}..={}", lengths.low, lengths.high) };
+    fn symbols(
+        &mut self,
+        name: &dyn Display,
+        domain: &Domain,
+        lengths: Span,
+        into: &mut Atoms,
+    ) -> Result<()> {
+        let expected = || {
+            if lengths.count() == 1 {
+                lengths.low.to_string()
+            } else {
+                format!("{}..={}", lengths.low, lengths.high)
+            }
+        };
         let Some(token) = self.scanner.token() else {
             return Err(self.missing(name, &format!("{} symbols", expected())));
         };
         for (index, symbol) in token.iter().enumerate() {
-            into.push(self.parse(&[*symbol], domain, domain.span(), &format_args!("{name}[{index}]"))?);
+            into.push(self.parse(
+                &[*symbol],
+                domain,
+                domain.span(),
+                &format_args!("{name}[{index}]"),
+            )?);
         }
         if !lengths.contains(token.len() as Int) {
-            return Err(self.flaw(format!("{name} is {} with {}, expected {}", quoted(token), counted(token.len(), "symbol"), expected())));
+            return Err(self.flaw(format!(
+                "{name} is {} with {}, expected {}",
+                quoted(token),
+                counted(token.len(), "symbol"),
+                expected()
+            )));
         }
         Ok(())
     }
@@ -243,13 +329,25 @@ impl Reader<'_> {
             {
                 self.scanner.take(len);
             } else if grid.gap == Gap::None {
-                self.symbols(&format_args!("{name}[{row}]"), &grid.domain, Span::new(cols as Int, cols as Int), &mut cells)?;
+                self.symbols(
+                    &format_args!("{name}[{row}]"),
+                    &grid.domain,
+                    Span::new(cols as Int, cols as Int),
+                    &mut cells,
+                )?;
             } else {
                 for col in 0..cols {
-                    cells.push(self.atom(&grid.domain, span, &format_args!("{name}[{row}][{col}]"))?);
+                    cells.push(self.atom(
+                        &grid.domain,
+                        span,
+                        &format_args!("{name}[{row}][{col}]"),
+                    )?);
                 }
             }
-            self.end_line(&format_args!("after the {} of {name}[{row}]", counted(cols, "cell")))?;
+            self.end_line(&format_args!(
+                "after the {} of {name}[{row}]",
+                counted(cols, "cell")
+            ))?;
         }
         Ok(Table { rows, cols, cells })
     }
@@ -261,10 +359,24 @@ impl Reader<'_> {
         self.scanner.skip_lines();
         let col = self.index(cols, cell.base, &format_args!("{name}.col"))?;
         let under = self.scope.table(cell.grid).at(row, col);
-        if let (false, Some(domain)) = (cell.may_stand_on(under), self.scope.format[cell.grid].kind.domain()) {
-            let allowed: Vec<_> = cell.on.iter().map(|value| quoted(domain.spell(*value).as_bytes())).collect();
-            let (row, col, under) = (row as Int + cell.base, col as Int + cell.base, quoted(domain.spell(under).as_bytes()));
-            return Err(self.flaw(format!("{name} is {row} {col}, a {under} cell, expected a {} cell", allowed.join(" or "))));
+        if let (false, Some(domain)) = (
+            cell.may_stand_on(under),
+            self.scope.format[cell.grid].kind.domain(),
+        ) {
+            let allowed: Vec<_> = cell
+                .on
+                .iter()
+                .map(|value| quoted(domain.spell(*value).as_bytes()))
+                .collect();
+            let (row, col, under) = (
+                row as Int + cell.base,
+                col as Int + cell.base,
+                quoted(domain.spell(under).as_bytes()),
+            );
+            return Err(self.flaw(format!(
+                "{name} is {row} {col}, a {under} cell, expected a {} cell",
+                allowed.join(" or ")
+            )));
         }
         Ok(Value::Cell(row, col))
     }
@@ -272,37 +384,64 @@ impl Reader<'_> {
     /// One of `count` things numbered from `base`, as an index from zero.
     fn index(&mut self, count: usize, base: Int, name: &dyn Display) -> Result<usize> {
         let span = Span::new(base, base + count as Int - 1);
-        let domain = Domain::Int { low: Expr::Number(span.low), high: Expr::Number(span.high), span };
+        let domain = Domain::Int {
+            low: Expr::Number(span.low),
+            high: Expr::Number(span.high),
+            span,
+        };
         Ok((self.atom(&domain, span, name)? - base) as usize)
     }
 
     fn graph(&mut self, name: &str, graph: &Graph) -> Result<Vec<Edge>> {
-        let (vertices, count) = (self.count(name, &graph.vertices)?, self.count(name, &graph.edges)?);
+        let (vertices, count) = (
+            self.count(name, &graph.vertices)?,
+            self.count(name, &graph.edges)?,
+        );
         self.claim(name, count.max(vertices))?;
         let (mut edges, mut lines) = (Vec::new(), Vec::new());
         for index in 0..count {
             self.scanner.skip_lines();
-            let from = self.index(vertices, graph.base, &format_args!("the first vertex of {name}[{index}]"))?;
-            let to = self.index(vertices, graph.base, &format_args!("the second vertex of {name}[{index}]"))?;
+            let from = self.index(
+                vertices,
+                graph.base,
+                &format_args!("the first vertex of {name}[{index}]"),
+            )?;
+            let to = self.index(
+                vertices,
+                graph.base,
+                &format_args!("the second vertex of {name}[{index}]"),
+            )?;
             let weight = match &graph.weight {
-                Some(domain) => self.atom(domain, self.scope.span(domain), &format_args!("the weight of {name}[{index}]"))?,
+                Some(domain) => self.atom(
+                    domain,
+                    self.scope.span(domain),
+                    &format_args!("the weight of {name}[{index}]"),
+                )?,
                 None => 0,
             };
             self.end_line(&format_args!("after {name}[{index}]"))?;
             edges.push(Edge { from, to, weight });
             lines.push(self.scanner.token_line);
         }
-        graph.check(vertices, &edges).map_err(|(edge, fault)| Flaw {
-            line: edge.map_or(self.scanner.token_line.max(1), |edge| lines[edge]),
-            message: format!("{name} {fault}"),
-        })?;
+        graph
+            .check(vertices, &edges)
+            .map_err(|(edge, fault)| Flaw {
+                line: edge.map_or(self.scanner.token_line.max(1), |edge| lines[edge]),
+                message: format!("{name} {fault}"),
+            })?;
         Ok(edges)
     }
 }
 
 /// The fast path for a row of symbols written exactly as we would: appends it and gives its length
 /// in bytes. Any other row is left to the slow path, which can explain it.
-fn clean_row(rest: &[u8], cols: usize, gap: Gap, indices: &[u8; 256], cells: &mut Vec<u8>) -> Option<usize> {
+fn clean_row(
+    rest: &[u8],
+    cols: usize,
+    gap: Gap,
+    indices: &[u8; 256],
+    cells: &mut Vec<u8>,
+) -> Option<usize> {
     let len = if gap == Gap::None { cols } else { 2 * cols - 1 };
     let (row, start) = (rest.get(..len)?, cells.len());
     let mut odd = u8::from(!rest.get(len).is_none_or(u8::is_ascii_whitespace));
@@ -325,5 +464,8 @@ fn clean_row(rest: &[u8], cols: usize, gap: Gap, indices: &[u8; 256], cells: &mu
 fn quoted(token: &[u8]) -> String {
     const SHOWN: usize = 40;
     let more = if token.len() > SHOWN { "…" } else { "" };
-    format!("\"{}{more}\"", escape_line(&token[..token.len().min(SHOWN)]))
+    format!(
+        "\"{}{more}\"",
+        escape_line(&token[..token.len().min(SHOWN)])
+    )
 }

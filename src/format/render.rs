@@ -10,7 +10,11 @@ use super::{Format, Instance, Int};
 
 impl Format {
     pub fn render(&self, instance: &Instance) -> Vec<u8> {
-        let mut writer = Writer { format: self, cursor: Cursor::new(instance), out: Vec::with_capacity(256) };
+        let mut writer = Writer {
+            format: self,
+            cursor: Cursor::new(instance),
+            out: Vec::with_capacity(256),
+        };
         writer.items(&self.body);
         writer.out
     }
@@ -27,7 +31,9 @@ impl Writer<'_> {
         for item in items {
             match item {
                 Item::Line(fields) => self.line(fields),
-                Item::Repeat(id, body) => (0..self.cursor.next_count(*id)).for_each(|_| self.items(body)),
+                Item::Repeat(id, body) => {
+                    (0..self.cursor.next_count(*id)).for_each(|_| self.items(body))
+                }
                 Item::Either(id, lines) => {
                     let branch = self.cursor.next_count(*id);
                     self.line(&lines[branch]);
@@ -63,7 +69,12 @@ impl Writer<'_> {
             }
             (Kind::Grid(grid), Value::Table(table)) => {
                 for row in 0..table.rows {
-                    self.atoms(&grid.domain, &table.cells, row * table.cols..(row + 1) * table.cols, grid.gap);
+                    self.atoms(
+                        &grid.domain,
+                        &table.cells,
+                        row * table.cols..(row + 1) * table.cols,
+                        grid.gap,
+                    );
                     self.out.push(b'\n');
                 }
             }
@@ -95,7 +106,9 @@ impl Writer<'_> {
             Gap::Newline => Some(b'\n'),
         };
         if let (Domain::Symbol(symbols), Atoms::Narrow(indices)) = (domain, items) {
-            let spelt = indices[range.clone()].iter().map(|index| symbols[usize::from(*index)]);
+            let spelt = indices[range.clone()]
+                .iter()
+                .map(|index| symbols[usize::from(*index)]);
             match between {
                 None => self.out.extend(spelt),
                 Some(between) => self.out.extend(spelt.flat_map(|symbol| [symbol, between])),

@@ -23,7 +23,12 @@ pub fn normalised(bytes: &[u8]) -> Cow<'_, [u8]> {
             }
         }
         // 0xA0 is the no-break space of Windows-1252.
-        plain.extend(chunk.invalid().iter().map(|&byte| if byte == 0xa0 { b' ' } else { byte }));
+        plain.extend(
+            chunk
+                .invalid()
+                .iter()
+                .map(|&byte| if byte == 0xa0 { b' ' } else { byte }),
+        );
     }
     Cow::Owned(plain)
 }
@@ -42,7 +47,11 @@ fn is_gap(byte: u8) -> bool {
 
 impl<'a> Scanner<'a> {
     pub fn new(normalised: &'a [u8]) -> Self {
-        Self { rest: normalised, line: 1, token_line: 0 }
+        Self {
+            rest: normalised,
+            line: 1,
+            token_line: 0,
+        }
     }
 
     pub fn rest(&self) -> &'a [u8] {
@@ -63,9 +72,17 @@ impl<'a> Scanner<'a> {
 
     /// The next token, if the current line has one more.
     pub fn token(&mut self) -> Option<&'a [u8]> {
-        let start = self.rest.iter().position(|byte| !is_gap(*byte)).unwrap_or(self.rest.len());
+        let start = self
+            .rest
+            .iter()
+            .position(|byte| !is_gap(*byte))
+            .unwrap_or(self.rest.len());
         self.rest = &self.rest[start..];
-        let len = self.rest.iter().position(|byte| is_gap(*byte) || *byte == b'\n').unwrap_or(self.rest.len());
+        let len = self
+            .rest
+            .iter()
+            .position(|byte| is_gap(*byte) || *byte == b'\n')
+            .unwrap_or(self.rest.len());
         (len > 0).then(|| self.take(len))
     }
 

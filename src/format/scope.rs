@@ -26,7 +26,11 @@ pub struct Supposing<'a> {
 
 impl<'f> Scope<'f> {
     pub fn new(format: &'f Format) -> Self {
-        Self { format, columns: vec![Vec::new(); format.fields.len()], totals: vec![Some(0); format.totals.len()] }
+        Self {
+            format,
+            columns: vec![Vec::new(); format.fields.len()],
+            totals: vec![Some(0); format.totals.len()],
+        }
     }
 
     pub fn push(&mut self, field: FieldId, value: Value) {
@@ -35,7 +39,8 @@ impl<'f> Scope<'f> {
             if total.repeat == field {
                 self.totals[index] = Some(0);
             } else if total.after == field {
-                self.totals[index] = self.totals[index].and_then(|sum| sum.checked_add(total.term.eval(self)?));
+                self.totals[index] =
+                    self.totals[index].and_then(|sum| sum.checked_add(total.term.eval(self)?));
             }
         }
     }
@@ -53,7 +58,10 @@ impl<'f> Scope<'f> {
 
     /// The first of the field's requirements that its latest value breaks.
     pub fn broken_check(&self, field: FieldId) -> Option<&'f Check> {
-        self.format[field].checks.iter().find(|check| !check.condition.holds(self))
+        self.format[field]
+            .checks
+            .iter()
+            .find(|check| !check.condition.holds(self))
     }
 
     /// The values that `domain` allows here; none, if a bound cannot be evaluated.
@@ -75,7 +83,9 @@ impl<'f> Scope<'f> {
 
     /// A number of items, unless it is negative or past the limit.
     pub fn count(&self, count: &Expr) -> Option<usize> {
-        usize::try_from(count.eval(self)?).ok().filter(|count| *count <= MAX_VALUES)
+        usize::try_from(count.eval(self)?)
+            .ok()
+            .filter(|count| *count <= MAX_VALUES)
     }
 
     fn between(&self, low: &Expr, high: &Expr) -> Span {
@@ -86,7 +96,10 @@ impl<'f> Scope<'f> {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { lengths: self.columns.iter().map(Vec::len).collect(), totals: self.totals.clone() }
+        Mark {
+            lengths: self.columns.iter().map(Vec::len).collect(),
+            totals: self.totals.clone(),
+        }
     }
 
     pub fn go_back(&mut self, mark: &Mark) {
@@ -97,7 +110,9 @@ impl<'f> Scope<'f> {
     }
 
     pub fn finish(self) -> Instance {
-        Instance { columns: self.columns }
+        Instance {
+            columns: self.columns,
+        }
     }
 }
 
@@ -132,7 +147,10 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(instance: &'a Instance) -> Self {
-        Self { instance, taken: vec![0; instance.columns.len()] }
+        Self {
+            instance,
+            taken: vec![0; instance.columns.len()],
+        }
     }
 
     pub fn next(&mut self, field: FieldId) -> &'a Value {

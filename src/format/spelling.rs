@@ -24,8 +24,19 @@ impl Domain {
         match self {
             Self::Int { .. } | Self::Real { digits: 0, .. } => write_integer(value, out),
             Self::Real { digits, .. } => {
-                let (sign, unit, width) = (if value < 0 { "-" } else { "" }, 10_u128.pow(*digits), *digits as usize);
-                out.extend(format!("{sign}{}.{:0width$}", value.unsigned_abs() / unit, value.unsigned_abs() % unit).bytes());
+                let (sign, unit, width) = (
+                    if value < 0 { "-" } else { "" },
+                    10_u128.pow(*digits),
+                    *digits as usize,
+                );
+                out.extend(
+                    format!(
+                        "{sign}{}.{:0width$}",
+                        value.unsigned_abs() / unit,
+                        value.unsigned_abs() % unit
+                    )
+                    .bytes(),
+                );
             }
             Self::Word(words) => out.extend(words[value as usize].bytes()),
             Self::Symbol(symbols) => out.push(symbols[value as usize]),
@@ -41,7 +52,9 @@ impl Domain {
     /// What an error says was expected.
     pub(super) fn describe(&self, span: Span) -> String {
         match self {
-            Self::Int { .. } | Self::Real { .. } => format!("{}..={}", self.spell(span.low), self.spell(span.high)),
+            Self::Int { .. } | Self::Real { .. } => {
+                format!("{}..={}", self.spell(span.low), self.spell(span.high))
+            }
             Self::Word(words) => format!("one of {}", escape_line(words.join(", "))),
             Self::Symbol(symbols) => format!("one symbol of \"{}\"", escape_line(symbols)),
         }
@@ -49,7 +62,9 @@ impl Domain {
 
     /// For an alphabet, the index of every byte.
     pub(super) fn symbol_indices(&self) -> Option<[u8; 256]> {
-        let Self::Symbol(symbols) = self else { return None };
+        let Self::Symbol(symbols) = self else {
+            return None;
+        };
         let mut indices = [Self::NO_SYMBOL; 256];
         for (index, symbol) in (0..).zip(symbols) {
             indices[usize::from(*symbol)] = index;
@@ -68,7 +83,10 @@ pub(super) fn write_integer(value: Int, out: &mut Vec<u8>) {
 
 fn integer(token: &[u8]) -> Option<Int> {
     let text = str::from_utf8(token).ok()?;
-    text.parse::<i64>().map(Int::from).or_else(|_| text.parse()).ok()
+    text.parse::<i64>()
+        .map(Int::from)
+        .or_else(|_| text.parse())
+        .ok()
 }
 
 /// `token` times ten to the power of `digits`, if that is a whole number.
@@ -76,7 +94,10 @@ pub(super) fn decimal(token: &[u8], digits: u32) -> Option<Int> {
     let text = str::from_utf8(token).ok()?;
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
     let (fraction, width) = (fraction.trim_end_matches('0'), digits as usize);
-    if fraction.len() > width || !fraction.bytes().all(|byte| byte.is_ascii_digit()) || !text.bytes().any(|byte| byte.is_ascii_digit()) {
+    if fraction.len() > width
+        || !fraction.bytes().all(|byte| byte.is_ascii_digit())
+        || !text.bytes().any(|byte| byte.is_ascii_digit())
+    {
         return None;
     }
     format!("{whole}{fraction:0<width$}").parse().ok()

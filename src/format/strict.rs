@@ -12,8 +12,21 @@ impl Format {
         loop {
             match (found.next(), wanted.next()) {
                 (None, None) => return Ok(()),
-                (Some(found), Some(wanted)) if found == wanted || has_fewer_decimals(found, wanted) => line += usize::from(found == b"\n"),
-                (found, wanted) => return Err(Flaw { line, message: format!("found {}, expected {}", describe(found), describe(wanted)) }),
+                (Some(found), Some(wanted))
+                    if found == wanted || has_fewer_decimals(found, wanted) =>
+                {
+                    line += usize::from(found == b"\n")
+                }
+                (found, wanted) => {
+                    return Err(Flaw {
+                        line,
+                        message: format!(
+                            "found {}, expected {}",
+                            describe(found),
+                            describe(wanted)
+                        ),
+                    });
+                }
             }
         }
     }
@@ -26,9 +39,13 @@ fn pieces(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// A real number need not be padded with zeros.
 fn has_fewer_decimals(found: &[u8], wanted: &[u8]) -> bool {
-    let Some(point) = wanted.iter().position(|byte| *byte == b'.') else { return false };
+    let Some(point) = wanted.iter().position(|byte| *byte == b'.') else {
+        return false;
+    };
     let is_padding = |rest: &[u8]| rest.iter().all(|byte| matches!(byte, b'0' | b'.'));
-    found.len() >= point && !found.ends_with(b".") && wanted.strip_prefix(found).is_some_and(is_padding)
+    found.len() >= point
+        && !found.ends_with(b".")
+        && wanted.strip_prefix(found).is_some_and(is_padding)
 }
 
 fn describe(piece: Option<&[u8]>) -> String {
@@ -38,7 +55,9 @@ fn describe(piece: Option<&[u8]>) -> String {
         Some(b"\t") => "a tab".into(),
         Some(b"\n") => "a line feed".into(),
         Some(b"\r") => "a carriage return".into(),
-        Some([0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => "a byte-order mark".into(),
+        Some([0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
+            "a byte-order mark".into()
+        }
         Some(token) => format!("\"{}\"", escape_line(&token[..token.len().min(40)])),
     }
 }

@@ -75,10 +75,13 @@ impl Value {
 
     /// Where `[i]` or `[row][col]` lies among [`Self::items`], if it is inside.
     pub fn position(&self, indices: &[Int]) -> Option<usize> {
-        let below = |index: Int, len: usize| usize::try_from(index).ok().filter(|index| *index < len);
+        let below =
+            |index: Int, len: usize| usize::try_from(index).ok().filter(|index| *index < len);
         match (self, indices) {
             (Self::Row(items), &[index]) => below(index, items.len()),
-            (Self::Table(table), &[row, col]) => Some(below(row, table.rows)? * table.cols + below(col, table.cols)?),
+            (Self::Table(table), &[row, col]) => {
+                Some(below(row, table.rows)? * table.cols + below(col, table.cols)?)
+            }
             _ => None,
         }
     }

@@ -7,7 +7,14 @@ use crate::format::expr::Expr;
 use crate::format::model::{Domain, Gap};
 use crate::format::value::Int;
 
-const FLAGS: [&str; 6] = ["distinct", "sorted", "connected", "simple", "directed", "acyclic"];
+const FLAGS: [&str; 6] = [
+    "distinct",
+    "sorted",
+    "connected",
+    "simple",
+    "directed",
+    "acyclic",
+];
 
 #[derive(Default)]
 pub struct Arguments<'a> {
@@ -24,7 +31,10 @@ impl<'a> Parser<'a> {
         while self.tokens.eat(",") {
             let name = self.tokens.peek().clone();
             if name.sort != Sort::Name || !known.contains(&name.text) {
-                let mistake = Mistake::new(name.at, format!("`{}` is not an argument of this type", name.text));
+                let mistake = Mistake::new(
+                    name.at,
+                    format!("`{}` is not an argument of this type", name.text),
+                );
                 return Err(mistake.help("close the `(` here").suggest(name.text, known));
             }
             if given.contains(&name.text) {
@@ -56,15 +66,24 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn term(&self, name: &str) -> Option<&Term<'a>> {
-        self.terms.iter().find(|(given, _)| *given == name).map(|(_, term)| term)
+        self.terms
+            .iter()
+            .find(|(given, _)| *given == name)
+            .map(|(_, term)| term)
     }
 
     /// A constant from 0 to `most`.
     pub fn small(&self, name: &str, default: Int, most: Int) -> Result<Int> {
         match self.term(name) {
             None => Ok(default),
-            Some(Term { is: Is::Number(Expr::Number(number)), .. }) if (0..=most).contains(number) => Ok(*number),
-            Some(term) => Err(Mistake::new(term.at.clone(), format!("`{name}` must be in 0..={most}"))),
+            Some(Term {
+                is: Is::Number(Expr::Number(number)),
+                ..
+            }) if (0..=most).contains(number) => Ok(*number),
+            Some(term) => Err(Mistake::new(
+                term.at.clone(),
+                format!("`{name}` must be in 0..={most}"),
+            )),
         }
     }
 
@@ -75,11 +94,19 @@ impl<'a> Arguments<'a> {
             Gap::Space => " ",
             Gap::Newline => "newline",
         };
-        let Some(term) = self.term("sep") else { return Ok(allowed[0]) };
-        let chosen = allowed.iter().find(|gap| matches!(term.is, Is::Text(text) if text == spelling(gap)));
+        let Some(term) = self.term("sep") else {
+            return Ok(allowed[0]);
+        };
+        let chosen = allowed
+            .iter()
+            .find(|gap| matches!(term.is, Is::Text(text) if text == spelling(gap)));
         chosen.copied().ok_or_else(|| {
-            let choices: Vec<_> = allowed.iter().map(|gap| format!("\"{}\"", spelling(gap))).collect();
-            Mistake::new(term.at.clone(), "this separator cannot be used here").help(format!("use {}", choices.join(" or ")))
+            let choices: Vec<_> = allowed
+                .iter()
+                .map(|gap| format!("\"{}\"", spelling(gap)))
+                .collect();
+            Mistake::new(term.at.clone(), "this separator cannot be used here")
+                .help(format!("use {}", choices.join(" or ")))
         })
     }
 }

@@ -33,7 +33,9 @@ impl Term<'_> {
         match self.is {
             Is::Number(number) => Ok(number),
             Is::Cell(_) => Err(self.is_not("a number").help("add `.row` or `.col`")),
-            Is::Items(_) => Err(self.is_not("a number").help("index it, or use len, sum, min, max or count")),
+            Is::Items(_) => Err(self
+                .is_not("a number")
+                .help("index it, or use len, sum, min, max or count")),
             _ => Err(self.is_not("a number")),
         }
     }
@@ -41,7 +43,9 @@ impl Term<'_> {
     pub fn truth(self) -> Result<Expr> {
         match self.is {
             Is::Truth(truth) => Ok(truth),
-            _ => Err(self.is_not("a condition").help("compare it, as in `n <= 10`")),
+            _ => Err(self
+                .is_not("a condition")
+                .help("compare it, as in `n <= 10`")),
         }
     }
 
@@ -54,7 +58,10 @@ impl Term<'_> {
             Is::Cell(_) => "a cell",
             Is::Items(_) => "a list, a string or a grid",
         };
-        Mistake::new(self.at.clone(), format!("expected {expected}, found {found}"))
+        Mistake::new(
+            self.at.clone(),
+            format!("expected {expected}, found {found}"),
+        )
     }
 }
 
@@ -65,8 +72,20 @@ impl<'a> Parser<'a> {
         let at = term.at.clone();
         let bound = term.number()?;
         match bound.fields().into_iter().find(|id| !self.is_visible(*id)) {
-            Some(id) => Err(Mistake::new(at, format!("`{}` belongs to a block that has ended", self.format[id].name)).help("use it inside that block, or use its `sum`")),
-            None if bound.fields().is_empty() && self.format.totals.is_empty() && bound.constant().is_none() => Err(Mistake::new(at, "this overflows or divides by zero")),
+            Some(id) => Err(Mistake::new(
+                at,
+                format!(
+                    "`{}` belongs to a block that has ended",
+                    self.format[id].name
+                ),
+            )
+            .help("use it inside that block, or use its `sum`")),
+            None if bound.fields().is_empty()
+                && self.format.totals.is_empty()
+                && bound.constant().is_none() =>
+            {
+                Err(Mistake::new(at, "this overflows or divides by zero"))
+            }
             None => Ok(bound),
         }
     }
@@ -79,7 +98,12 @@ impl<'a> Parser<'a> {
         self.logic("and", Op::And, Self::negation)
     }
 
-    fn logic(&mut self, word: &str, op: Op, operand: fn(&mut Self) -> Result<Term<'a>>) -> Result<Term<'a>> {
+    fn logic(
+        &mut self,
+        word: &str,
+        op: Op,
+        operand: fn(&mut Self) -> Result<Term<'a>>,
+    ) -> Result<Term<'a>> {
         let mut left = operand(self)?;
         while self.tokens.eat(word) {
             let start = left.at.start;
@@ -111,12 +135,21 @@ impl<'a> Parser<'a> {
                 ">=" => (Op::AtMost, true),
                 "==" => (Op::Equal, false),
                 "!=" => (Op::Unequal, false),
-                "=" => return Err(self.tokens.unexpected("a comparison").help("equality is `==`")),
+                "=" => {
+                    return Err(self
+                        .tokens
+                        .unexpected("a comparison")
+                        .help("equality is `==`"));
+                }
                 _ => return Ok(all.map_or(left, |all| self.term(start, Is::Truth(all)))),
             };
             self.tokens.take();
             let right = self.sum()?;
-            let (first, second) = if flipped { (right.clone(), left) } else { (left, right.clone()) };
+            let (first, second) = if flipped {
+                (right.clone(), left)
+            } else {
+                (left, right.clone())
+            };
             let link = self.compare(op, first, second)?;
             all = Some(all.map_or(link.clone(), |all| Op::And.of(all, link)));
             left = right;
@@ -127,31 +160,56 @@ impl<'a> Parser<'a> {
         let is_equality = matches!(op, Op::Equal | Op::Unequal);
         match (&left.is, &right.is) {
             (Is::Text(_), Is::Member(..)) if is_equality => self.compare(op, right, left),
-            (Is::Member(member, id), Is::Text(_) | Is::Number(_)) if is_equality => match self.values_of(self.domain_of(*id), &right)?[..] {
-                [value] => Ok(op.of(member.clone(), Expr::Number(value))),
-                _ => Err(Mistake::new(right.at, "expected one symbol")),
-            },
-            (Is::Member(first, id), Is::Member(second, other)) if is_equality && self.domain_of(*id) == self.domain_of(*other) => Ok(op.of(first.clone(), second.clone())),
+            (Is::Member(member, id), Is::Text(_) | Is::Number(_)) if is_equality => {
+                match self.values_of(self.domain_of(*id), &right)?[..] {
+                    [value] => Ok(op.of(member.clone(), Expr::Number(value))),
+                    _ => Err(Mistake::new(right.at, "expected one symbol")),
+                }
+            }
+            (Is::Member(first, id), Is::Member(second, other))
+                if is_equality && self.domain_of(*id) == self.domain_of(*other) =>
+            {
+                Ok(op.of(first.clone(), second.clone()))
+            }
             (Is::Cell(first), Is::Cell(second)) if is_equality => {
                 let join = if op == Op::Equal { Op::And } else { Op::Or };
-                Ok(join.of(op.of(Expr::RowOf(*first), Expr::RowOf(*second)), op.of(Expr::ColOf(*first), Expr::ColOf(*second))))
+                Ok(join.of(
+                    op.of(Expr::RowOf(*first), Expr::RowOf(*second)),
+                    op.of(Expr::ColOf(*first), Expr::ColOf(*second)),
+                ))
             }
             _ => Ok(op.of(left.number()?, right.number()?)),
         }
     }
 
     pub(super) fn domain_of(&self, id: FieldId) -> &Domain {
-        self.format[id].kind.domain().expect("members and items have a domain")
+        self.format[id]
+            .kind
+            .domain()
+            .expect("members and items have a domain")
     }
 
     /// The values that a constant stands for in `domain`: an integer, a word, or any number of symbols.
     pub(super) fn values_of(&self, domain: &Domain, term: &Term<'_>) -> Result<Vec<Int>> {
-        let unknown = |what: &str| Mistake::new(term.at.clone(), format!("`{what}` cannot occur here")).help(format!("expected {}", domain.describe(domain.span())));
-        let parse = |token: &str| domain.parse(token.as_bytes()).filter(|value| domain.span().contains(*value)).ok_or_else(|| unknown(token));
+        let unknown = |what: &str| {
+            Mistake::new(term.at.clone(), format!("`{what}` cannot occur here"))
+                .help(format!("expected {}", domain.describe(domain.span())))
+        };
+        let parse = |token: &str| {
+            domain
+                .parse(token.as_bytes())
+                .filter(|value| domain.span().contains(*value))
+                .ok_or_else(|| unknown(token))
+        };
         match (domain, &term.is) {
-            (Domain::Symbol(_), Is::Text(text)) => super::types::alphabet(text, &term.at)?.iter().map(|symbol| parse(&char::from(*symbol).to_string())).collect(),
+            (Domain::Symbol(_), Is::Text(text)) => super::types::alphabet(text, &term.at)?
+                .iter()
+                .map(|symbol| parse(&char::from(*symbol).to_string()))
+                .collect(),
             (Domain::Word(_), Is::Text(word)) => Ok(vec![parse(word)?]),
-            (Domain::Int { .. }, Is::Number(Expr::Number(number))) => Ok(vec![parse(&number.to_string())?]),
+            (Domain::Int { .. }, Is::Number(Expr::Number(number))) => {
+                Ok(vec![parse(&number.to_string())?])
+            }
             (Domain::Int { .. } | Domain::Real { .. }, _) => Err(term.is_not("a constant integer")),
             _ => Err(term.is_not("text").help("put symbols and words in quotes")),
         }
@@ -162,10 +220,22 @@ impl<'a> Parser<'a> {
     }
 
     fn product(&mut self) -> Result<Term<'a>> {
-        self.arithmetic(&[("*", Op::Multiply), ("/", Op::Divide), ("//", Op::Divide), ("%", Op::Remainder)], Self::power)
+        self.arithmetic(
+            &[
+                ("*", Op::Multiply),
+                ("/", Op::Divide),
+                ("//", Op::Divide),
+                ("%", Op::Remainder),
+            ],
+            Self::power,
+        )
     }
 
-    fn arithmetic(&mut self, signs: &[(&str, Op)], operand: fn(&mut Self) -> Result<Term<'a>>) -> Result<Term<'a>> {
+    fn arithmetic(
+        &mut self,
+        signs: &[(&str, Op)],
+        operand: fn(&mut Self) -> Result<Term<'a>>,
+    ) -> Result<Term<'a>> {
         let mut left = operand(self)?;
         while let Some((_, op)) = signs.iter().find(|(sign, _)| self.tokens.eat(sign)) {
             let start = left.at.start;
@@ -195,7 +265,13 @@ impl<'a> Parser<'a> {
         let is = match token.sort {
             Sort::Number => {
                 let whole = scaled(self.tokens.take().text, 0);
-                Is::Number(Expr::Number(whole.ok_or_else(|| Mistake::new(token.at.clone(), "expected a whole number of at most 38 digits").help("for fractions, use `real(low, high)`"))?))
+                Is::Number(Expr::Number(whole.ok_or_else(|| {
+                    Mistake::new(
+                        token.at.clone(),
+                        "expected a whole number of at most 38 digits",
+                    )
+                    .help("for fractions, use `real(low, high)`")
+                })?))
             }
             Sort::Text => Is::Text(self.tokens.take().unquoted()),
             Sort::Name if self.tokens.peek_second().text == "(" => Is::Number(self.function()?),
@@ -214,15 +290,27 @@ impl<'a> Parser<'a> {
     fn reference(&mut self) -> Result<Is<'a>> {
         let name = self.tokens.take();
         let Some(id) = self.find(name.text) else {
-            let known: Vec<_> = self.named_fields().map(|id| self.format[id].name.as_str()).collect();
-            return Err(Mistake::new(name.at, format!("no earlier field is called `{}`", name.text)).suggest(name.text, &known));
+            let known: Vec<_> = self
+                .named_fields()
+                .map(|id| self.format[id].name.as_str())
+                .collect();
+            return Err(Mistake::new(
+                name.at,
+                format!("no earlier field is called `{}`", name.text),
+            )
+            .suggest(name.text, &known));
         };
         let (expr, domain) = match self.format[id].kind.clone() {
             Kind::Scalar(domain) => (Expr::Field(id), Some(domain)),
-            Kind::Row(row) if self.tokens.peek().text == "[" => (Expr::Item(id, vec![self.index()?.number()?]), Some(row.domain)),
+            Kind::Row(row) if self.tokens.peek().text == "[" => (
+                Expr::Item(id, vec![self.index()?.number()?]),
+                Some(row.domain),
+            ),
             Kind::Grid(grid) if self.tokens.peek().text == "[" => {
                 let indices = match self.index()? {
-                    Term { is: Is::Cell(cell), .. } => vec![Expr::RowOf(cell), Expr::ColOf(cell)],
+                    Term {
+                        is: Is::Cell(cell), ..
+                    } => vec![Expr::RowOf(cell), Expr::ColOf(cell)],
                     row => vec![row.number()?, self.index()?.number()?],
                 };
                 (Expr::Item(id, indices), Some(grid.domain))
@@ -242,7 +330,11 @@ impl<'a> Parser<'a> {
         match domain {
             Some(Domain::Int { .. }) => Ok(Is::Number(expr)),
             Some(Domain::Word(_) | Domain::Symbol(_)) => Ok(Is::Member(expr, id)),
-            _ => Err(Mistake::new(name.at, "reals, trees and graphs cannot be used in expressions").help("name a `validator` for this condition")),
+            _ => Err(Mistake::new(
+                name.at,
+                "reals, trees and graphs cannot be used in expressions",
+            )
+            .help("name a `validator` for this condition")),
         }
     }
 
@@ -254,7 +346,10 @@ impl<'a> Parser<'a> {
     }
 
     fn term(&self, start: usize, is: Is<'a>) -> Term<'a> {
-        Term { is, at: self.tokens.since(start) }
+        Term {
+            is,
+            at: self.tokens.since(start),
+        }
     }
 }
 
@@ -262,6 +357,8 @@ impl<'a> Parser<'a> {
 pub fn scaled(token: &str, digits: u32) -> Option<Int> {
     let token = token.replace('_', "");
     let (mantissa, exponent) = token.split_once(['e', 'E']).unwrap_or((&token, "0"));
-    let digits = digits.checked_add_signed(exponent.parse().ok()?).filter(|digits| *digits <= 38)?;
+    let digits = digits
+        .checked_add_signed(exponent.parse().ok()?)
+        .filter(|digits| *digits <= 38)?;
     decimal(mantissa.as_bytes(), digits)
 }

@@ -11,7 +11,10 @@ impl Parser<'_> {
     pub(super) fn function(&mut self) -> Result<Expr> {
         let name = self.tokens.take();
         if !FUNCTIONS.contains(&name.text) {
-            return Err(Mistake::new(name.at, format!("there is no function `{}`", name.text)).suggest(name.text, &FUNCTIONS));
+            return Err(
+                Mistake::new(name.at, format!("there is no function `{}`", name.text))
+                    .suggest(name.text, &FUNCTIONS),
+            );
         }
         self.tokens.expect("(")?;
         let first = self.expression()?;
@@ -27,7 +30,11 @@ impl Parser<'_> {
             ("max", Is::Items(id)) => self.fold(Fold::Max, *id, &first)?,
             ("sum", Is::Items(id)) => {
                 let sum = self.fold(Fold::Sum, *id, &first)?;
-                if self.is_visible(*id) { sum } else { self.total(sum, &first)? }
+                if self.is_visible(*id) {
+                    sum
+                } else {
+                    self.total(sum, &first)?
+                }
             }
             ("sum", _) => self.total(first.clone().number()?, &first)?,
             ("abs", _) => Op::Distance.of(first.number()?, Expr::Number(0)),
@@ -48,19 +55,34 @@ impl Parser<'_> {
     fn fold(&self, fold: Fold, id: FieldId, term: &Term<'_>) -> Result<Expr> {
         match self.domain_of(id) {
             Domain::Int { .. } => Ok(Expr::Fold(fold, id)),
-            _ => Err(Mistake::new(term.at.clone(), "its items are not integers").help("`count` and `len` work on any items")),
+            _ => Err(Mistake::new(term.at.clone(), "its items are not integers")
+                .help("`count` and `len` work on any items")),
         }
     }
 
     /// The sum of `term` over all the rounds of a block that has ended.
     fn total(&mut self, term: Expr, written: &Term<'_>) -> Result<Expr> {
-        let after = self.anchor(&term, written.at.clone())?.filter(|id| !self.is_visible(*id) && term.mentions(*id));
+        let after = self
+            .anchor(&term, written.at.clone())?
+            .filter(|id| !self.is_visible(*id) && term.mentions(*id));
         let Some(after) = after else {
-            return Err(Mistake::new(written.at.clone(), "there is only one of these here, so nothing to add up").help("use `sum` after the `}` of the repeat that holds it"));
+            return Err(Mistake::new(
+                written.at.clone(),
+                "there is only one of these here, so nothing to add up",
+            )
+            .help("use `sum` after the `}` of the repeat that holds it"));
         };
         let path = &self.format[after].path;
-        let shared = path.iter().zip(&self.path).take_while(|(theirs, ours)| theirs == ours).count();
-        self.format.totals.push(Total { term, after, repeat: path[shared].owner });
+        let shared = path
+            .iter()
+            .zip(&self.path)
+            .take_while(|(theirs, ours)| theirs == ours)
+            .count();
+        self.format.totals.push(Total {
+            term,
+            after,
+            repeat: path[shared].owner,
+        });
         Ok(Expr::Total(self.format.totals.len() - 1))
     }
 }

@@ -32,11 +32,18 @@ type Result<T> = std::result::Result<T, Mistake>;
 
 impl Mistake {
     pub fn new(at: Range<usize>, message: impl Into<String>) -> Self {
-        Self { at, message: message.into(), help: None }
+        Self {
+            at,
+            message: message.into(),
+            help: None,
+        }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 
     /// Suggests the nearest of the `known` words, or lists them.
@@ -54,10 +61,14 @@ impl Format {
         let mut parser = Parser::new(source, Self::default())?;
         parser.format.body = parser.items()?;
         if parser.tokens.peek().sort != Sort::End {
-            return Err(Mistake::new(parser.tokens.take().at, "this `}` closes nothing"));
+            return Err(Mistake::new(
+                parser.tokens.take().at,
+                "this `}` closes nothing",
+            ));
         }
         if parser.format.body.is_empty() {
-            return Err(Mistake::new(0..0, "the description is empty").help("describe a line, such as `n: int(1, 100)`"));
+            return Err(Mistake::new(0..0, "the description is empty")
+                .help("describe a line, such as `n: int(1, 100)`"));
         }
         Ok(parser.format)
     }
@@ -84,7 +95,12 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(source: &'a str, format: Format) -> Result<Self> {
-        Ok(Self { tokens: Tokens::new(source)?, format, path: Vec::new(), depth: 0 })
+        Ok(Self {
+            tokens: Tokens::new(source)?,
+            format,
+            path: Vec::new(),
+            depth: 0,
+        })
     }
 
     /// Whether another line of the current block follows.
@@ -103,7 +119,8 @@ impl<'a> Parser<'a> {
     fn items(&mut self) -> Result<Vec<Item>> {
         let mut items = Vec::new();
         while self.next_line() {
-            match self.tokens.peek().text {
+            let word = self.tokens.peek().text;
+            match word {
                 "repeat" => items.push(self.repeat()?),
                 "either" => items.push(self.either()?),
                 _ if self.tokens.eat("require") => self.requirement()?,
@@ -117,9 +134,19 @@ impl<'a> Parser<'a> {
     fn repeat(&mut self) -> Result<Item> {
         let keyword = self.tokens.take().at;
         let count = self.size(Role::Length)?;
-        let name = self.tokens.source(self.tokens.since(keyword.start)).to_owned();
+        let name = self
+            .tokens
+            .source(self.tokens.since(keyword.start))
+            .to_owned();
         let id = FieldId(self.format.fields.len());
-        self.add(keyword.clone(), name, Kind::Repeat { count: count.clone(), last: id })?;
+        self.add(
+            keyword.clone(),
+            name,
+            Kind::Repeat {
+                count: count.clone(),
+                last: id,
+            },
+        )?;
         self.open(id, keyword.clone())?;
         let body = self.items()?;
         self.close(keyword, body.is_empty())?;
@@ -142,12 +169,25 @@ impl<'a> Parser<'a> {
             if !lines.is_empty() && self.tokens.eat("require") {
                 self.requirement()?;
             } else if first.sort != Sort::Text {
-                return Err(Mistake::new(first.at, "each line of an `either` opens with a word in quotes").help("such as `\"1\", l: int(1, n), r: int(l, n)`"));
-            } else if lines.iter().any(|line| self.format[line[0]].name == first.unquoted()) {
-                return Err(Mistake::new(first.at, "an earlier line opens with this word too").help("the first word must tell the lines apart"));
+                return Err(Mistake::new(
+                    first.at,
+                    "each line of an `either` opens with a word in quotes",
+                )
+                .help("such as `\"1\", l: int(1, n), r: int(l, n)`"));
+            } else if lines
+                .iter()
+                .any(|line| self.format[line[0]].name == first.unquoted())
+            {
+                return Err(
+                    Mistake::new(first.at, "an earlier line opens with this word too")
+                        .help("the first word must tell the lines apart"),
+                );
             } else {
                 self.path.pop();
-                self.path.push(Block { owner: id, branch: lines.len() });
+                self.path.push(Block {
+                    owner: id,
+                    branch: lines.len(),
+                });
                 lines.push(self.line()?);
             }
             self.end_line()?;
@@ -158,19 +198,26 @@ impl<'a> Parser<'a> {
 
     fn open(&mut self, owner: FieldId, keyword: Range<usize>) -> Result<()> {
         if self.path.len() == MAX_NESTING {
-            return Err(Mistake::new(keyword, format!("blocks nest past the limit of {MAX_NESTING}")));
+            return Err(Mistake::new(
+                keyword,
+                format!("blocks nest past the limit of {MAX_NESTING}"),
+            ));
         }
         self.path.push(Block { owner, branch: 0 });
-        self.tokens.expect("{").map_err(|mistake| mistake.help("a block is `repeat n {` or `either {`, its lines, and `}`"))
+        self.tokens.expect("{").map_err(|mistake| {
+            mistake.help("a block is `repeat n {` or `either {`, its lines, and `}`")
+        })
     }
 
     fn close(&mut self, keyword: Range<usize>, is_empty: bool) -> Result<()> {
         self.path.pop();
         if !self.tokens.eat("}") {
-            return Err(Mistake::new(keyword, "this block is never closed").help("add a `}` after its last line"));
+            return Err(Mistake::new(keyword, "this block is never closed")
+                .help("add a `}` after its last line"));
         }
         if is_empty {
-            return Err(Mistake::new(keyword, "this block is empty").help("describe at least one line inside it"));
+            return Err(Mistake::new(keyword, "this block is empty")
+                .help("describe at least one line inside it"));
         }
         Ok(())
     }
@@ -184,7 +231,8 @@ impl<'a> Parser<'a> {
             let at = self.tokens.since(start);
             let more = self.tokens.eat(",");
             if self.format[id].kind.is_block() && (more || fields.len() > 1) {
-                return Err(Mistake::new(at, "this takes whole lines of the input").help("give it a line of its own"));
+                return Err(Mistake::new(at, "this takes whole lines of the input")
+                    .help("give it a line of its own"));
             }
             if !more {
                 return Ok(fields);
@@ -199,18 +247,32 @@ impl<'a> Parser<'a> {
             return self.add(token.at, word.clone(), Kind::Literal(word));
         }
         if self.tokens.peek().sort != Sort::Name {
-            return Err(self.tokens.unexpected("a field").help("a field is `name: type`, such as `n: int(1, 100)`"));
+            return Err(self
+                .tokens
+                .unexpected("a field")
+                .help("a field is `name: type`, such as `n: int(1, 100)`"));
         }
         let name = self.tokens.take();
         if !self.tokens.eat(":") {
-            let mistake = self.tokens.unexpected(&format!("`:` after `{}`", name.text));
+            let mistake = self
+                .tokens
+                .unexpected(&format!("`:` after `{}`", name.text));
             return Err(match closest(name.text, KEYWORDS[..3].iter().copied()) {
-                Some(keyword) => Mistake { at: name.at, ..mistake }.help(format!("did you mean `{keyword}`?")),
+                Some(keyword) => Mistake {
+                    at: name.at,
+                    ..mistake
+                }
+                .help(format!("did you mean `{keyword}`?")),
                 None => mistake.help("a field is `name: type`, such as `n: int(1, 100)`"),
             });
         }
-        if KEYWORDS.contains(&name.text) || self.find(name.text).is_some_and(|id| self.is_visible(id)) {
-            return Err(Mistake::new(name.at, format!("the name `{}` is taken", name.text)).help("choose another"));
+        if KEYWORDS.contains(&name.text)
+            || self.find(name.text).is_some_and(|id| self.is_visible(id))
+        {
+            return Err(
+                Mistake::new(name.at, format!("the name `{}` is taken", name.text))
+                    .help("choose another"),
+            );
         }
         let (kind, implied) = self.kind(name.text)?;
         let id = self.add(name.at.clone(), name.text.into(), kind)?;
@@ -222,19 +284,34 @@ impl<'a> Parser<'a> {
 
     fn add(&mut self, at: Range<usize>, name: String, kind: Kind) -> Result<FieldId> {
         if self.format.fields.len() == MAX_FIELDS {
-            return Err(Mistake::new(at, format!("the description is past the limit of {MAX_FIELDS} fields")));
+            return Err(Mistake::new(
+                at,
+                format!("the description is past the limit of {MAX_FIELDS} fields"),
+            ));
         }
-        self.format.fields.push(Field { name, kind, role: Role::Plain, path: self.path.clone(), checks: Vec::new() });
+        self.format.fields.push(Field {
+            name,
+            kind,
+            role: Role::Plain,
+            path: self.path.clone(),
+            checks: Vec::new(),
+        });
         Ok(FieldId(self.format.fields.len() - 1))
     }
 
     /// The fields that expressions can name.
     fn named_fields(&self) -> impl DoubleEndedIterator<Item = FieldId> {
-        self.format.ids().filter(|id| !matches!(self.format[*id].kind, Kind::Literal(_) | Kind::Repeat { .. } | Kind::Either))
+        self.format.ids().filter(|id| {
+            !matches!(
+                self.format[*id].kind,
+                Kind::Literal(_) | Kind::Repeat { .. } | Kind::Either
+            )
+        })
     }
 
     fn find(&self, name: &str) -> Option<FieldId> {
-        self.named_fields().rfind(|id| self.format[*id].name == name)
+        self.named_fields()
+            .rfind(|id| self.format[*id].name == name)
     }
 
     fn is_visible(&self, id: FieldId) -> bool {
@@ -247,7 +324,10 @@ impl<'a> Parser<'a> {
         let size = self.bound()?;
         let span = size.span(&self.format.fields);
         if span.high < 0 || span.low > super::MAX_VALUES as i128 {
-            return Err(Mistake::new(self.tokens.since(start), format!("a size must be in 0..={}", super::MAX_VALUES)));
+            return Err(Mistake::new(
+                self.tokens.since(start),
+                format!("a size must be in 0..={}", super::MAX_VALUES),
+            ));
         }
         self.promote(&size, role);
         Ok(size)
@@ -266,7 +346,10 @@ impl<'a> Parser<'a> {
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         const MAX_DEPTH: usize = 32;
         if self.depth == MAX_DEPTH {
-            return Err(Mistake::new(self.tokens.peek().at.clone(), format!("this nests past the limit of {MAX_DEPTH}")));
+            return Err(Mistake::new(
+                self.tokens.peek().at.clone(),
+                format!("this nests past the limit of {MAX_DEPTH}"),
+            ));
         }
         self.depth += 1;
         let parsed = parse(self);

@@ -23,8 +23,14 @@ impl Parser<'_> {
         }
         // `or` binds more loosely, so what looked like separate conditions is one.
         if self.tokens.eat("or") {
-            let left = parts.drain(..).map(|(_, part)| part).reduce(|all, part| Op::And.of(all, part));
-            let whole = Op::Or.of(left.expect("one part was parsed"), self.expression()?.truth()?);
+            let left = parts
+                .drain(..)
+                .map(|(_, part)| part)
+                .reduce(|all, part| Op::And.of(all, part));
+            let whole = Op::Or.of(
+                left.expect("one part was parsed"),
+                self.expression()?.truth()?,
+            );
             parts.push((self.tokens.since(start), whole));
         }
         for (at, condition) in parts {
@@ -36,13 +42,30 @@ impl Parser<'_> {
 
     pub(super) fn attach(&mut self, check: Check, at: Range<usize>) -> Result<()> {
         if let Expr::Binary(Op::And, left, right) = check.condition {
-            self.attach(Check { condition: *left, text: check.text.clone() }, at.clone())?;
-            return self.attach(Check { condition: *right, text: check.text }, at);
+            self.attach(
+                Check {
+                    condition: *left,
+                    text: check.text.clone(),
+                },
+                at.clone(),
+            )?;
+            return self.attach(
+                Check {
+                    condition: *right,
+                    text: check.text,
+                },
+                at,
+            );
         }
         match self.anchor(&check.condition, at.clone())? {
             Some(anchor) => self.format.fields[anchor.0].checks.push(check),
             None if check.condition.constant() == Some(1) => {}
-            None => return Err(Mistake::new(at, format!("no input can have {}", check.text))),
+            None => {
+                return Err(Mistake::new(
+                    at,
+                    format!("no input can have {}", check.text),
+                ));
+            }
         }
         Ok(())
     }
@@ -59,12 +82,26 @@ impl Parser<'_> {
             Kind::Repeat { last, .. } => (last, super::MAX_NESTING - self.format[*id].path.len()),
             _ => (*id, 0),
         };
-        let Some(anchor) = needed.iter().copied().max_by_key(completion) else { return Ok(None) };
+        let Some(anchor) = needed.iter().copied().max_by_key(completion) else {
+            return Ok(None);
+        };
         if matches!(self.format[anchor].kind, Kind::Either) {
-            return Err(Mistake::new(at, "a sum goes across a repeat").help("use `sum` after the `}` of the repeat that holds it"));
+            return Err(Mistake::new(at, "a sum goes across a repeat")
+                .help("use `sum` after the `}` of the repeat that holds it"));
         }
-        match needed.iter().find(|id| !self.format[anchor].path.starts_with(&self.format[**id].path)) {
-            Some(apart) => Err(Mistake::new(at, format!("`{}` has no single value where `{}` is known", self.format[*apart].name, self.format[anchor].name)).help("use its `sum`, or name a `validator` for this condition")),
+        match needed.iter().find(|id| {
+            !self.format[anchor]
+                .path
+                .starts_with(&self.format[**id].path)
+        }) {
+            Some(apart) => Err(Mistake::new(
+                at,
+                format!(
+                    "`{}` has no single value where `{}` is known",
+                    self.format[*apart].name, self.format[anchor].name
+                ),
+            )
+            .help("use its `sum`, or name a `validator` for this condition")),
             None => Ok(Some(anchor)),
         }
     }

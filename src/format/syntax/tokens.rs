@@ -44,15 +44,36 @@ impl<'a> Tokens<'a> {
         let mut all = Vec::new();
         let mut on_line = 0;
         for (sort, at) in Sort::lexer(source).spanned() {
-            let Ok(sort) = sort else { return Err(stray(source, at.start)) };
-            on_line = if sort == Sort::Newline { 0 } else { on_line + 1 };
+            let Ok(sort) = sort else {
+                return Err(stray(source, at.start));
+            };
+            on_line = if sort == Sort::Newline {
+                0
+            } else {
+                on_line + 1
+            };
             if on_line > MAX_TOKENS_A_LINE {
-                return Err(Mistake::new(at, format!("this line is past the limit of {MAX_TOKENS_A_LINE} words and signs")));
+                return Err(Mistake::new(
+                    at,
+                    format!("this line is past the limit of {MAX_TOKENS_A_LINE} words and signs"),
+                ));
             }
-            all.push(Token { sort, text: &source[at.clone()], at });
+            all.push(Token {
+                sort,
+                text: &source[at.clone()],
+                at,
+            });
         }
-        all.push(Token { sort: Sort::End, text: "", at: source.len()..source.len() });
-        Ok(Self { source, all, next: 0 })
+        all.push(Token {
+            sort: Sort::End,
+            text: "",
+            at: source.len()..source.len(),
+        });
+        Ok(Self {
+            source,
+            all,
+            next: 0,
+        })
     }
 
     pub fn peek(&self) -> &Token<'a> {
@@ -78,15 +99,25 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn expect(&mut self, text: &str) -> Result<()> {
-        if self.eat(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
+        if self.eat(text) {
+            Ok(())
+        } else {
+            Err(self.unexpected(&format!("`{text}`")))
+        }
     }
 
     pub fn unexpected(&self, expected: &str) -> Mistake {
         let found = match self.peek() {
-            Token { sort: Sort::Newline | Sort::End, .. } => "the end of the line".into(),
+            Token {
+                sort: Sort::Newline | Sort::End,
+                ..
+            } => "the end of the line".into(),
             token => format!("`{}`", token.text),
         };
-        Mistake::new(self.peek().at.clone(), format!("expected {expected}, found {found}"))
+        Mistake::new(
+            self.peek().at.clone(),
+            format!("expected {expected}, found {found}"),
+        )
     }
 
     pub fn at_line_end(&self) -> bool {
@@ -117,7 +148,10 @@ impl<'a> Token<'a> {
 
 fn stray(source: &str, start: usize) -> Mistake {
     let character = source[start..].chars().next().unwrap_or(' ');
-    let mistake = Mistake::new(start..start + character.len_utf8(), format!("unexpected {character:?}"));
+    let mistake = Mistake::new(
+        start..start + character.len_utf8(),
+        format!("unexpected {character:?}"),
+    );
     match character {
         '"' | '\'' => mistake.help("close the quotes on the same line"),
         '“' | '”' | '‘' | '’' => mistake.help("use straight quotes"),

@@ -6,7 +6,9 @@ use super::expression::{Is, scaled};
 use super::tokens::Sort;
 use super::{Mistake, Parser, Result};
 use crate::format::expr::{Expr, Op};
-use crate::format::model::{Cell, Check, Domain, FieldId, Gap, Graph, Grid, Kind, Length, Role, Row, Span};
+use crate::format::model::{
+    Cell, Check, Domain, FieldId, Gap, Graph, Grid, Kind, Length, Role, Row, Span,
+};
 
 /// Each type, as its help shows it. The first three describe a single value.
 const TYPES: [(&str, &str); 11] = [
@@ -30,7 +32,9 @@ impl Parser<'_> {
     pub(super) fn kind(&mut self, name: &str) -> Result<(Kind, Vec<Check>)> {
         let mut implied = Vec::new();
         let kind = self.typed(&TYPES, |parser, sort| match sort {
-            "string" | "list" | "permutation" | "parents" => parser.row(sort, name, &mut implied).map(Kind::Row),
+            "string" | "list" | "permutation" | "parents" => {
+                parser.row(sort, name, &mut implied).map(Kind::Row)
+            }
             "grid" => parser.grid(name, &mut implied).map(Kind::Grid),
             "cell" => parser.cell(name, &mut implied).map(Kind::Cell),
             "tree" | "graph" => parser.graph(sort, name, &mut implied).map(Kind::Graph),
@@ -42,19 +46,35 @@ impl Parser<'_> {
     /// The type of a list's items, a grid's cells or a graph's weights.
     pub(super) fn domain(&mut self) -> Result<Domain> {
         if self.tokens.peek().text == "string" {
-            return Err(self.tokens.unexpected("int, real or word").help("for many strings, put one in a `repeat`"));
+            return Err(self
+                .tokens
+                .unexpected("int, real or word")
+                .help("for many strings, put one in a `repeat`"));
         }
         self.typed(&TYPES[..3], Self::single)
     }
 
     /// Reads a type's name and `(`, and lets `rest` read on. Its mistakes get an example as their help.
-    fn typed<T>(&mut self, types: &[(&'static str, &str)], rest: impl FnOnce(&mut Self, &'static str) -> Result<T>) -> Result<T> {
+    fn typed<T>(
+        &mut self,
+        types: &[(&'static str, &str)],
+        rest: impl FnOnce(&mut Self, &'static str) -> Result<T>,
+    ) -> Result<T> {
         let Some((sort, example)) = types.iter().find(|(sort, _)| self.tokens.eat(sort)) else {
             let known: Vec<_> = types.iter().map(|(sort, _)| *sort).collect();
-            return Err(self.tokens.unexpected("a type").suggest(self.tokens.peek().text, &known));
+            return Err(self
+                .tokens
+                .unexpected("a type")
+                .suggest(self.tokens.peek().text, &known));
         };
         let parsed = self.tokens.expect("(").and_then(|()| rest(self, sort));
-        parsed.map_err(|mistake| if mistake.help.is_some() { mistake } else { mistake.help(format!("for example, `{example}`")) })
+        parsed.map_err(|mistake| {
+            if mistake.help.is_some() {
+                mistake
+            } else {
+                mistake.help(format!("for example, `{example}`"))
+            }
+        })
     }
 
     fn single(&mut self, sort: &'static str) -> Result<Domain> {
@@ -71,7 +91,10 @@ impl Parser<'_> {
             _ => self.words()?,
         };
         if domain.span().is_empty() {
-            return Err(Mistake::new(self.tokens.since(start), "this range is empty").help("the lower bound comes first"));
+            return Err(
+                Mistake::new(self.tokens.since(start), "this range is empty")
+                    .help("the lower bound comes first"),
+            );
         }
         Ok(domain)
     }
@@ -79,13 +102,20 @@ impl Parser<'_> {
     fn integer_bound(&mut self) -> Result<Expr> {
         let start = self.tokens.position();
         match self.bound()? {
-            Expr::Number(number) if !Span::WIDEST.contains(number) => Err(Mistake::new(self.tokens.since(start), "this does not fit in 64 bits").help("describe a longer number as a `string` of digits")),
+            Expr::Number(number) if !Span::WIDEST.contains(number) => Err(Mistake::new(
+                self.tokens.since(start),
+                "this does not fit in 64 bits",
+            )
+            .help("describe a longer number as a `string` of digits")),
             bound => Ok(bound),
         }
     }
 
     fn integers(&self, low: Expr, high: Expr) -> Domain {
-        let span = Span::new(low.span(&self.format.fields).low, high.span(&self.format.fields).high);
+        let span = Span::new(
+            low.span(&self.format.fields).low,
+            high.span(&self.format.fields).high,
+        );
         Domain::Int { low, high, span }
     }
 
@@ -104,10 +134,21 @@ impl Parser<'_> {
         let digits = self.arguments(&["digits"])?.small("digits", 6, 18)? as u32;
         let bound = |index: usize| {
             let (sign, token) = &bounds[index];
-            let value = scaled(token.text, digits).map(|value| sign * value).filter(|value| Span::WIDEST.contains(*value));
-            value.ok_or_else(|| Mistake::new(token.at.clone(), format!("with {digits} decimals, this does not fit in 64 bits exactly")).help("change `digits`"))
+            let value = scaled(token.text, digits)
+                .map(|value| sign * value)
+                .filter(|value| Span::WIDEST.contains(*value));
+            value.ok_or_else(|| {
+                Mistake::new(
+                    token.at.clone(),
+                    format!("with {digits} decimals, this does not fit in 64 bits exactly"),
+                )
+                .help("change `digits`")
+            })
         };
-        Ok(Domain::Real { span: Span::new(bound(0)?, bound(1)?), digits })
+        Ok(Domain::Real {
+            span: Span::new(bound(0)?, bound(1)?),
+            digits,
+        })
     }
 
     fn words(&mut self) -> Result<Domain> {
@@ -138,7 +179,9 @@ impl Parser<'_> {
 
     fn row(&mut self, sort: &str, name: &str, implied: &mut Vec<Check>) -> Result<Row> {
         let length = if sort == "string" && self.tokens.peek().text == "int" {
-            let Domain::Int { low, high, .. } = self.domain()? else { unreachable!("`int` gives integers") };
+            let Domain::Int { low, high, .. } = self.domain()? else {
+                unreachable!("`int` gives integers")
+            };
             Length::Free(low, high)
         } else {
             Length::Exact(self.size(Role::Length)?)
@@ -147,27 +190,57 @@ impl Parser<'_> {
             ("permutation" | "parents", Length::Exact(count)) => {
                 let arguments = self.arguments(&["base", "sep"])?;
                 let base = arguments.small("base", 1, 1)?;
-                let domain = self.integers(Expr::Number(base), Op::Add.of(count.clone(), Expr::Number(base - 1)));
+                let domain = self.integers(
+                    Expr::Number(base),
+                    Op::Add.of(count.clone(), Expr::Number(base - 1)),
+                );
                 let parents = sort == "parents";
-                let length = Length::Exact(if parents { Op::Subtract.of(count, ONE) } else { count });
-                return Ok(Row { length, domain, gap: arguments.gap(&[Gap::Space, Gap::Newline])?, distinct: !parents, sorted: false, parents });
+                let length = Length::Exact(if parents {
+                    Op::Subtract.of(count, ONE)
+                } else {
+                    count
+                });
+                return Ok(Row {
+                    length,
+                    domain,
+                    gap: arguments.gap(&[Gap::Space, Gap::Newline])?,
+                    distinct: !parents,
+                    sorted: false,
+                    parents,
+                });
             }
             (_, length) => {
                 self.tokens.expect(",")?;
                 let (domain, known, gaps): (_, &[_], &[_]) = match sort {
                     "string" => (self.symbols()?, &["distinct", "sorted"], &[Gap::None]),
-                    _ => (self.domain()?, &["distinct", "sorted", "sep"], &[Gap::Space, Gap::Newline]),
+                    _ => (
+                        self.domain()?,
+                        &["distinct", "sorted", "sep"],
+                        &[Gap::Space, Gap::Newline],
+                    ),
                 };
                 let arguments = self.arguments(known)?;
-                Row { length, domain, gap: arguments.gap(gaps)?, distinct: arguments.has("distinct"), sorted: arguments.has("sorted"), parents: false }
+                Row {
+                    length,
+                    domain,
+                    gap: arguments.gap(gaps)?,
+                    distinct: arguments.has("distinct"),
+                    sorted: arguments.has("sorted"),
+                    parents: false,
+                }
             }
         };
         if let (true, Length::Exact(count)) = (row.distinct, &row.length) {
             let choices = match &row.domain {
-                Domain::Int { low, high, .. } => Op::Add.of(Op::Subtract.of(high.clone(), low.clone()), ONE),
+                Domain::Int { low, high, .. } => {
+                    Op::Add.of(Op::Subtract.of(high.clone(), low.clone()), ONE)
+                }
                 other => Expr::Number(other.span().count()),
             };
-            implied.push(Check { condition: Op::AtMost.of(count.clone(), choices), text: format!("enough values for {name} to be distinct") });
+            implied.push(Check {
+                condition: Op::AtMost.of(count.clone(), choices),
+                text: format!("enough values for {name} to be distinct"),
+            });
         }
         Ok(row)
     }
@@ -184,33 +257,74 @@ impl Parser<'_> {
         let arguments = self.arguments(&["sep", "exactly_one", "at_least_one"])?;
         let id = FieldId(self.format.fields.len());
         for (argument, op) in [("exactly_one", Op::Equal), ("at_least_one", Op::AtMost)] {
-            let values = arguments.term(argument).map(|term| self.values_of(&domain, term)).transpose()?;
+            let values = arguments
+                .term(argument)
+                .map(|term| self.values_of(&domain, term))
+                .transpose()?;
             implied.extend(values.into_iter().flatten().map(|value| Check {
                 condition: op.of(ONE, Expr::Count(id, vec![value])),
-                text: format!("{} \"{}\" in {name}", argument.replace('_', " "), domain.spell(value)),
+                text: format!(
+                    "{} \"{}\" in {name}",
+                    argument.replace('_', " "),
+                    domain.spell(value)
+                ),
             }));
         }
         if implied.len() > 1 {
-            let condition = Op::AtMost.of(Expr::Number(implied.len() as i128), Op::Multiply.of(rows.clone(), cols.clone()));
-            implied.push(Check { condition, text: format!("room in {name} for the symbols that must occur") });
+            let condition = Op::AtMost.of(
+                Expr::Number(implied.len() as i128),
+                Op::Multiply.of(rows.clone(), cols.clone()),
+            );
+            implied.push(Check {
+                condition,
+                text: format!("room in {name} for the symbols that must occur"),
+            });
         }
-        Ok(Grid { rows, cols, gap: arguments.gap(gaps)?, domain })
+        Ok(Grid {
+            rows,
+            cols,
+            gap: arguments.gap(gaps)?,
+            domain,
+        })
     }
 
     fn cell(&mut self, name: &str, implied: &mut Vec<Check>) -> Result<Cell> {
         let term = self.expression()?;
         let grid = match term.is {
-            Is::Items(id) if matches!(self.format[id].kind, Kind::Grid(_)) && self.is_visible(id) => id,
-            _ => return Err(Mistake::new(term.at, "expected the name of a grid in this block or one around it")),
+            Is::Items(id)
+                if matches!(self.format[id].kind, Kind::Grid(_)) && self.is_visible(id) =>
+            {
+                id
+            }
+            _ => {
+                return Err(Mistake::new(
+                    term.at,
+                    "expected the name of a grid in this block or one around it",
+                ));
+            }
         };
         let arguments = self.arguments(&["on", "base"])?;
-        let on = arguments.term("on").map(|term| self.values_of(self.domain_of(grid), term)).transpose()?.unwrap_or_default();
+        let on = arguments
+            .term("on")
+            .map(|term| self.values_of(self.domain_of(grid), term))
+            .transpose()?
+            .unwrap_or_default();
         // A cell inside a repeat may never occur, and then needs no place.
         if !on.is_empty() && self.format[grid].path == self.path {
-            let text = format!("a cell in {} for {name} to stand on", self.format[grid].name);
-            implied.push(Check { condition: Op::AtMost.of(ONE, Expr::Count(grid, on.clone())), text });
+            let text = format!(
+                "a cell in {} for {name} to stand on",
+                self.format[grid].name
+            );
+            implied.push(Check {
+                condition: Op::AtMost.of(ONE, Expr::Count(grid, on.clone())),
+                text,
+            });
         }
-        Ok(Cell { grid, on, base: arguments.small("base", 0, 1)? })
+        Ok(Cell {
+            grid,
+            on,
+            base: arguments.small("base", 0, 1)?,
+        })
     }
 
     fn graph(&mut self, sort: &str, name: &str, implied: &mut Vec<Check>) -> Result<Graph> {
@@ -221,25 +335,79 @@ impl Parser<'_> {
             (spanning.clone(), self.arguments(&["base", "weight"])?)
         } else {
             self.tokens.expect(",")?;
-            (self.size(Role::Edges)?, self.arguments(&["connected", "simple", "directed", "acyclic", "base", "weight"])?)
+            (
+                self.size(Role::Edges)?,
+                self.arguments(&[
+                    "connected",
+                    "simple",
+                    "directed",
+                    "acyclic",
+                    "base",
+                    "weight",
+                ])?,
+            )
         };
         let has = |flag| is_tree || arguments.has(flag);
-        let (connected, simple, acyclic, directed) = (has("connected"), has("simple"), has("acyclic"), arguments.has("directed"));
+        let (connected, simple, acyclic, directed) = (
+            has("connected"),
+            has("simple"),
+            has("acyclic"),
+            arguments.has("directed"),
+        );
         let mut imply = |needed: bool, low: &Expr, high: &Expr, text: String| {
-            implied.extend((needed && !is_tree).then(|| Check { condition: Op::AtMost.of(low.clone(), high.clone()), text }));
+            implied.extend((needed && !is_tree).then(|| Check {
+                condition: Op::AtMost.of(low.clone(), high.clone()),
+                text,
+            }));
         };
         let ordered_pairs = Op::Multiply.of(vertices.clone(), spanning.clone());
-        let pairs = Op::Divide.of(ordered_pairs, Expr::Number(if directed && !acyclic { 1 } else { 2 }));
-        imply(connected, &spanning, &edges, format!("enough edges for {name} to be connected"));
-        imply(simple, &edges, &pairs, format!("few enough edges for {name} to be simple"));
-        imply(acyclic && !directed, &edges, &spanning, format!("few enough edges for {name} to have no cycle"));
-        Ok(Graph { vertices, edges, base: arguments.small("base", 1, 1)?, connected, simple, directed, acyclic, weight: arguments.weight })
+        let pairs = Op::Divide.of(
+            ordered_pairs,
+            Expr::Number(if directed && !acyclic { 1 } else { 2 }),
+        );
+        imply(
+            connected,
+            &spanning,
+            &edges,
+            format!("enough edges for {name} to be connected"),
+        );
+        imply(
+            simple,
+            &edges,
+            &pairs,
+            format!("few enough edges for {name} to be simple"),
+        );
+        imply(
+            acyclic && !directed,
+            &edges,
+            &spanning,
+            format!("few enough edges for {name} to have no cycle"),
+        );
+        Ok(Graph {
+            vertices,
+            edges,
+            base: arguments.small("base", 1, 1)?,
+            connected,
+            simple,
+            directed,
+            acyclic,
+            weight: arguments.weight,
+        })
     }
 }
 
 pub fn word(text: &str, at: &Range<usize>) -> Result<String> {
-    if text.is_empty() || text.chars().any(|character| character.is_whitespace() || character.is_control() || matches!(character, '\u{200b}' | '\u{feff}')) {
-        return Err(Mistake::new(at.clone(), "a word is not empty and has no spaces").help("give each word its own quotes"));
+    if text.is_empty()
+        || text.chars().any(|character| {
+            character.is_whitespace()
+                || character.is_control()
+                || matches!(character, '\u{200b}' | '\u{feff}')
+        })
+    {
+        return Err(
+            Mistake::new(at.clone(), "a word is not empty and has no spaces")
+                .help("give each word its own quotes"),
+        );
     }
     Ok(text.to_owned())
 }
@@ -247,19 +415,35 @@ pub fn word(text: &str, at: &Range<usize>) -> Result<String> {
 /// The symbols of an alphabet. A `-` between two digits, or two letters of one case, is a range.
 pub fn alphabet(text: &str, at: &Range<usize>) -> Result<Vec<u8>> {
     if text.is_empty() || !text.bytes().all(|symbol| symbol.is_ascii_graphic()) {
-        return Err(Mistake::new(at.clone(), "an alphabet is one or more visible ASCII symbols").help("write them without spaces, as in \".#\" or \"a-z\""));
+        return Err(Mistake::new(
+            at.clone(),
+            "an alphabet is one or more visible ASCII symbols",
+        )
+        .help("write them without spaces, as in \".#\" or \"a-z\""));
     }
-    let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
+    let classes = [
+        u8::is_ascii_digit,
+        u8::is_ascii_lowercase,
+        u8::is_ascii_uppercase,
+    ];
     let mut symbols = Vec::new();
     let mut rest = text.as_bytes();
     while let [first, after @ ..] = rest {
         let (last, after) = match after {
-            [b'-', last, after @ ..] if first < last && classes.iter().any(|class| class(first) && class(last)) => (last, after),
+            [b'-', last, after @ ..]
+                if first < last && classes.iter().any(|class| class(first) && class(last)) =>
+            {
+                (last, after)
+            }
             _ => (first, after),
         };
         for symbol in *first..=*last {
             if symbols.contains(&symbol) {
-                return Err(Mistake::new(at.clone(), format!("`{}` is in this alphabet twice", char::from(symbol))).help("give each symbol once, without commas"));
+                return Err(Mistake::new(
+                    at.clone(),
+                    format!("`{}` is in this alphabet twice", char::from(symbol)),
+                )
+                .help("give each symbol once, without commas"));
             }
             symbols.push(symbol);
         }

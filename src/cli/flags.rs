@@ -1,0 +1,213 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::Args;
+
+use super::console;
+use crate::base::{Blob, Context, Error, Result, interrupt, units};
+use crate::compare::{Mode, Protocol};
+use crate::judge::{Judge, Settings};
+use crate::problem::{self, Invocation, Problem};
+use crate::program::{self, Source};
+
+const MAX_JOBS: usize = 1024;
+
+#[derive(Debug, Clone, Args)]
+pub struct ProblemFlag {
+    /// A built-in problem (monkey, robot, mazemaker), a problem file or its folder [default: ./problem.toml]
+    #[arg(short, long, value_name = "PROBLEM")]
+    pub problem: Option<PathBuf>,
+}
+
+impl ProblemFlag {
+    /// The problem that was named, or else the one in the current folder, if there is one.
+    pub fn find(&self) -> Result<Option<Problem>> {
+        let here = Path::new(problem::FILE_NAME);
+        match &self.problem {
+            Some(name) => Problem::find(name).map(Some),
+            None if here.exists() => Problem::load(here).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    pub fn require(&self) -> Result<Problem> {
+        self.find()?.ok_or_else(Self::missing)
+    }
+
+    pub fn missing() -> Error {
+        Error::Input("which problem? Pass -p with monkey, robot, mazemaker or a problem file; there is no ./problem.toml".into())
+    }
+}
+
+#[derive(Debug, Clone, Args)]
+pub struct SolutionFlags {
+    /// Source files or executables
+    #[arg(value_name = "SOLUTION")]
+    pub solutions: Vec<PathBuf>,
+    /// A solution given as a command, split into words as a shell would
+    #[arg(long, value_name = "WORDS", value_parser = words)]
+    pub command: Vec<Source>,
+}
+
+impl SolutionFlags {
+    pub fn sources(&self) -> Vec<Source> {
+        self.solutions
+            .iter()
+            .cloned()
+            .map(Source::File)
+            .chain(self.command.iter().cloned())
+            .collect()
+    }
+}
+
+fn words(text: &str) -> Result<Source, String> {
+    shlex::split(text)
+        .filter(|words| !words.is_empty())
+        .map(Source::Command)
+        .ok_or_else(|| "expected a command, with its quotes closed".into())
+}
+
+fn invocation(text: &str) -> Result<Invocation, String> {
+    Invocation::parse(text, Path::new("."))
+}
+
+/// Each replaces the problem file's program of that kind.
+#[derive(Debug, Clone, Default, Args)]
+#[command(next_help_heading = "The jury's programs")]
+pub struct JuryFlags {
+    /// A generator, which gets the seed as its first argument or in place of {seed}
+    #[arg(long = "gen", value_name = "PROG", value_parser = invocation)]
+    pub generator: Option<Invocation>,
+    /// A trusted solution, which may be slow
+    #[arg(long, value_name = "PROG", value_parser = invocation)]
+    pub reference: Option<Invocation>,
+    /// Reads an input, and exits with 0 or 42 if it is valid
+    #[arg(long, value_name = "PROG", value_parser = invocation)]
+    pub validator: Option<Invocation>,
+}
+
+impl JuryFlags {
+    pub fn apply(&self, problem: &mut Problem) {
+        problem.generator = self.generator.clone().or(problem.generator.take());
+        problem.reference = self.reference.clone().or(problem.reference.take());
+        problem.validator = self.validator.clone().or(problem.validator.take());
+    }
+}
+
+#[derive(Debug, Clone, Default, Args)]
+#[command(next_help_heading = "Comparing")]
+pub struct CompareFlags {
+    /// What must be the same in the two outputs [default: lines]
+    #[arg(long, value_name = "MODE", alias = "mode")]
+    pub compare: Option<Mode>,
+    /// Take upper and lower case as the same
+    #[arg(long)]
+    pub ignore_case: bool,
+    /// The absolute or relative error allowed in numbers, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = units::tolerance)]
+    pub tolerance: Option<f64>,
+    /// A program that decides whether an output is right
+    #[arg(long, value_name = "PROG", value_parser = invocation)]
+    pub checker: Option<Invocation>,
+    /// How the checker is called [default: testlib]
+    #[arg(long, value_name = "PROTOCOL")]
+    pub checker_protocol: Option<Protocol>,
+}
+
+impl CompareFlags {
+    pub fn apply(&self, problem: &mut Problem) {
+        problem.rule.mode = self.compare.unwrap_or(problem.rule.mode);
+        problem.rule.ignore_case |= self.ignore_case;
+        problem.rule.tolerance = self.tolerance.or(problem.rule.tolerance);
+        problem.checker = self.checker.clone().or(problem.checker.take());
+        problem.checker_protocol = self.checker_protocol.unwrap_or(problem.checker_protocol);
+    }
+}
+
+#[derive(Debug, Clone, Default, Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunFlags {
+    /// How many runs at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = jobs)]
+    pub jobs: Option<NonZeroUsize>,
+    /// Processor time for one run, such as 2s; exact for every language
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    pub time_limit: Option<Duration>,
+    /// Resident memory for one run, such as 256MiB; exact for every language
+    #[arg(long, value_name = "SIZE", value_parser = units::size)]
+    pub memory_limit: Option<ByteSize>,
+    /// What one run may print on each stream [default: 64MiB]
+    #[arg(long, value_name = "SIZE", value_parser = units::size)]
+    pub output_limit: Option<ByteSize>,
+    /// Build C and C++ with the address and undefined-behaviour sanitizers
+    #[arg(long)]
+    pub sanitize: bool,
+    /// Let solutions read and write your files and use the network
+    #[arg(long)]
+    pub no_confine: bool,
+    /// Start every run afresh, never from an already loaded copy
+    #[arg(long)]
+    pub cold: bool,
+    /// Also supply the input as a file of this name, for programs that open one
+    #[arg(long, value_name = "NAME")]
+    pub input_file: Option<String>,
+    /// The language to use where several share an extension, such as pypy
+    #[arg(long, value_name = "LANGUAGE")]
+    pub prefer: Vec<String>,
+    /// A file that overrides or extends the table of languages
+    #[arg(long, value_name = "FILE")]
+    pub languages: Option<PathBuf>,
+    #[command(flatten)]
+    pub comparing: CompareFlags,
+}
+
+fn jobs(text: &str) -> Result<NonZeroUsize, String> {
+    text.parse()
+        .ok()
+        .filter(|jobs: &NonZeroUsize| jobs.get() <= MAX_JOBS)
+        .ok_or_else(|| format!("expected 1..={MAX_JOBS}"))
+}
+
+impl RunFlags {
+    /// Runs `work` on a pool of `-j` workers, with Ctrl-C caught so that it can stop cleanly.
+    pub fn parallel<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        interrupt::catch()?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs.map_or(0, NonZeroUsize::get))
+            .build();
+        pool.or_judge(|| "cannot start the workers")?.install(work)
+    }
+
+    /// A judge for `problem` under these flags, which reports its progress on standard error.
+    pub fn judge(&self, mut problem: Problem) -> Result<Judge> {
+        self.comparing.apply(&mut problem);
+        let programs = program::Options {
+            sanitize: self.sanitize,
+            unconfined: self.no_confine,
+            cold: self.cold,
+            input_file: self.input_file.clone(),
+            prefer: self.prefer.clone(),
+            languages: self.languages.clone(),
+        };
+        let settings = Settings {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            programs,
+        };
+        Judge::new(problem, settings, console::events())
+    }
+}
+
+/// Reads a file, or standard input for none or `-`. Gives what errors should call it too.
+pub fn read_input(file: Option<&Path>) -> Result<(Blob, String)> {
+    const STDIN: &str = "standard input";
+    match file.filter(|file| *file != Path::new("-")) {
+        Some(file) => Ok((Blob::open(file)?, file.display().to_string())),
+        None => Ok((Blob::drain(std::io::stdin().lock(), STDIN)?, STDIN.into())),
+    }
+}

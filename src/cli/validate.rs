@@ -1,0 +1,93 @@
+//! `disprove validate`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::flags::{self, JuryFlags, ProblemFlag, RunFlags};
+use super::{Status, console};
+use crate::base::text::escape_line;
+use crate::base::{Blob, Result, interrupt};
+use crate::judge::{Invalid, Judge};
+use crate::problem::Problem;
+
+/// Say whether inputs obey the format and the constraints
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  disprove validate -p robot --strict cases/robot/sample-1.in")]
+pub struct Validate {
+    /// The inputs; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemFlag,
+    /// Also demand exact whitespace: single spaces, LF line ends, a final newline
+    #[arg(long)]
+    strict: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    jury: JuryFlags,
+}
+
+impl Validate {
+    pub fn run(&self) -> Result<Status> {
+        interrupt::catch()?;
+        let fallback = self.jury.validator.as_ref().map(|_| Problem::default());
+        let mut problem = self
+            .problem
+            .find()?
+            .or(fallback)
+            .ok_or_else(ProblemFlag::missing)?;
+        self.jury.apply(&mut problem);
+        if problem.validator.is_none() {
+            problem.described()?;
+        }
+        let judge = RunFlags {
+            cold: true,
+            ..RunFlags::default()
+        }
+        .judge(problem)?;
+        let (mut results, mut status) = (Vec::new(), Status::Passed);
+        for file in &self.files {
+            interrupt::check()?;
+            let (input, name) = flags::read_input(Some(file))?;
+            let fault = self.fault(&judge, &input)?;
+            status = status.and(fault.is_none());
+            if self.json {
+                let (line, error) = (
+                    fault.as_ref().and_then(|fault| fault.line),
+                    fault.as_ref().map(|fault| &fault.message),
+                );
+                results.push(
+                    json!({ "file": name, "valid": fault.is_none(), "line": line, "error": error }),
+                );
+            } else {
+                console::print(
+                    &(fault.map_or_else(
+                        || format!("{}: valid", escape_line(&name)),
+                        |fault| fault.in_file(&name),
+                    ) + "\n"),
+                )?;
+            }
+        }
+        if self.json {
+            console::print_json(json!({ "results": results }))?;
+        }
+        Ok(status)
+    }
+
+    fn fault(&self, judge: &Judge, input: &Blob) -> Result<Option<Invalid>> {
+        let admitted = match judge.admit(input)? {
+            Ok(admitted) => admitted,
+            Err(invalid) => return Ok(Some(invalid)),
+        };
+        match (&judge.problem.format, &admitted.instance) {
+            (Some(format), Some(instance)) if self.strict => Ok(format
+                .check_layout(&input.bytes()?, instance)
+                .err()
+                .map(Invalid::from)),
+            _ => Ok(None),
+        }
+    }
+}

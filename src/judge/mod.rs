@@ -1,0 +1,302 @@
+//! The one place where a verdict is decided, and the jury's programs that it rests on.
+
+mod confirm;
+mod floor;
+mod jury;
+mod official;
+mod solution;
+mod verdict;
+
+use std::ffi::OsString;
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use rayon::prelude::*;
+
+use crate::base::text::escape_line;
+use crate::base::{Blob, Context, Error, Events, Result, interrupt};
+use crate::compare::Ruling;
+use crate::problem::{Function, Problem};
+use crate::process::{Ending, Limits, Resource, Run, Usage};
+use crate::program::{self, Built, Call, Program, Role, Source, Start, Toolbox};
+pub use confirm::Confirmed;
+pub use jury::{Admitted, Invalid, Jury};
+pub use official::{Official, Reply};
+use solution::Engine;
+pub use solution::Solution;
+pub use verdict::{Judgement, Verdict};
+
+/// What the command line says about running solutions. A limit given here is exact.
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<ByteSize>,
+    pub output_limit: Option<ByteSize>,
+    pub programs: program::Options,
+}
+
+pub struct Judge {
+    pub problem: Problem,
+    pub jury: Jury,
+    pub events: Events,
+    settings: Settings,
+    toolbox: Arc<Toolbox>,
+}
+
+impl Judge {
+    /// Builds nothing yet: each of the jury's programs is built when it is first needed.
+    pub fn new(problem: Problem, settings: Settings, events: Events) -> Result<Self> {
+        let toolbox = Arc::new(Toolbox::new(settings.programs.clone(), events.clone())?);
+        Ok(Self {
+            jury: Jury::new(&problem, &toolbox),
+            problem,
+            events,
+            settings,
+            toolbox,
+        })
+    }
+
+    pub fn toolbox(&self) -> &Toolbox {
+        &self.toolbox
+    }
+
+    /// Builds a solution. One that does not compile gets that verdict on every input.
+    pub fn enter(&self, source: &Source) -> Result<Solution> {
+        let signature = self.problem.method.as_ref().map(|method| &method.signature);
+        let engine = match self.toolbox.build(source, Role::Solution, signature)? {
+            Built::Ready(program) => Engine::Program(Arc::new(program)),
+            Built::Refused(message) => Engine::Refused(message.into()),
+        };
+        Ok(self.solution(source.to_string(), engine))
+    }
+
+    /// Builds solutions side by side.
+    pub fn enter_all(&self, sources: &[Source]) -> Result<Vec<Solution>> {
+        let entered: Vec<_> = sources
+            .par_iter()
+            .map(|source| self.enter(source))
+            .collect();
+        entered.into_iter().collect()
+    }
+
+    pub fn enter_function(&self, name: String, function: Function) -> Solution {
+        self.solution(name, Engine::Function(function))
+    }
+
+    fn solution(&self, name: String, engine: Engine) -> Solution {
+        let (time, memory) = (self.problem.time_limit, self.problem.memory_limit);
+        let (time, memory) = match (&engine, self.problem.builtin()) {
+            (Engine::Program(program), Some(_)) => program.with_allowance(time, memory),
+            _ => (time, memory),
+        };
+        let usual = Limits::new(
+            self.settings.time_limit.unwrap_or(time),
+            self.settings.memory_limit.unwrap_or(memory),
+        );
+        Solution {
+            name,
+            limits: Limits {
+                output: self.settings.output_limit.unwrap_or(usual.output),
+                ..usual
+            },
+            engine,
+        }
+    }
+
+    /// Runs `solution` on `input` and judges the run. Only a cold start's failure may be reported:
+    /// see [`Self::confirm`].
+    pub fn judge(
+        &self,
+        solution: &Solution,
+        input: &Blob,
+        answer: Option<&Blob>,
+        start: Start,
+    ) -> Result<Judgement> {
+        interrupt::check()?;
+        let run = match &solution.engine {
+            Engine::Program(program) => {
+                let input = &self.input_for(program, input)?;
+                timed(
+                    program,
+                    Call {
+                        input,
+                        args: &[],
+                        limits: solution.limits,
+                        start,
+                    },
+                )?
+            }
+            Engine::Function(function) => solution::call(*function, input)?,
+            Engine::Refused(message) => {
+                let detail = message
+                    .lines()
+                    .find(|line| line.to_lowercase().contains("error"))
+                    .unwrap_or("it does not compile");
+                return Ok(Judgement {
+                    verdict: Verdict::CompileError,
+                    detail: escape_line(detail),
+                    difference: None,
+                    usage: Usage::default(),
+                    stdout: "".into(),
+                    stderr: message.as_bytes().to_vec(),
+                });
+            }
+        };
+        // Ctrl-C may have reached the program too, and its death is then no verdict.
+        interrupt::check()?;
+        let (verdict, detail) = match fault(solution, &run) {
+            Some(fault) => fault,
+            None => match answer {
+                Some(answer) => {
+                    return Ok(Judgement {
+                        usage: run.usage,
+                        stderr: run.stderr,
+                        ..self.judge_output(input, answer, &run.stdout)?
+                    });
+                }
+                None => (Verdict::Unchecked, Verdict::Unchecked.words().into()),
+            },
+        };
+        Ok(Judgement {
+            verdict,
+            detail,
+            difference: None,
+            usage: run.usage,
+            stdout: run.stdout,
+            stderr: run.stderr,
+        })
+    }
+
+    /// Accepts or rejects an output, by the checker if there is one and else by the comparison rule.
+    pub fn judge_output(&self, input: &Blob, expected: &Blob, actual: &Blob) -> Result<Judgement> {
+        let (wrong, difference) = match &self.jury.checker {
+            Some(checker) => (self.ask(checker, input, expected, actual)?, None),
+            None => {
+                let difference = self.problem.rule.compare(expected, actual)?;
+                (
+                    difference
+                        .as_ref()
+                        .map(|difference| difference.summary.clone()),
+                    difference.map(Box::new),
+                )
+            }
+        };
+        let verdict = if wrong.is_some() {
+            Verdict::WrongAnswer
+        } else {
+            Verdict::Accepted
+        };
+        Ok(Judgement {
+            verdict,
+            detail: wrong.unwrap_or_default(),
+            difference,
+            usage: Usage::default(),
+            stdout: actual.clone(),
+            stderr: Vec::new(),
+        })
+    }
+
+    /// The checker's objection, if it has one.
+    fn ask(
+        &self,
+        checker: &Official,
+        input: &Blob,
+        expected: &Blob,
+        actual: &Blob,
+    ) -> Result<Option<String>> {
+        let protocol = self.problem.checker_protocol;
+        let scratch = tempfile::tempdir().or_judge(|| "cannot create a folder for the checker")?;
+        let (args, stdin): (Vec<OsString>, _) =
+            protocol.prepare(scratch.path(), input, expected, actual)?;
+        let run = checker.run(&stdin, &args, Official::PATIENCE, Start::Cold)?;
+        match protocol.ruling(scratch.path(), &run) {
+            Ruling::Accepted => Ok(None),
+            Ruling::Rejected(message) => Ok(Some(message)),
+            Ruling::Broken(cause) => Err(Error::Judge(format!("{checker} {cause}"))),
+        }
+    }
+
+    /// An adapter takes the method's arguments in place of the input.
+    fn input_for(&self, program: &Program, input: &Blob) -> Result<Blob> {
+        match (&self.problem.method, &self.problem.format) {
+            (Some(method), Some(format)) if program.is_adapted() => {
+                let instance = format
+                    .read(&input.bytes()?)
+                    .or_input(|| "the input cannot be passed to the method, for its line")?;
+                Ok(method.arguments(format, &instance).into())
+            }
+            _ => Ok(input.clone()),
+        }
+    }
+}
+
+/// Runs a solution so that our own load cannot cost it the time limit.
+///
+/// The first run may go half as far again as the limit, which is more than sharing a core and its
+/// caches costs. One that ends in that margin, or that may have waited for a core, is repeated alone.
+fn timed(program: &Program, call: Call<'_>) -> Result<Run> {
+    let limit = call.limits.cpu;
+    let lenient = Limits {
+        cpu: limit + limit / 2,
+        ..call.limits
+    };
+    let first = floor::shared(|| {
+        program.run(Call {
+            limits: lenient,
+            ..call
+        })
+    })?;
+    let is_doubtful = match first.ending {
+        Ending::Exceeded(Resource::Cpu) => false,
+        Ending::Exceeded(Resource::Wall) => {
+            first.usage.cpu > limit / 10
+                || thread::available_parallelism()
+                    .is_ok_and(|cores| rayon::current_num_threads() > cores.get())
+        }
+        _ => first.usage.cpu > limit,
+    };
+    if is_doubtful {
+        floor::alone(|| program.run(call))
+    } else {
+        Ok(first)
+    }
+}
+
+/// The verdict on a run that did not end well, whatever it printed.
+fn fault(solution: &Solution, run: &Run) -> Option<(Verdict, String)> {
+    let Limits {
+        cpu,
+        wall,
+        memory,
+        output,
+    } = solution.limits;
+    Some(match (run.ending, solution.program()) {
+        (Ending::Exited(0), _) => return None,
+        (Ending::Exceeded(Resource::Cpu), _) => (
+            Verdict::TimeLimit,
+            format!("used more than {cpu:?} of processor time"),
+        ),
+        (Ending::Exceeded(Resource::Wall), _) => (
+            Verdict::TimeLimit,
+            format!("still not done after {wall:?}, mostly asleep or waiting"),
+        ),
+        (Ending::Exceeded(Resource::Memory), _) => {
+            (Verdict::MemoryLimit, format!("used more than {memory}"))
+        }
+        (Ending::Exceeded(Resource::Output), _) => {
+            (Verdict::OutputLimit, format!("printed more than {output}"))
+        }
+        (Ending::Exceeded(Resource::Processes), _) => (
+            Verdict::RuntimeError,
+            "started too many processes or threads".into(),
+        ),
+        (_, Some(program)) if program.ran_out_of_memory(run) => (
+            Verdict::MemoryLimit,
+            format!("asked for more than {memory}"),
+        ),
+        (_, Some(program)) => (Verdict::RuntimeError, escape_line(program.crash_cause(run))),
+        (_, None) => (Verdict::RuntimeError, escape_line(&run.stderr)),
+    })
+}

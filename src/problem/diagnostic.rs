@@ -1,0 +1,28 @@
+//! Showing a mistake under the line that holds it.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::base::Error;
+use crate::format::Mistake;
+
+/// `name:line: cause`, then the line, a caret and any suggestion.
+pub fn explain(mistake: &Mistake, source: &str, name: &str) -> Error {
+    let start = source.floor_char_boundary(mistake.at.start);
+    let end = source.ceil_char_boundary(mistake.at.end).max(start);
+    let line = source[..start].matches('\n').count() + 1;
+    // A caret under a line's end would otherwise drag the next line in.
+    let end = source[start..end]
+        .find('\n')
+        .map_or(end, |newline| start + newline);
+    let snippet = Snippet::source(source)
+        .path(name)
+        .annotation(AnnotationKind::Primary.span(start..end));
+    let title = format!("{name}:{line}: {}", mistake.message);
+    let help = mistake.help.iter().map(|help| Level::HELP.message(help));
+    let report = Level::ERROR
+        .no_name()
+        .primary_title(title)
+        .element(snippet)
+        .elements(help);
+    Error::Input(Renderer::plain().render(&[report]))
+}

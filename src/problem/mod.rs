@@ -1,0 +1,187 @@
+//! A problem: its input description, limits, comparison rule and the jury's programs.
+
+mod builtin;
+mod diagnostic;
+mod file;
+mod invocation;
+mod method;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bytesize::ByteSize;
+
+use crate::base::text::{closest, decode};
+use crate::base::{Blob, Error, Result, files};
+use crate::cases::{self, Case};
+use crate::compare::{Protocol, Rule};
+use crate::format::Format;
+pub use builtin::{Builtin, Function};
+pub use invocation::Invocation;
+pub use method::Method;
+
+pub const FILE_NAME: &str = "problem.toml";
+const MAX_FILE: ByteSize = ByteSize::mib(1);
+
+#[derive(Debug, Clone)]
+pub struct Problem {
+    /// A built-in's name, or that of the problem file's folder.
+    pub name: String,
+    pub title: String,
+    pub origin: Origin,
+    pub time_limit: Duration,
+    pub memory_limit: ByteSize,
+    /// Nothing if a generator stands in for the description, or if there is no problem at all.
+    pub format: Option<Format>,
+    /// An input with this answer is invalid.
+    pub never_answer: Option<String>,
+    pub reference: Option<Invocation>,
+    pub model: Option<Invocation>,
+    pub generator: Option<Invocation>,
+    pub validator: Option<Invocation>,
+    pub checker: Option<Invocation>,
+    pub checker_protocol: Protocol,
+    pub rule: Rule,
+    pub method: Option<Method>,
+    pub groups: Vec<Group>,
+    /// A Markdown file.
+    pub statement: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Origin {
+    Builtin(Builtin),
+    File(PathBuf),
+    /// Flags alone say what there is to know.
+    Flags,
+}
+
+/// A subtask.
+#[derive(Debug, Clone)]
+pub struct Group {
+    /// Letters, digits and underscores.
+    pub name: String,
+    pub points: u32,
+    /// Its tighter constraints as they were written, if it has any.
+    pub condition: Option<String>,
+    /// The problem's description with those constraints added.
+    pub format: Format,
+}
+
+impl Default for Problem {
+    fn default() -> Self {
+        Self {
+            name: "problem".into(),
+            title: "Problem".into(),
+            origin: Origin::Flags,
+            time_limit: Duration::from_secs(2),
+            memory_limit: ByteSize::mib(256),
+            format: None,
+            never_answer: None,
+            reference: None,
+            model: None,
+            generator: None,
+            validator: None,
+            checker: None,
+            checker_protocol: Protocol::default(),
+            rule: Rule::default(),
+            method: None,
+            groups: Vec::new(),
+            statement: None,
+        }
+    }
+}
+
+impl Problem {
+    /// The problem that `-p` names: a built-in, a problem file or its folder.
+    pub fn find(name: &Path) -> Result<Self> {
+        if let Some(builtin) = name.to_str().and_then(Builtin::named) {
+            return Ok(Self::of(builtin));
+        }
+        if name.is_dir() {
+            return Self::load(&name.join(FILE_NAME));
+        }
+        if name.exists() {
+            return Self::load(name);
+        }
+        let known = || Builtin::ALL.into_iter().flat_map(Builtin::names).copied();
+        let help = match closest(&name.to_string_lossy(), known()) {
+            Some(likely) => format!("did you mean `{likely}`?"),
+            None => format!(
+                "the built-in ones are {}",
+                Builtin::ALL.map(Builtin::name).join(", ")
+            ),
+        };
+        Err(Error::Input(format!(
+            "{}: no such problem or problem file; {help}",
+            name.display()
+        )))
+    }
+
+    pub fn of(builtin: Builtin) -> Self {
+        let problem = Self::parse(builtin.problem_file(), Path::new(builtin.name()))
+            .expect("the embedded problem files are valid");
+        Self {
+            name: builtin.name().into(),
+            origin: Origin::Builtin(builtin),
+            ..problem
+        }
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        let content = Blob::open(path)?;
+        if content.len() > MAX_FILE.as_u64() {
+            return Err(Error::Input(format!(
+                "{}: larger than a problem file's limit of {MAX_FILE}",
+                path.display()
+            )));
+        }
+        Self::parse(&decode(&content.bytes()?), path)
+    }
+
+    pub fn builtin(&self) -> Option<Builtin> {
+        match self.origin {
+            Origin::Builtin(builtin) => Some(builtin),
+            Origin::File(_) | Origin::Flags => None,
+        }
+    }
+
+    /// The description, for a command that cannot do without one.
+    pub fn described(&self) -> Result<&Format> {
+        self.format.as_ref().ok_or_else(|| {
+            Error::Input(
+                "this needs a problem file with an `input` description; `disprove init` writes one"
+                    .into(),
+            )
+        })
+    }
+
+    /// Where cases are read and saved: `given` by `--cases`, or else the problem's own folder.
+    pub fn case_folder(&self, given: Option<&Path>) -> PathBuf {
+        match (given, &self.origin) {
+            (Some(given), _) => given.to_owned(),
+            (None, Origin::Builtin(builtin)) => Path::new("cases").join(builtin.name()),
+            (None, Origin::File(path)) if files::parent(path) != Path::new(".") => {
+                files::parent(path).join("cases")
+            }
+            (None, _) => "cases".into(),
+        }
+    }
+
+    /// The cases of [`Self::case_folder`], which need not exist. Without `given`, a built-in's samples come first.
+    pub fn cases(&self, given: Option<&Path>) -> Result<Vec<Case>> {
+        let folder = self.case_folder(given);
+        let stored = if folder.exists() {
+            cases::discover(&folder)?
+        } else {
+            Vec::new()
+        };
+        let mut all = self
+            .builtin()
+            .filter(|_| given.is_none())
+            .map_or_else(Vec::new, Builtin::samples);
+        all.retain(|sample| stored.iter().all(|case| case.name != sample.name));
+        all.extend(stored);
+        Ok(all)
+    }
+}
