@@ -5,6 +5,7 @@ mod cases;
 mod cli;
 mod compare;
 mod format;
+mod infer;
 mod judge;
 mod problem;
 mod process;
