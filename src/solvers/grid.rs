@@ -7,6 +7,13 @@ pub struct Cell {
     pub col: usize,
 }
 
+impl Cell {
+    /// In steps along rows and columns.
+    pub(super) fn distance(self, other: Self) -> usize {
+        self.row.abs_diff(other.row) + self.col.abs_diff(other.col)
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Grid {
     pub rows: usize,
@@ -17,7 +24,23 @@ pub struct Grid {
 
 impl Grid {
     pub fn is_free(&self, cell: Cell) -> bool {
-        self.walls[cell.row * self.cols + cell.col] == 0
+        self.walls[self.index(cell)] == 0
+    }
+
+    /// Row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..self.rows).flat_map(|row| (0..self.cols).map(move |col| Cell { row, col }))
+    }
+
+    /// Where a change of row and column leads, if that is a free cell of the grid.
+    pub fn landing(&self, from: Cell, (rows, cols): (isize, isize)) -> Option<Cell> {
+        let row = from.row.checked_add_signed(rows)?;
+        let col = from.col.checked_add_signed(cols)?;
+        Some(Cell { row, col }).filter(|&to| row < self.rows && col < self.cols && self.is_free(to))
+    }
+
+    pub(super) fn index(&self, cell: Cell) -> usize {
+        cell.row * self.cols + cell.col
     }
 
     pub(super) fn lines(&self) -> impl Iterator<Item = &[u8]> {

@@ -12,6 +12,9 @@ pub mod robot;
 mod shapes;
 #[cfg(test)]
 mod tests;
+mod tree;
+
+pub use grid::{Cell, Grid};
 
 /// The line to print: a number of moves, or -1 where there is no way.
 fn answer(moves: Option<u32>) -> Vec<u8> {

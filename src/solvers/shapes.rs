@@ -15,6 +15,8 @@ pub enum Shape {
     Snake(usize),
     /// The same along the columns.
     UprightSnake(usize),
+    /// Corridors that turn at every cell, along the diagonals.
+    Stairs,
     /// Corridors with one way between any two cells.
     Maze,
 }
@@ -29,6 +31,11 @@ impl Shape {
             Self::Random(density) => rng.random_bool(density),
             Self::Snake(thickness) => snake(row, col, cols, thickness),
             Self::UprightSnake(thickness) => snake(col, row, rows, thickness),
+            Self::Stairs => {
+                let band = (row + col) / 3;
+                let is_end = [row == 0 || col == cols - 1, col == 0 || row == rows - 1][band % 2];
+                (row + col) % 3 == 2 && !is_end
+            }
             Self::Maze => true,
         };
         let mut walls: Walls = (0..rows)

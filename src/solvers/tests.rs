@@ -31,10 +31,11 @@ fn side(rng: &mut Rng, max: usize) -> usize {
 }
 
 fn walls(rng: &mut Rng, max_side: usize) -> Walls {
-    let shape = match rng.random_range(0..8) {
+    let shape = match rng.random_range(0..9) {
         0 => Shape::Snake(rng.random_range(1..=2)),
         1 => Shape::UprightSnake(rng.random_range(1..=2)),
         2 => Shape::Maze,
+        3 => Shape::Stairs,
         _ => Shape::Random(rng.random_range(0.0..0.65)),
     };
     shape.walls(side(rng, max_side), side(rng, max_side), rng)

@@ -1,5 +1,6 @@
 //! MazeMaker: how many moves, from a given set, the farthest free cell takes.
 
+mod route;
 mod search;
 
 use std::cell::RefCell;
@@ -21,6 +22,12 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    pub fn parse(input: &[u8]) -> Result<Self, String> {
+        let mut puzzle = Self::default();
+        puzzle.read(input)?;
+        Ok(puzzle)
+    }
+
     fn read(&mut self, input: &[u8]) -> Result<(), String> {
         let mut reader = Reader::new(input);
         let rows = reader.size("the number of rows", MAX_SIDE)?;

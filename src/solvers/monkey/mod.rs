@@ -1,5 +1,6 @@
 //! Monkey: the fewest steps and knight's jumps from corner to corner, with a budget of jumps.
 
+mod route;
 mod search;
 
 use std::cell::RefCell;
@@ -28,6 +29,12 @@ impl Puzzle {
             row: self.grid.rows - 1,
             col: self.grid.cols - 1,
         }
+    }
+
+    pub fn parse(input: &[u8]) -> Result<Self, String> {
+        let mut puzzle = Self::default();
+        puzzle.read(input)?;
+        Ok(puzzle)
     }
 
     fn read(&mut self, input: &[u8]) -> Result<(), String> {

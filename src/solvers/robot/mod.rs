@@ -1,12 +1,15 @@
 //! Robot: the fewest commands, each a quarter turn or up to three cells ahead, between two poses.
 
+mod route;
 mod search;
+mod tiles;
 
 use std::cell::RefCell;
 
 use super::grid::{Cell, Grid};
 use super::reader::Reader;
-use search::Search;
+pub use route::Command;
+use tiles::Tiles;
 
 const MAX_SIDE: usize = 100;
 const MAX_GO: usize = 3;
@@ -32,6 +35,11 @@ impl Facing {
             Self::South => (1, 0),
             Self::North => (-1, 0),
         }
+    }
+
+    /// 0 along a row and 1 along a column.
+    fn axis(self) -> usize {
+        usize::from(matches!(self, Self::South | Self::North))
     }
 
     fn left(self) -> Self {
@@ -62,6 +70,12 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    pub fn parse(input: &[u8]) -> Result<Self, String> {
+        let mut puzzle = Self::default();
+        puzzle.read(input)?;
+        Ok(puzzle)
+    }
+
     fn read(&mut self, input: &[u8]) -> Result<(), String> {
         let mut reader = Reader::new(input);
         let rows = reader.size("the number of rows", MAX_SIDE)?;
@@ -77,9 +91,9 @@ impl Puzzle {
 
 /// Answers -1 where the goal cannot be reached, which the statement rules out.
 pub fn solve(input: &[u8]) -> Result<Vec<u8>, String> {
-    thread_local!(static BUFFERS: RefCell<(Puzzle, Search)> = RefCell::default());
-    BUFFERS.with_borrow_mut(|(puzzle, search)| {
+    thread_local!(static BUFFERS: RefCell<(Puzzle, Tiles)> = RefCell::default());
+    BUFFERS.with_borrow_mut(|(puzzle, tiles)| {
         puzzle.read(input)?;
-        Ok(super::answer(search.fewest_commands(puzzle)))
+        Ok(super::answer(search::fewest_commands(puzzle, tiles)))
     })
 }

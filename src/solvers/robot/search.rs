@@ -1,138 +1,52 @@
-//! Robot's breadth-first search, over tiles of 8×8 cells that each fit in a machine word.
+//! Robot's breadth-first search, over half as many states as there are poses.
 //!
-//! A level visits only the tiles that hold part of the frontier. Square tiles, unlike rows, keep
-//! those few whichever way a corridor runs.
+//! A turn offers both ways along the other axis at one price, and doubling back never pays. So
+//! between the first turn and the last, a state is a cell and an axis rather than a cell and a
+//! facing. The straight runs before the first turn and after the last are counted apart.
 
-use std::mem;
+use std::{iter, mem};
 
-use super::super::grid::free_bits;
-use super::{Facing, MAX_GO, Pose, Puzzle};
+use super::super::grid::{Cell, Grid};
+use super::tiles::{Frontier, Tiles};
+use super::{Facing, MAX_GO, Puzzle};
 
-const SIDE: usize = 8;
-const FIRST_COL: u64 = 0x0101_0101_0101_0101;
-
-/// For each facing, a set of a tile's cells: bit `8 * row + col`.
-type Poses = [u64; 4];
-
-#[derive(Clone, Default)]
-struct Tile {
-    free: u64,
-    seen: Poses,
-    /// The frontiers of the even and of the odd levels.
-    frontiers: [Poses; 2],
-    /// The last level for which the tile was queued.
-    queued_for: u32,
-}
-
-#[derive(Default)]
-pub struct Search {
-    /// Row by row, inside a border of blocked tiles.
-    tiles: Vec<Tile>,
-    active: Vec<usize>,
-    next: Vec<usize>,
-}
-
-impl Search {
-    pub fn fewest_commands(&mut self, puzzle: &Puzzle) -> Option<u32> {
-        let stride = puzzle.grid.cols.div_ceil(SIDE) + 1;
-        self.lay_out(puzzle, stride);
-        let locate = |Pose { cell, facing }| {
-            let tile = (cell.row / SIDE + 1) * stride + cell.col / SIDE;
-            let bit = 1_u64 << (cell.row % SIDE * SIDE + cell.col % SIDE);
-            (tile, facing as usize, bit)
-        };
-        let (tile, facing, bit) = locate(puzzle.start);
-        self.tiles[tile].seen[facing] = bit;
-        self.tiles[tile].frontiers[0][facing] = bit;
-        self.active.clear();
-        self.active.push(tile);
-
-        let (tile, facing, bit) = locate(puzzle.goal);
-        let mut commands = 0;
-        while self.tiles[tile].seen[facing] & bit == 0 {
-            if self.active.is_empty() {
-                return None;
-            }
-            commands += 1;
-            self.advance(commands, stride);
-        }
-        Some(commands)
+pub fn fewest_commands(puzzle: &Puzzle, tiles: &mut Tiles) -> Option<u32> {
+    let Puzzle { grid, start, goal } = puzzle;
+    let last_run_from = |cell: Cell| cell.distance(goal.cell).div_ceil(MAX_GO) as u32;
+    tiles.lay_out(grid);
+    for cell in run(grid, goal.cell, goal.facing.left().left()) {
+        tiles.watch(cell);
+    }
+    if start.facing == goal.facing && tiles.is_watched(start.cell) {
+        return Some(last_run_from(start.cell));
     }
 
-    fn lay_out(&mut self, puzzle: &Puzzle, stride: usize) {
-        let count = (puzzle.grid.rows.div_ceil(SIDE) + 2) * stride;
-        self.tiles.clear();
-        self.tiles.resize(count, Tile::default());
-        for (row, line) in puzzle.grid.lines().enumerate() {
-            let tiles = &mut self.tiles[(row / SIDE + 1) * stride..];
-            for (tile, bits) in tiles.iter_mut().zip(free_bits(line)) {
-                tile.free |= u64::from(bits) << (row % SIDE * SIDE);
+    let mut first_run = run(grid, start.cell, start.facing).peekable();
+    let mut frontiers = Frontier::pair();
+    let [mut frontier, mut next] = frontiers.each_mut();
+    let mut best = u32::MAX;
+    let mut level = 1;
+    while level < best {
+        let in_range = |cell: &Cell| cell.distance(start.cell) <= (level as usize - 1) * MAX_GO;
+        while let Some(first_turn) = first_run.next_if(in_range) {
+            tiles.add(first_turn, start.facing.left(), frontier);
+            if start.facing.axis() != goal.facing.axis() && tiles.is_watched(first_turn) {
+                best = best.min(level + last_run_from(first_turn));
             }
         }
-    }
-
-    /// Finds the poses that take exactly `level` commands.
-    fn advance(&mut self, level: u32, stride: usize) {
-        let (tiles, next) = (&mut self.tiles[..], &mut self.next);
-        let parity = level as usize % 2;
-        next.clear();
-        for &at in &self.active {
-            let frontier = mem::take(&mut tiles[at].frontiers[1 - parity]);
-            let free = tiles[at].free;
-            let mut queue = |tile: &mut Tile, at: usize, fresh: u64| {
-                if fresh != 0 && tile.queued_for != level {
-                    tile.queued_for = level;
-                    next.push(at);
-                }
-            };
-            let mut fresh_here = 0;
-            for facing in Facing::ALL {
-                let (rows, cols) = facing.ahead();
-                let beyond = at.wrapping_add_signed(rows * stride as isize + cols);
-                let from = frontier[facing as usize];
-                let (gone, crossed) = go(facing, from, free, tiles[beyond].free);
-                let turned = frontier[facing.left() as usize] | frontier[facing.right() as usize];
-                fresh_here |= tiles[at].reach(facing, gone | turned, parity);
-                if crossed != 0 {
-                    let fresh = tiles[beyond].reach(facing, crossed, parity);
-                    queue(&mut tiles[beyond], beyond, fresh);
-                }
-            }
-            queue(&mut tiles[at], at, fresh_here);
+        if frontier.is_empty() && first_run.peek().is_none() {
+            break;
         }
-        mem::swap(&mut self.active, next);
+        level += 1;
+        tiles.advance(frontier, next, goal.facing.left(), |last_turn| {
+            best = best.min(level + last_run_from(last_turn));
+        });
+        mem::swap(&mut frontier, &mut next);
     }
+    (best < u32::MAX).then_some(best)
 }
 
-impl Tile {
-    /// Adds to a frontier those of `cells` not yet seen with this facing, and returns them.
-    fn reach(&mut self, facing: Facing, cells: u64, parity: usize) -> u64 {
-        let fresh = cells & !self.seen[facing as usize];
-        self.seen[facing as usize] |= fresh;
-        self.frontiers[parity][facing as usize] |= fresh;
-        fresh
-    }
-}
-
-/// Where one command to go ahead leads from `cells`: in their own tile, and in the tile beyond.
-#[inline(always)]
-fn go(facing: Facing, cells: u64, free: u64, free_beyond: u64) -> (u64, u64) {
-    let (mut here, mut beyond) = (cells, 0);
-    for _ in 0..MAX_GO {
-        let (stayed, left) = step(facing, here);
-        here |= stayed & free;
-        beyond |= (step(facing, beyond).0 | left) & free_beyond;
-    }
-    (here, beyond)
-}
-
-/// Moves `cells` one ahead: those that stay in the tile, and those that enter the next.
-#[inline(always)]
-fn step(facing: Facing, cells: u64) -> (u64, u64) {
-    match facing {
-        Facing::East => (cells << 1 & !FIRST_COL, cells >> 7 & FIRST_COL),
-        Facing::West => ((cells & !FIRST_COL) >> 1, (cells & FIRST_COL) << 7),
-        Facing::South => (cells << 8, cells >> 56),
-        Facing::North => (cells >> 8, cells << 56),
-    }
+/// `from`, and the free cells in a straight line from it.
+pub(super) fn run(grid: &Grid, from: Cell, way: Facing) -> impl Iterator<Item = Cell> {
+    iter::successors(Some(from), move |&cell| grid.landing(cell, way.ahead()))
 }
