@@ -3,6 +3,7 @@
 mod console;
 mod flags;
 mod problems;
+mod show;
 mod solve;
 mod validate;
 mod watch;
@@ -29,6 +30,7 @@ struct Cli {
 enum Command {
     Solve(Box<solve::Solve>),
     Validate(Box<validate::Validate>),
+    Show(show::Show),
     Problems(problems::Problems),
     /// Print a shell's completion script
     #[command(
@@ -57,6 +59,7 @@ impl Command {
         match self {
             Self::Solve(command) => command.run(),
             Self::Validate(command) => command.run(),
+            Self::Show(command) => command.run(),
             Self::Problems(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

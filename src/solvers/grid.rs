@@ -39,6 +39,11 @@ impl Grid {
         Some(Cell { row, col }).filter(|&to| row < self.rows && col < self.cols && self.is_free(to))
     }
 
+    /// `from`, and the free cells that repeating a change leads to.
+    pub fn run(&self, from: Cell, change: (isize, isize)) -> impl Iterator<Item = Cell> {
+        std::iter::successors(Some(from), move |&cell| self.landing(cell, change))
+    }
+
     pub(super) fn index(&self, cell: Cell) -> usize {
         cell.row * self.cols + cell.col
     }

@@ -11,7 +11,7 @@ pub mod robot;
 #[cfg(test)]
 mod shapes;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod tree;
 
 pub use grid::{Cell, Grid};

@@ -1,1 +1,62 @@
-//! Grids drawn for the terminal and as SVG.
+//! Pictures of an input's grids, with an optimal route for a built-in problem.
+
+mod drawing;
+mod flow;
+mod grids;
+mod routes;
+mod svg;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use crate::format::value::Value;
+use crate::format::{Format, Instance};
+use crate::problem::{Builtin, Problem};
+use crate::solvers::{mazemaker, monkey, robot};
+use drawing::Drawing;
+
+/// Grids with more cells than this between them are not drawn.
+pub const MAX_CELLS: usize = 2_000_000;
+
+/// One drawing for each grid, and at least one.
+#[derive(Debug, Clone)]
+pub struct Picture(Vec<Drawing>);
+
+/// Nothing if the input is invalid, has no grid with a cell in it, or is past [`MAX_CELLS`].
+pub fn draw(problem: &Problem, input: &[u8]) -> Option<Picture> {
+    let format = problem.format.as_ref()?;
+    let instance = format.read(input).ok()?;
+    if !(1..=MAX_CELLS).contains(&cells(format, &instance)) {
+        return None;
+    }
+    let Some(builtin) = problem.builtin() else {
+        return Some(Picture(grids::draw(format, &instance)));
+    };
+    let clean = format.render(&instance);
+    Some(Picture(vec![match builtin {
+        Builtin::Monkey => routes::monkey(&monkey::Puzzle::parse(&clean).ok()?),
+        Builtin::Robot => routes::robot(&robot::Puzzle::parse(&clean).ok()?),
+        Builtin::MazeMaker => routes::mazemaker(&mazemaker::Puzzle::parse(&clean).ok()?),
+    }]))
+}
+
+/// How many cells there are to draw.
+pub fn cells(format: &Format, instance: &Instance) -> usize {
+    let in_field = |id| match instance.column(id).first() {
+        Some(Value::Table(table)) => table.cells.len(),
+        _ => 0,
+    };
+    format.ids().map(in_field).sum()
+}
+
+impl Picture {
+    /// Styled and escaped lines that fit the box, in as much detail as it allows. Needs no colour.
+    pub fn text(&self, columns: usize, rows: usize) -> String {
+        text::render(&self.0, columns, rows)
+    }
+
+    /// One `<svg>` element with no ids, styles or scripts: a file as it is, or part of a page.
+    pub fn svg(&self) -> String {
+        svg::render(&self.0)
+    }
+}

@@ -7,6 +7,7 @@ use std::cell::RefCell;
 
 use super::grid::{Cell, Grid};
 use super::reader::Reader;
+pub use route::Move;
 use search::Search;
 
 const MAX_SIDE: usize = 200;

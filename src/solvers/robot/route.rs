@@ -3,7 +3,6 @@
 use std::mem;
 
 use super::super::tree::Tree;
-use super::search::run;
 use super::{Facing, MAX_GO, Pose, Puzzle};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,7 +18,7 @@ impl Puzzle {
         let grid = &self.grid;
         let moves = |Pose { cell, facing }| {
             let turns = [facing.left(), facing.right()].map(|facing| Pose { cell, facing });
-            let goes = run(grid, cell, facing).skip(1).take(MAX_GO);
+            let goes = grid.run(cell, facing.ahead()).skip(1).take(MAX_GO);
             goes.map(move |cell| Pose { cell, facing }).chain(turns)
         };
         let mut seen = vec![[false; Facing::ALL.len()]; grid.rows * grid.cols];

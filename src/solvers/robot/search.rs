@@ -4,24 +4,24 @@
 //! between the first turn and the last, a state is a cell and an axis rather than a cell and a
 //! facing. The straight runs before the first turn and after the last are counted apart.
 
-use std::{iter, mem};
+use std::mem;
 
-use super::super::grid::{Cell, Grid};
+use super::super::grid::Cell;
 use super::tiles::{Frontier, Tiles};
-use super::{Facing, MAX_GO, Puzzle};
+use super::{MAX_GO, Puzzle};
 
 pub fn fewest_commands(puzzle: &Puzzle, tiles: &mut Tiles) -> Option<u32> {
     let Puzzle { grid, start, goal } = puzzle;
     let last_run_from = |cell: Cell| cell.distance(goal.cell).div_ceil(MAX_GO) as u32;
     tiles.lay_out(grid);
-    for cell in run(grid, goal.cell, goal.facing.left().left()) {
+    for cell in grid.run(goal.cell, goal.facing.left().left().ahead()) {
         tiles.watch(cell);
     }
     if start.facing == goal.facing && tiles.is_watched(start.cell) {
         return Some(last_run_from(start.cell));
     }
 
-    let mut first_run = run(grid, start.cell, start.facing).peekable();
+    let mut first_run = grid.run(start.cell, start.facing.ahead()).peekable();
     let mut frontiers = Frontier::pair();
     let [mut frontier, mut next] = frontiers.each_mut();
     let mut best = u32::MAX;
@@ -44,9 +44,4 @@ pub fn fewest_commands(puzzle: &Puzzle, tiles: &mut Tiles) -> Option<u32> {
         mem::swap(&mut frontier, &mut next);
     }
     (best < u32::MAX).then_some(best)
-}
-
-/// `from`, and the free cells in a straight line from it.
-pub(super) fn run(grid: &Grid, from: Cell, way: Facing) -> impl Iterator<Item = Cell> {
-    iter::successors(Some(from), move |&cell| grid.landing(cell, way.ahead()))
 }
