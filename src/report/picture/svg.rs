@@ -18,7 +18,7 @@ const ADVANCE: f64 = 0.62;
 const CELL: f64 = 40.0;
 const MAX_GRID: f64 = 1200.0;
 const MIN_TEXT_COLUMNS: usize = 64;
-const MAX_LINES_OF_MOVES: usize = 40;
+const MAX_LINES_OF_MOVES: usize = 12;
 /// On a larger grid only the important cells are labelled, to keep the file small.
 const MAX_LABELLED: usize = 10_000;
 /// Where cells are smaller than this, the route is a bold line: arrows could not be seen.
@@ -184,7 +184,8 @@ fn grid(drawing: &Drawing, side: f64) -> Markup {
     }
     html! {
         @for (role, outline) in outlines(drawing) {
-            path d=(outline) fill=(colours(role).0) shape-rendering="crispEdges" {}
+            @let hides_route = role == Role::Wall && side < MIN_ARROWED_CELL && !drawing.legs.is_empty();
+            path d=(outline) fill=(colours(role).0) opacity=[hides_route.then_some(0.35)] shape-rendering="crispEdges" {}
         }
         path d=(lattice) stroke="#d1d5db" {}
         rect width=(width) height=(height) fill="none" stroke=(FAINT) stroke-width=(hairline) {}

@@ -9,11 +9,12 @@ use unicode_width::UnicodeWidthStr;
 
 use super::drawing::{Drawing, Role, Square};
 use super::flow;
+use crate::base::text::counted;
 
 /// A drawing after the first is left out rather than squeezed into fewer rows than this.
 const MIN_ROWS: usize = 6;
 /// A block in which walls are neither the rule nor the exception.
-const MIXED: char = ':';
+const MIXED: char = '.';
 
 pub fn render(drawings: &[Drawing], columns: usize, rows: usize) -> String {
     let shown = drawings.len().min(rows / MIN_ROWS).max(1);
@@ -109,6 +110,7 @@ fn key(drawing: &Drawing, scale: Scale) -> Vec<String> {
     let entry = |(sample, meaning): &(Square, String)| match scale {
         Scale::Labels { .. } if sample.label.is_empty() => None,
         Scale::Labels { .. } => Some(format!("{} {meaning}", sample.label)),
+        Scale::Glyphs { rows, cols, .. } if rows * cols > 1 && sample.glyph == MIXED => None,
         Scale::Glyphs { .. } => Some(format!("{} {meaning}", sample.glyph)),
     };
     let mut entries: Vec<_> = drawing.key.iter().filter_map(entry).collect();
@@ -122,7 +124,8 @@ fn key(drawing: &Drawing, scale: Scale) -> Vec<String> {
         {
             entries.push(format!("{MIXED} mixed"));
         }
-        entries.push(format!("(a character is {rows} by {cols} cells)"));
+        let (rows, cols) = (counted(rows, "row"), counted(cols, "column"));
+        entries.push(format!("(a character is {rows} by {cols})"));
     }
     entries
 }
@@ -145,6 +148,9 @@ fn grid(drawing: &Drawing, scale: Scale, across: usize) -> Vec<String> {
         for left in (0..drawing.cols).step_by(cols) {
             let (role, text) = match scale {
                 Scale::Labels { width } => (band[left].role, label(&band[left], width)),
+                Scale::Glyphs {
+                    rows: 1, cols: 1, ..
+                } => (band[left].role, band[left].glyph.into()),
                 Scale::Glyphs { .. } => {
                     let part = left..drawing.cols.min(left + cols);
                     let block = band
@@ -210,7 +216,12 @@ fn summary(block: &[&Square]) -> (Role, char) {
         1 | 2 => None,
         _ => Some(important),
     };
-    shown.map_or((Role::Wall, MIXED), |square| (square.role, square.glyph))
+    match shown {
+        None => (Role::Wall, MIXED),
+        // Open ground is left blank, which also lets the route stand out.
+        Some(square) if square.glyph == MIXED => (square.role, ' '),
+        Some(square) => (square.role, square.glyph),
+    }
 }
 
 fn style(role: Role) -> Style {
