@@ -1,6 +1,7 @@
 //! Folders of cases on disk: finding them and adding to them.
 
 mod discover;
+pub mod import;
 mod naming;
 mod save;
 
