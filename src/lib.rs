@@ -10,6 +10,7 @@ mod judge;
 mod problem;
 mod process;
 mod program;
+mod regress;
 mod report;
 mod solvers;
 

@@ -1,5 +1,6 @@
 //! Folders of cases on disk: finding them and adding to them.
 
+mod clean;
 mod discover;
 pub mod import;
 mod naming;
@@ -8,6 +9,7 @@ mod save;
 use std::path::PathBuf;
 
 use crate::base::{Blob, Result};
+pub use clean::clean;
 pub use discover::discover;
 pub use save::save;
 

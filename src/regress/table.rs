@@ -31,13 +31,15 @@ pub struct Cell {
     /// The cause in words.
     pub detail: String,
     pub usage: Usage,
-    /// Kept for a solution's first failures only, so that memory does not follow their number.
+    /// Kept for a solution's first failures and unchecked runs only, so that memory does not follow their number.
     pub evidence: Option<Box<Evidence>>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Evidence {
     pub difference: Option<Difference>,
+    /// The start of an output that has no difference to show: a checker ruled, or nothing did.
+    pub output: Option<Vec<u8>>,
     /// The end of standard error.
     pub stderr: Vec<u8>,
 }
@@ -60,12 +62,6 @@ impl Standing {
     }
 }
 
-impl Cell {
-    pub fn is_failure(&self) -> bool {
-        !matches!(self.verdict, Verdict::Accepted | Verdict::Unchecked)
-    }
-}
-
 impl Row {
     /// The cells that were judged, each with the index of its case.
     pub fn judged(&self) -> impl Iterator<Item = (usize, &Cell)> {
@@ -73,12 +69,12 @@ impl Row {
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (usize, &Cell)> {
-        self.judged().filter(|(_, cell)| cell.is_failure())
+        self.judged().filter(|(_, cell)| cell.verdict.is_failure())
     }
 
     /// Whether `cell` is a failure that the solution's folder does not account for.
     pub fn is_unexpected(&self, cell: &Cell) -> bool {
-        cell.is_failure() && !self.expectation.is_some_and(|filed| filed.allows(cell.verdict))
+        cell.verdict.is_failure() && !self.expectation.is_some_and(|filed| filed.allows(cell.verdict))
     }
 
     pub fn standing(&self) -> Standing {
@@ -120,5 +116,10 @@ impl Row {
 impl Table {
     pub fn has_failure(&self) -> bool {
         self.rows.iter().any(|row| row.standing().is_failure())
+    }
+
+    /// Whether there were runs, and not one had an answer to be compared with.
+    pub fn is_unchecked(&self) -> bool {
+        !self.rows.is_empty() && self.rows.iter().all(|row| row.standing() == Standing::Unchecked)
     }
 }

@@ -1,0 +1,143 @@
+//! `disprove check`.
+
+use std::path::{Path, PathBuf};
+
+use super::flags::{JuryFlags, ProblemFlag, RunFlags};
+use super::{Status, console};
+use crate::base::{Context, Error, Result, Shard, files};
+use crate::problem::Origin;
+use crate::program::Source;
+use crate::regress::{self, Checked, OnInvalid, Plan, Suite};
+use crate::report::{junit, results};
+
+/// Check stored cases: every input is valid, and the jury's solvers give its answer
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  disprove check\n  disprove check -p problem.toml --solutions submissions/ --junit report.xml")]
+pub struct Check {
+    /// One problem's cases, or a folder of problem folders [default: the problem's own, or cases/]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+    /// The same as DIR
+    #[arg(long, value_name = "DIR", conflicts_with = "folder")]
+    cases: Option<PathBuf>,
+    #[command(flatten)]
+    problem: ProblemFlag,
+    /// Also judge the solutions in this folder; those of several problems go in DIR/NAME/
+    #[arg(long, value_name = "DIR")]
+    solutions: Option<PathBuf>,
+    /// Also demand exact whitespace: single spaces, LF line ends, a final newline
+    #[arg(long)]
+    strict: bool,
+    /// Do only part I of N of the work
+    #[arg(long, value_name = "I/N", default_value = "1/1", hide_default_value = true)]
+    shard: Shard,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    jury: JuryFlags,
+    #[command(flatten)]
+    running: RunFlags,
+}
+
+impl Check {
+    pub fn run(&self) -> Result<Status> {
+        let running = RunFlags { cold: true, ..self.running.clone() };
+        let all = running.parallel(|| {
+            let suites = self.suites()?;
+            let solutions = self.solution_folders(&suites)?;
+            let mut turn = 0..;
+            let check = |(Suite { problem, folder, cases }, solutions): (Suite, Option<PathBuf>)| {
+                let judge = running.judge(problem)?;
+                let ours = cases.iter().zip(&mut turn).filter(|(_, turn)| self.shard.takes(*turn));
+                let ours: Vec<_> = ours.map(|(case, _)| case.clone()).collect();
+                let judged = |folder| {
+                    let entries = regress::entries(&[Source::File(folder)], |path| judge.toolbox().is_source(path))?;
+                    Plan { entries: &entries, cases: &cases, shard: self.shard, on_invalid: OnInvalid::Skip }.run(&judge)
+                };
+                Ok(Checked {
+                    findings: regress::check(&judge, &ours, self.strict)?,
+                    solutions: solutions.map(judged).transpose()?,
+                    problem: judge.problem.name.clone(),
+                    folder: folder.display().to_string(),
+                })
+            };
+            suites.into_iter().zip(solutions).map(check).collect::<Result<Vec<_>>>()
+        })?;
+        if self.json {
+            console::print_json(results::json::checked(&all))?;
+        } else {
+            console::print(&results::checked(&all, console::screen().0))?;
+        }
+        if let Some(path) = &self.junit {
+            files::replace(path, junit::checked(&all)?.as_bytes())?;
+        }
+        if self.shard == Shard::WHOLE && all.iter().all(Checked::is_unchecked) {
+            return Err(Error::Input("no stored answer could be confirmed".into()));
+        }
+        Ok(Status::Passed.and(!all.iter().any(Checked::has_failure)))
+    }
+
+    /// The problems to check, each with at least one case.
+    fn suites(&self) -> Result<Vec<Suite>> {
+        let given = self.folder.as_deref().or(self.cases.as_deref());
+        if let Some(folder) = given {
+            folder.metadata().or_input(|| folder.display())?;
+        }
+        let is_named = self.problem.problem.is_some() || given.is_none();
+        let events = console::events();
+        let mut suites = match is_named.then(|| self.problem.find()).transpose()?.flatten() {
+            Some(problem) => {
+                let own = given.map(|folder| own_folder(folder, &problem.name));
+                vec![Suite::of(problem, own.as_deref())?]
+            }
+            None => regress::suites(given.unwrap_or(Path::new("cases")), &events)?,
+        };
+        let advice = "a case is NAME.in with NAME.out";
+        let is_empty = suites.iter().all(|suite| suite.cases.is_empty());
+        for Suite { problem, folder, cases } in &mut suites {
+            self.jury.apply(problem);
+            let has_jury = problem.origin != Origin::Flags || problem.reference.is_some() || problem.validator.is_some();
+            let folder = folder.display();
+            if is_empty {
+                return Err(Error::Input(format!("no cases in {folder}: {advice}")));
+            } else if cases.is_empty() {
+                events.notice(format!("no cases in {folder}: {advice}"));
+            } else if !has_jury && self.solutions.is_none() {
+                return Err(Error::Input(format!(
+                    "which problem are the cases in {folder} for? Pass -p, --reference or --solutions"
+                )));
+            }
+        }
+        suites.retain(|suite| !suite.cases.is_empty());
+        Ok(suites)
+    }
+
+    /// For each suite, the folder of its solutions.
+    fn solution_folders(&self, suites: &[Suite]) -> Result<Vec<Option<PathBuf>>> {
+        let Some(root) = &self.solutions else {
+            return Ok(vec![None; suites.len()]);
+        };
+        if let [suite] = suites {
+            return Ok(vec![Some(own_folder(root, &suite.problem.name))]);
+        }
+        let own = |suite: &Suite| Some(root.join(&suite.problem.name)).filter(|folder| folder.is_dir());
+        let folders: Vec<_> = suites.iter().map(own).collect();
+        if folders.iter().all(Option::is_none) {
+            return Err(Error::Input(format!(
+                "{}: several problems are checked, and no folder here is named for one. Pass -p, or file them as {}/",
+                root.display(),
+                root.join(&suites[0].problem.name).display()
+            )));
+        }
+        Ok(folders)
+    }
+}
+
+/// The folder in `root` that is named for the problem, or else `root` itself.
+fn own_folder(root: &Path, name: &str) -> PathBuf {
+    Some(root.join(name)).filter(|own| own.is_dir()).unwrap_or_else(|| root.to_owned())
+}

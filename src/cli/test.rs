@@ -1,0 +1,127 @@
+//! `disprove test`.
+
+use std::path::PathBuf;
+
+use super::flags::{ProblemFlag, RunFlags, SolutionFlags};
+use super::{Status, console, watch};
+use crate::base::text::counted;
+use crate::base::{Context, Error, Result, Shard, files};
+use crate::cases::Case;
+use crate::problem::Problem;
+use crate::regress::{self, OnInvalid, Plan, Standing, Table};
+use crate::report::{junit, results};
+
+/// Judge solutions on a folder of cases
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  disprove test a.cpp -p monkey\n  disprove test submissions/ --cases data/ --html report.html",
+    mut_arg("solutions", |arg| arg.help("Source files, executables, or folders of source files"))
+)]
+pub struct Test {
+    #[command(flatten)]
+    solutions: SolutionFlags,
+    #[command(flatten)]
+    problem: ProblemFlag,
+    /// The folder of cases [default: the problem's own]
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
+    /// Do only part I of N of the work
+    #[arg(long, value_name = "I/N", default_value = "1/1", hide_default_value = true)]
+    shard: Shard,
+    /// Run again whenever a solution or a case is saved, last failure first
+    #[arg(long)]
+    watch: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    running: RunFlags,
+}
+
+impl Test {
+    pub fn run(&self) -> Result<Status> {
+        let sources = self.solutions.sources();
+        if sources.is_empty() {
+            return Err(Error::Input("which solution? Name a source file, an executable, a folder or a --command".into()));
+        }
+        let mut last_failure = None;
+        if !self.watch {
+            return self.round(&mut last_failure);
+        }
+        let mut problem = self.problem()?;
+        self.running.comparing.apply(&mut problem);
+        let mut paths = watch::files_of(&sources, Some(&problem));
+        paths.extend(Some(problem.case_folder(self.cases.as_deref())).filter(|folder| folder.is_dir()));
+        watch::watch(&paths, || self.round(&mut last_failure))
+    }
+
+    fn problem(&self) -> Result<Problem> {
+        Ok(self.problem.find()?.unwrap_or_default())
+    }
+
+    /// Judges everything, unless the case named `last_failure` still fails. Leaves its own first failure there.
+    fn round(&self, last_failure: &mut Option<String>) -> Result<Status> {
+        let running = RunFlags { cold: true, ..self.running.clone() };
+        running.parallel(|| {
+            let judge = running.judge(self.problem()?)?;
+            let cases = self.cases(&judge.problem)?;
+            let entries = regress::entries(&self.solutions.sources(), |path| judge.toolbox().is_source(path))?;
+            let judged = |cases: &[Case], shard| {
+                Plan { entries: &entries, cases, shard, on_invalid: OnInvalid::Refuse }.run(&judge)
+            };
+            // Among several solutions, the one that was just saved may not be the one that failed.
+            let suspect = cases.iter().find(|case| entries.len() == 1 && last_failure.as_ref() == Some(&case.name));
+            let retried = suspect.map(|case| judged(std::slice::from_ref(case), Shard::WHOLE)).transpose()?;
+            let table = match retried.filter(|table| first_failure(table).is_some()) {
+                Some(table) => table,
+                None => judged(&cases, self.shard)?,
+            };
+            *last_failure = first_failure(&table);
+            self.report(&table)?;
+            if table.cases.len() < cases.len() {
+                let rest = counted(cases.len() - table.cases.len(), "other case");
+                console::status(&format!("The last failure still fails; {rest} will run once it passes."));
+            }
+            if table.is_unchecked() && cases.iter().all(|case| case.answer.is_none()) {
+                return Err(Error::Input("no case has an answer, so nothing was checked".into()));
+            }
+            Ok(Status::Passed.and(!table.has_failure()))
+        })
+    }
+
+    fn cases(&self, problem: &Problem) -> Result<Vec<Case>> {
+        if let Some(folder) = &self.cases {
+            folder.metadata().or_input(|| folder.display())?;
+        }
+        let cases = problem.cases(self.cases.as_deref())?;
+        if cases.is_empty() {
+            return Err(Error::Input(format!(
+                "no cases in {}: a case is NAME.in with NAME.out. Name another folder with --cases, or a problem with -p",
+                problem.case_folder(self.cases.as_deref()).display()
+            )));
+        }
+        Ok(cases)
+    }
+
+    fn report(&self, table: &Table) -> Result<()> {
+        if self.json {
+            console::print_json(results::json::table(table))?;
+        } else {
+            console::print(&results::table(table, console::screen().0))?;
+        }
+        if let Some(path) = &self.junit {
+            files::replace(path, junit::table(table)?.as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+fn first_failure(table: &Table) -> Option<String> {
+    table.rows.iter().find_map(|row| match row.standing() {
+        Standing::FailedOn(case) => Some(table.cases[case].name.clone()),
+        _ => None,
+    })
+}

@@ -1,0 +1,111 @@
+//! The results of `test` and `check` as JUnit XML, which CI services display.
+
+use std::time::Duration;
+
+use anstream::adapter::strip_str;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::results::{evidence, words};
+use crate::base::text::{escape_block, escape_line};
+use crate::base::{Context, Result};
+use crate::cases::Case;
+use crate::judge::Verdict;
+use crate::regress::{Build, Checked, Evidence, Outcome, Row, Standing, Table};
+
+/// A suite for each solution, and a test for each case.
+pub fn table(table: &Table) -> Result<String> {
+    serialized("disprove test", table.rows.iter().map(|row| solution(table, row)))
+}
+
+/// A suite for each problem's stored cases, and one for each of its solutions.
+pub fn checked(all: &[Checked]) -> Result<String> {
+    let mut suites = Vec::new();
+    for problem in all {
+        let tests = problem.findings.iter().map(|finding| {
+            let (code, detail) = (finding.outcome.code(), &finding.detail);
+            let status = match &finding.outcome {
+                Outcome::Passed => TestCaseStatus::success(),
+                Outcome::Unchecked => skipped(detail),
+                Outcome::Invalid => failed(code, detail, detail),
+                Outcome::Disputed(found) => failed(code, detail, &shown(&finding.case, Some(found))),
+            };
+            test(&finding.case.name, status, finding.time)
+        });
+        suites.push(suite(&problem.problem, tests));
+        if let Some(table) = &problem.solutions {
+            suites.extend(table.rows.iter().map(|row| solution(table, row)));
+        }
+    }
+    serialized("disprove check", suites)
+}
+
+/// A failure that the solution's folder expects is a pass, and its absence is a failed test of its own.
+fn solution(table: &Table, row: &Row) -> TestSuite {
+    let mut compiler = match &row.build {
+        Build::Refused(message) => Some(escape_block(message)),
+        Build::Ready { .. } => None,
+    };
+    let tests = row.judged().map(|(index, cell)| {
+        let case = &table.cases[index];
+        let message = format!("{}: {}", cell.verdict, cell.detail);
+        let status = match cell.verdict {
+            Verdict::Unchecked => skipped(&message),
+            verdict if row.is_unexpected(cell) => {
+                let description = compiler.take().unwrap_or_else(|| shown(case, cell.evidence.as_deref()));
+                failed(verdict.code(), &message, &description)
+            }
+            _ => TestCaseStatus::success(),
+        };
+        let mut test = test(&case.name, status, cell.usage.wall);
+        if cell.verdict.is_failure() && !row.is_unexpected(cell) {
+            test.set_system_out(format!("as expected, {message}"));
+        }
+        test
+    });
+    let survived = words::against_folder(table, row).filter(|_| row.standing() == Standing::Survived);
+    let survived = survived.map(|why| test("fails as filed", failed("expectation", &why, &why), Duration::ZERO));
+    suite(&row.solution, tests.chain(survived))
+}
+
+fn shown(case: &Case, found: Option<&Evidence>) -> String {
+    let mut lines = vec![format!("input: {}", escape_line(case.label()))];
+    lines.extend(found.iter().flat_map(|found| evidence(found, case.answer.as_ref())));
+    strip_str(&lines.join("\n")).to_string()
+}
+
+fn failed(kind: &str, message: &str, description: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_type(kind).set_message(message).set_description(description);
+    status
+}
+
+fn skipped(message: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(message);
+    status
+}
+
+fn test(name: &str, status: TestCaseStatus, time: Duration) -> TestCase {
+    let mut test = TestCase::new(escape_line(name), status);
+    test.set_time(time);
+    test
+}
+
+fn suite(name: &str, tests: impl Iterator<Item = TestCase>) -> TestSuite {
+    let name = escape_line(name);
+    let mut suite = TestSuite::new(&name);
+    let mut total = Duration::ZERO;
+    for mut test in tests {
+        total += test.time.unwrap_or_default();
+        test.set_classname(&name);
+        suite.add_test_case(test);
+    }
+    suite.set_time(total);
+    suite
+}
+
+fn serialized(name: &str, suites: impl IntoIterator<Item = TestSuite>) -> Result<String> {
+    let mut report = Report::new(name);
+    report.add_test_suites(suites);
+    report.to_string().or_judge(|| "cannot write the JUnit report")
+}

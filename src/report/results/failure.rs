@@ -1,0 +1,67 @@
+//! One failure in detail: its input, where the output goes wrong, and standard error.
+
+use super::columns::{BAD, BOLD, DIM, DOUBTFUL, styled};
+use super::words;
+use crate::base::text::escape_line;
+use crate::cases::{Case, Content};
+use crate::regress::{Build, Evidence, Row};
+use crate::report::diff;
+
+const INPUT_LINES: usize = 14;
+const OUTPUT_LINES: usize = 6;
+const STDERR_LINES: usize = 8;
+const COMPILER_LINES: usize = 16;
+
+/// The run of `row` on its case number `index`, under a heading.
+pub fn failure(row: &Row, index: usize, case: &Case) -> Vec<String> {
+    let name = styled(BOLD, escape_line(&row.solution));
+    let (Build::Ready { .. }, Some(cell)) = (&row.build, &row.cells[index]) else {
+        let said = match &row.build {
+            Build::Refused(message) => words::head(message.as_bytes(), COMPILER_LINES),
+            Build::Ready { .. } => Vec::new(),
+        };
+        return [vec![format!("{name}: {}", styled(BAD, "compile error"))], indented(said)].concat();
+    };
+    let (style, detail) = match cell.verdict.is_failure() {
+        true => (BAD, format!(": {}", cell.detail)),
+        false => (DOUBTFUL, String::new()),
+    };
+    let verdict = styled(style, cell.verdict.words());
+    let mut lines = vec![format!("{name} on {}: {verdict}{detail}", escape_line(&case.name))];
+    lines.extend(input(case));
+    lines.extend(cell.evidence.iter().flat_map(|found| evidence(found, case.answer.as_ref())));
+    lines
+}
+
+/// The input as it can be pasted, or only where it is if it would fill the screen.
+pub fn input(case: &Case) -> Vec<String> {
+    let place = styled(DIM, format!("input ({})", escape_line(case.label())));
+    let shown = case.input.open().ok().and_then(|input| words::whole(&input, INPUT_LINES));
+    [vec![place], shown.unwrap_or_default()].concat()
+}
+
+/// The diff, or the output beside `answer`, and the end of standard error.
+pub fn evidence(evidence: &Evidence, answer: Option<&Content>) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(difference) = &evidence.difference {
+        lines.extend(diff::text(difference).lines().map(str::to_owned));
+    }
+    let mut section = |title: &str, body: Vec<String>| {
+        lines.push(styled(DIM, if body.is_empty() { format!("{title}: none") } else { title.to_owned() }));
+        lines.extend(indented(body));
+    };
+    if let Some(output) = &evidence.output {
+        if let Some(answer) = answer.and_then(words::start_of) {
+            section("the jury's answer", words::head(&answer, OUTPUT_LINES));
+        }
+        section("output", words::head(output, OUTPUT_LINES));
+    }
+    if !evidence.stderr.trim_ascii().is_empty() {
+        section("standard error", words::tail(&evidence.stderr, STDERR_LINES));
+    }
+    lines
+}
+
+fn indented(lines: Vec<String>) -> Vec<String> {
+    lines.into_iter().map(|line| format!("  {line}")).collect()
+}

@@ -1,0 +1,77 @@
+//! The JSON of `test` and `check`.
+
+use serde_json::{Value, json};
+
+use crate::regress::{Build, Checked, Standing, Table};
+
+pub fn table(table: &Table) -> Value {
+    let mut object = json!({});
+    object["results"] = results(table).collect();
+    object["solutions"] = solutions(table).collect();
+    object
+}
+
+pub fn checked(all: &[Checked]) -> Value {
+    let (mut runs, mut standings) = (Vec::new(), Vec::new());
+    for Checked { problem, findings, solutions: table, .. } in all {
+        let named = |mut entry: Value| {
+            entry["problem"] = problem.as_str().into();
+            entry
+        };
+        runs.extend(findings.iter().map(|finding| {
+            named(json!({
+                "solution": null,
+                "case": finding.case.name,
+                "verdict": finding.outcome.code(),
+                "detail": finding.detail,
+                "file": finding.case.label(),
+            }))
+        }));
+        runs.extend(table.iter().flat_map(results).map(named));
+        standings.extend(table.iter().flat_map(solutions).map(named));
+    }
+    let mut object = json!({});
+    object["results"] = runs.into();
+    object["solutions"] = standings.into();
+    object
+}
+
+fn results(table: &Table) -> impl Iterator<Item = Value> {
+    table.rows.iter().flat_map(move |row| {
+        row.judged().map(move |(case, cell)| {
+            let mut result = json!({
+                "solution": row.solution,
+                "case": table.cases[case].name,
+                "verdict": cell.verdict,
+                "detail": cell.detail,
+                "cpu_ms": cell.usage.cpu.as_millis() as u64,
+                "wall_ms": cell.usage.wall.as_millis() as u64,
+                "memory_kib": cell.usage.memory.as_u64() / 1024,
+            });
+            let is_said = |stderr: &&Vec<u8>| cell.verdict.is_failure() && !stderr.is_empty();
+            if let Some(stderr) = cell.evidence.as_ref().map(|found| &found.stderr).filter(is_said) {
+                result["stderr"] = String::from_utf8_lossy(stderr).into();
+            }
+            result
+        })
+    })
+}
+
+fn solutions(table: &Table) -> impl Iterator<Item = Value> {
+    table.rows.iter().map(|row| {
+        let mut solution = json!({
+            "solution": row.solution,
+            "expected": row.expectation.map(|filed| filed.folder),
+            "passed": row.standing() == Standing::Met,
+        });
+        match &row.build {
+            Build::Refused(message) => solution["compiler"] = message.as_str().into(),
+            Build::Ready { limits, hint } => {
+                solution["time_limit_ms"] = (limits.cpu.as_millis() as u64).into();
+                solution["memory_limit_kib"] = (limits.memory.as_u64() / 1024).into();
+                solution["hint"] = hint.as_deref().into();
+            }
+        }
+        solution
+    })
+}

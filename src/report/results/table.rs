@@ -1,0 +1,158 @@
+//! Solutions by cases, in whichever layout fits the screen.
+
+use super::columns::{BAD, BOLD, DIM, DOUBTFUL, GOOD, aligned, style_of, styled, width};
+use super::failure::failure;
+use super::words::{self, mebibytes, milliseconds};
+use crate::base::text::{counted, escape_line};
+use crate::judge::Verdict;
+use crate::regress::{Build, Cell, Row, Standing, Table};
+
+/// With more cases than this, those that passed get no line of their own.
+const LISTED: usize = 60;
+/// How many runs are shown in detail for a lone solution, and for a whole table.
+const DETAILED_ALONE: usize = 3;
+const DETAILED: usize = 8;
+
+/// Styled, escaped and ending in a newline. `columns` is the screen's width.
+pub fn table(table: &Table, columns: usize) -> String {
+    let mut blocks = vec![match &table.rows[..] {
+        [] => return "Nothing falls to this shard.\n".into(),
+        [row] => list(table, row),
+        _ => side_by_side(table, columns).unwrap_or_else(|| strips(table, columns)),
+    }];
+    blocks.extend(details(table));
+    blocks.push(standings(table));
+    blocks.retain(|block| !block.is_empty());
+    let blocks: Vec<_> = blocks.iter().map(|block| block.join("\n") + "\n").collect();
+    blocks.join("\n")
+}
+
+fn measures(cell: &Cell) -> [String; 3] {
+    let verdict = styled(style_of(cell.verdict), cell.verdict);
+    match cell.verdict {
+        Verdict::CompileError => [verdict, String::new(), String::new()],
+        _ => [verdict, milliseconds(cell.usage.cpu), mebibytes(cell.usage.memory)],
+    }
+}
+
+/// A line for each case of one solution.
+fn list(table: &Table, row: &Row) -> Vec<String> {
+    if let Build::Refused(_) = row.build {
+        return Vec::new();
+    }
+    let total = row.judged().count();
+    let listed = row.judged().filter(|(_, cell)| total <= LISTED || cell.verdict != Verdict::Accepted);
+    let line = |(case, cell): (usize, &Cell)| {
+        let name = escape_line(&table.cases[case].name);
+        [&[name][..], &measures(cell), std::slice::from_ref(&cell.detail)].concat()
+    };
+    let mut lines = aligned(&listed.take(LISTED).map(line).collect::<Vec<_>>(), |column| matches!(column, 2 | 3));
+    if (1..total).contains(&lines.len()) {
+        let rest = counted(total - lines.len(), "more case");
+        lines.push(styled(DIM, format!("{rest}; --json and --html list them all")));
+    }
+    lines
+}
+
+/// A line for each case and a column for each solution, if that fits.
+fn side_by_side(table: &Table, columns: usize) -> Option<Vec<String>> {
+    let is_judged = |case: &usize| table.rows.iter().any(|row| row.cells[*case].is_some());
+    let cases: Vec<_> = (0..table.cases.len()).filter(is_judged).collect();
+    if cases.len() > LISTED {
+        return None;
+    }
+    let mut lines = vec![vec![String::new()]];
+    lines.extend(cases.iter().map(|case| vec![escape_line(&table.cases[*case].name)]));
+    for row in &table.rows {
+        let cells = cases.iter().map(|case| row.cells[*case].as_ref().map(measures).unwrap_or_default().to_vec());
+        let cells = aligned(&cells.collect::<Vec<_>>(), |column| column > 0);
+        let column = std::iter::once(styled(BOLD, escape_line(&row.solution))).chain(cells);
+        lines.iter_mut().zip(column).for_each(|(line, cell)| line.push(format!(" {cell}")));
+    }
+    Some(aligned(&lines, |_| false)).filter(|lines| lines.iter().all(|line| width(line) <= columns))
+}
+
+/// A line for each solution and a letter for each case, in as many blocks as the screen needs.
+fn strips(table: &Table, columns: usize) -> Vec<String> {
+    const GROUP: usize = 10;
+    let names: Vec<_> = table.rows.iter().map(|row| escape_line(&row.solution)).collect();
+    let room = columns.saturating_sub(names.iter().map(|name| width(name)).max().unwrap_or(0));
+    let groups = (room / (GROUP + 2)).max(2);
+    let cases: Vec<_> = (0..table.cases.len()).collect();
+    let mut lines = Vec::new();
+    for block in cases.chunks(groups * GROUP) {
+        let is_clean = |row: &Row| block.iter().flat_map(|case| &row.cells[*case]).all(|cell| cell.verdict == Verdict::Accepted);
+        if cases.len() > 4 * groups * GROUP && table.rows.iter().all(is_clean) {
+            continue;
+        }
+        let numbers = block.chunks(GROUP).map(|group| styled(DIM, group[0] + 1));
+        let mut rows = vec![std::iter::once(styled(DIM, "case")).chain(numbers).collect::<Vec<_>>()];
+        for (name, row) in names.iter().zip(&table.rows) {
+            let letters = block.chunks(GROUP).map(|group| group.iter().map(|case| letter(row.cells[*case].as_ref())).collect());
+            rows.push(std::iter::once(name.clone()).chain(letters).collect());
+        }
+        lines.extend(aligned(&rows, |_| false));
+    }
+    if !lines.is_empty() {
+        lines.push(styled(DIM, ". AC  W WA  T TLE  M MLE  O OLE  R RE  C CE  U UNCHECKED"));
+    }
+    lines
+}
+
+fn letter(cell: Option<&Cell>) -> String {
+    match cell.map(|cell| cell.verdict) {
+        None => " ".into(),
+        Some(Verdict::Accepted) => styled(GOOD, '.'),
+        Some(verdict) => styled(style_of(verdict), &verdict.code()[..1]),
+    }
+}
+
+/// The first runs that went wrong. For a lone solution, also the outputs that nothing could check.
+fn details(table: &Table) -> Vec<Vec<String>> {
+    let is_alone = table.rows.len() == 1;
+    let mut blocks = Vec::new();
+    for row in &table.rows {
+        let most = if is_alone && matches!(row.build, Build::Ready { .. }) { DETAILED_ALONE } else { 1 };
+        let wrong = row.failures().filter(|(_, cell)| row.is_unexpected(cell));
+        let unchecked = row.judged().filter(|(_, cell)| is_alone && cell.verdict == Verdict::Unchecked && cell.evidence.is_some());
+        blocks.extend(wrong.chain(unchecked).take(most).map(|(case, _)| failure(row, case, &table.cases[case])));
+    }
+    if blocks.len() > DETAILED {
+        let rest = counted(blocks.len() - DETAILED, "more failing solution");
+        blocks.truncate(DETAILED);
+        blocks.push(vec![styled(DIM, format!("{rest}; --html shows every failure"))]);
+    }
+    blocks
+}
+
+/// A line for each solution with its score, its peak time and memory, and what else there is to say.
+fn standings(table: &Table) -> Vec<String> {
+    let line = |row: &Row| {
+        let style = match row.standing() {
+            Standing::Met => GOOD,
+            Standing::Unchecked => DOUBTFUL,
+            Standing::FailedOn(_) | Standing::Survived => BAD,
+        };
+        let (time, memory) = match &row.build {
+            Build::Ready { limits, .. } => (
+                format!("{} of {:?}", milliseconds(row.peak().cpu), limits.cpu),
+                format!("{} of {}", mebibytes(row.peak().memory), limits.memory),
+            ),
+            Build::Refused(_) => Default::default(),
+        };
+        let first = row.failures().next().filter(|_| table.rows.len() > 1 && !time.is_empty());
+        let first = first.map(|(case, _)| format!("first fails {}", escape_line(&table.cases[case].name)));
+        let remark = words::against_folder(table, row).or(first).unwrap_or_default();
+        vec![escape_line(&row.solution), styled(style, words::score(row)), time, memory, remark]
+    };
+    let mut lines = aligned(&table.rows.iter().map(line).collect::<Vec<_>>(), |column| matches!(column, 2 | 3));
+    for row in table.rows.iter().filter(|row| row.failures().next().is_some()) {
+        if let Build::Ready { hint: Some(hint), .. } = &row.build {
+            lines.push(format!("{} {}", styled(DOUBTFUL, "hint:"), escape_line(hint)));
+        }
+    }
+    if table.rows.len() > 1 {
+        lines.push(styled(if table.has_failure() { BAD } else { GOOD }, words::summary(table)));
+    }
+    lines
+}
