@@ -12,7 +12,9 @@ use crate::report::{junit, results};
 
 /// Check stored cases: every input is valid, and the jury's solvers give its answer
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  disprove check\n  disprove check -p problem.toml --solutions submissions/ --junit report.xml")]
+#[command(
+    after_help = "Examples:\n  disprove check\n  disprove check -p problem.toml --solutions submissions/ --junit report.xml"
+)]
 pub struct Check {
     /// One problem's cases, or a folder of problem folders [default: the problem's own, or cases/]
     #[arg(value_name = "DIR")]
@@ -29,7 +31,12 @@ pub struct Check {
     #[arg(long)]
     strict: bool,
     /// Do only part I of N of the work
-    #[arg(long, value_name = "I/N", default_value = "1/1", hide_default_value = true)]
+    #[arg(
+        long,
+        value_name = "I/N",
+        default_value = "1/1",
+        hide_default_value = true
+    )]
     shard: Shard,
     /// Print one JSON object
     #[arg(long)]
@@ -45,18 +52,39 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self) -> Result<Status> {
-        let running = RunFlags { cold: true, ..self.running.clone() };
+        let running = RunFlags {
+            cold: true,
+            ..self.running.clone()
+        };
         let all = running.parallel(|| {
             let suites = self.suites()?;
             let solutions = self.solution_folders(&suites)?;
             let mut turn = 0..;
-            let check = |(Suite { problem, folder, cases }, solutions): (Suite, Option<PathBuf>)| {
+            let check = |(
+                Suite {
+                    problem,
+                    folder,
+                    cases,
+                },
+                solutions,
+            ): (Suite, Option<PathBuf>)| {
                 let judge = running.judge(problem)?;
-                let ours = cases.iter().zip(&mut turn).filter(|(_, turn)| self.shard.takes(*turn));
+                let ours = cases
+                    .iter()
+                    .zip(&mut turn)
+                    .filter(|(_, turn)| self.shard.takes(*turn));
                 let ours: Vec<_> = ours.map(|(case, _)| case.clone()).collect();
                 let judged = |folder| {
-                    let entries = regress::entries(&[Source::File(folder)], |path| judge.toolbox().is_source(path))?;
-                    Plan { entries: &entries, cases: &cases, shard: self.shard, on_invalid: OnInvalid::Skip }.run(&judge)
+                    let entries = regress::entries(&[Source::File(folder)], |path| {
+                        judge.toolbox().is_source(path)
+                    })?;
+                    Plan {
+                        entries: &entries,
+                        cases: &cases,
+                        shard: self.shard,
+                        on_invalid: OnInvalid::Skip,
+                    }
+                    .run(&judge)
                 };
                 Ok(Checked {
                     findings: regress::check(&judge, &ours, self.strict)?,
@@ -65,7 +93,11 @@ impl Check {
                     folder: folder.display().to_string(),
                 })
             };
-            suites.into_iter().zip(solutions).map(check).collect::<Result<Vec<_>>>()
+            suites
+                .into_iter()
+                .zip(solutions)
+                .map(check)
+                .collect::<Result<Vec<_>>>()
         })?;
         if self.json {
             console::print_json(results::json::checked(&all))?;
@@ -98,9 +130,16 @@ impl Check {
         };
         let advice = "a case is NAME.in with NAME.out";
         let is_empty = suites.iter().all(|suite| suite.cases.is_empty());
-        for Suite { problem, folder, cases } in &mut suites {
+        for Suite {
+            problem,
+            folder,
+            cases,
+        } in &mut suites
+        {
             self.jury.apply(problem);
-            let has_jury = problem.origin != Origin::Flags || problem.reference.is_some() || problem.validator.is_some();
+            let has_jury = problem.origin != Origin::Flags
+                || problem.reference.is_some()
+                || problem.validator.is_some();
             let folder = folder.display();
             if is_empty {
                 return Err(Error::Input(format!("no cases in {folder}: {advice}")));
@@ -124,7 +163,8 @@ impl Check {
         if let [suite] = suites {
             return Ok(vec![Some(own_folder(root, &suite.problem.name))]);
         }
-        let own = |suite: &Suite| Some(root.join(&suite.problem.name)).filter(|folder| folder.is_dir());
+        let own =
+            |suite: &Suite| Some(root.join(&suite.problem.name)).filter(|folder| folder.is_dir());
         let folders: Vec<_> = suites.iter().map(own).collect();
         if folders.iter().all(Option::is_none) {
             return Err(Error::Input(format!(
@@ -139,5 +179,7 @@ impl Check {
 
 /// The folder in `root` that is named for the problem, or else `root` itself.
 fn own_folder(root: &Path, name: &str) -> PathBuf {
-    Some(root.join(name)).filter(|own| own.is_dir()).unwrap_or_else(|| root.to_owned())
+    Some(root.join(name))
+        .filter(|own| own.is_dir())
+        .unwrap_or_else(|| root.to_owned())
 }

@@ -32,17 +32,33 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(&self) -> Result<Status> {
-        let files = [Some(&self.expected), Some(&self.actual), self.input.as_ref()];
-        if files.iter().flatten().filter(|file| **file == Path::new("-")).count() > 1 {
+        let files = [
+            Some(&self.expected),
+            Some(&self.actual),
+            self.input.as_ref(),
+        ];
+        if files
+            .iter()
+            .flatten()
+            .filter(|file| **file == Path::new("-"))
+            .count()
+            > 1
+        {
             return Err(Error::Input("only one file can be standard input".into()));
         }
-        let running = RunFlags { cold: true, comparing: self.comparing.clone(), ..RunFlags::default() };
+        let running = RunFlags {
+            cold: true,
+            comparing: self.comparing.clone(),
+            ..RunFlags::default()
+        };
         let judge = running.judge(self.problem.find()?.unwrap_or_default())?;
         let read = |file: &Path| flags::read_input(Some(file)).map(|(blob, _)| blob);
         let input = match (&self.input, &judge.jury.checker) {
             (Some(file), _) => read(file)?,
             (None, Some(checker)) => {
-                judge.events.notice(format!("{checker} gets an empty input; --input supplies one"));
+                judge.events.notice(format!(
+                    "{checker} gets an empty input; --input supplies one"
+                ));
                 Blob::from("")
             }
             (None, None) => Blob::from(""),
@@ -55,10 +71,20 @@ impl Diff {
         let judgement = judge.judge_output(&input, &expected, &actual)?;
         let is_same = judgement.verdict == Verdict::Accepted;
         if self.json {
-            console::print_json(json!({ "verdict": judgement.verdict, "detail": judgement.detail }))?;
+            console::print_json(
+                json!({ "verdict": judgement.verdict, "detail": judgement.detail }),
+            )?;
         } else {
-            let detail = if is_same { "the outputs match" } else { &judgement.detail };
-            let shown = judgement.difference.as_deref().map(diff::text).unwrap_or_default();
+            let detail = if is_same {
+                "the outputs match"
+            } else {
+                &judgement.detail
+            };
+            let shown = judgement
+                .difference
+                .as_deref()
+                .map(diff::text)
+                .unwrap_or_default();
             console::print(&format!("{}: {detail}\n{shown}", judgement.verdict))?;
         }
         Ok(Status::Passed.and(is_same))

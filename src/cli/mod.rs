@@ -1,10 +1,14 @@
 //! Arguments and exit codes. The only layer that prints.
 
+mod check;
 mod console;
+mod diff;
 mod flags;
+mod import;
 mod problems;
 mod show;
 mod solve;
+mod test;
 mod validate;
 mod watch;
 
@@ -28,9 +32,13 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Test(Box<test::Test>),
+    Check(Box<check::Check>),
     Solve(Box<solve::Solve>),
     Validate(Box<validate::Validate>),
     Show(show::Show),
+    Diff(Box<diff::Diff>),
+    Import(Box<import::Import>),
     Problems(problems::Problems),
     /// Print a shell's completion script
     #[command(
@@ -57,9 +65,13 @@ impl Status {
 impl Command {
     fn run(&self) -> Result<Status> {
         match self {
+            Self::Test(command) => command.run(),
+            Self::Check(command) => command.run(),
             Self::Solve(command) => command.run(),
             Self::Validate(command) => command.run(),
             Self::Show(command) => command.run(),
+            Self::Diff(command) => command.run(),
+            Self::Import(command) => command.run(),
             Self::Problems(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -26,7 +26,12 @@ pub struct Test {
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
     /// Do only part I of N of the work
-    #[arg(long, value_name = "I/N", default_value = "1/1", hide_default_value = true)]
+    #[arg(
+        long,
+        value_name = "I/N",
+        default_value = "1/1",
+        hide_default_value = true
+    )]
     shard: Shard,
     /// Run again whenever a solution or a case is saved, last failure first
     #[arg(long)]
@@ -45,7 +50,9 @@ impl Test {
     pub fn run(&self) -> Result<Status> {
         let sources = self.solutions.sources();
         if sources.is_empty() {
-            return Err(Error::Input("which solution? Name a source file, an executable, a folder or a --command".into()));
+            return Err(Error::Input(
+                "which solution? Name a source file, an executable, a folder or a --command".into(),
+            ));
         }
         let mut last_failure = None;
         if !self.watch {
@@ -54,7 +61,9 @@ impl Test {
         let mut problem = self.problem()?;
         self.running.comparing.apply(&mut problem);
         let mut paths = watch::files_of(&sources, Some(&problem));
-        paths.extend(Some(problem.case_folder(self.cases.as_deref())).filter(|folder| folder.is_dir()));
+        paths.extend(
+            Some(problem.case_folder(self.cases.as_deref())).filter(|folder| folder.is_dir()),
+        );
         watch::watch(&paths, || self.round(&mut last_failure))
     }
 
@@ -64,17 +73,32 @@ impl Test {
 
     /// Judges everything, unless the case named `last_failure` still fails. Leaves its own first failure there.
     fn round(&self, last_failure: &mut Option<String>) -> Result<Status> {
-        let running = RunFlags { cold: true, ..self.running.clone() };
+        let running = RunFlags {
+            cold: true,
+            ..self.running.clone()
+        };
         running.parallel(|| {
             let judge = running.judge(self.problem()?)?;
             let cases = self.cases(&judge.problem)?;
-            let entries = regress::entries(&self.solutions.sources(), |path| judge.toolbox().is_source(path))?;
+            let entries = regress::entries(&self.solutions.sources(), |path| {
+                judge.toolbox().is_source(path)
+            })?;
             let judged = |cases: &[Case], shard| {
-                Plan { entries: &entries, cases, shard, on_invalid: OnInvalid::Refuse }.run(&judge)
+                Plan {
+                    entries: &entries,
+                    cases,
+                    shard,
+                    on_invalid: OnInvalid::Refuse,
+                }
+                .run(&judge)
             };
             // Among several solutions, the one that was just saved may not be the one that failed.
-            let suspect = cases.iter().find(|case| entries.len() == 1 && last_failure.as_ref() == Some(&case.name));
-            let retried = suspect.map(|case| judged(std::slice::from_ref(case), Shard::WHOLE)).transpose()?;
+            let suspect = cases
+                .iter()
+                .find(|case| entries.len() == 1 && last_failure.as_ref() == Some(&case.name));
+            let retried = suspect
+                .map(|case| judged(std::slice::from_ref(case), Shard::WHOLE))
+                .transpose()?;
             let table = match retried.filter(|table| first_failure(table).is_some()) {
                 Some(table) => table,
                 None => judged(&cases, self.shard)?,
@@ -83,10 +107,14 @@ impl Test {
             self.report(&table)?;
             if table.cases.len() < cases.len() {
                 let rest = counted(cases.len() - table.cases.len(), "other case");
-                console::status(&format!("The last failure still fails; {rest} will run once it passes."));
+                console::status(&format!(
+                    "The last failure still fails; {rest} will run once it passes."
+                ));
             }
             if table.is_unchecked() && cases.iter().all(|case| case.answer.is_none()) {
-                return Err(Error::Input("no case has an answer, so nothing was checked".into()));
+                return Err(Error::Input(
+                    "no case has an answer, so nothing was checked".into(),
+                ));
             }
             Ok(Status::Passed.and(!table.has_failure()))
         })

@@ -54,26 +54,36 @@ impl Outcome {
 
 impl Checked {
     pub fn has_failure(&self) -> bool {
-        self.findings.iter().any(|finding| finding.outcome.is_failure())
+        self.findings
+            .iter()
+            .any(|finding| finding.outcome.is_failure())
             || self.solutions.as_ref().is_some_and(Table::has_failure)
     }
 
     /// Whether there was work, and none of it compared an output with an answer.
     pub fn is_unchecked(&self) -> bool {
         !self.findings.is_empty()
-            && self.findings.iter().all(|finding| matches!(finding.outcome, Outcome::Unchecked))
+            && self
+                .findings
+                .iter()
+                .all(|finding| matches!(finding.outcome, Outcome::Unchecked))
             && self.solutions.as_ref().is_none_or(Table::is_unchecked)
     }
 }
 
 /// With `strict`, an input must have a judge's exact whitespace too.
 pub fn check(judge: &Judge, cases: &[Case], strict: bool) -> Result<Vec<Finding>> {
-    let label = format!("Checking {} of {}", counted(cases.len(), "case"), judge.problem.name);
+    let label = format!(
+        "Checking {} of {}",
+        counted(cases.len(), "case"),
+        judge.problem.name
+    );
     judge.events.stage(&label, Some(cases.len() as u64));
     super::in_order(cases.par_iter().enumerate(), |(_, case)| {
         interrupt::check()?;
         let started = Instant::now();
-        let (outcome, detail) = examine(judge, case, strict).map_err(|error| super::on_case(error, case, None))?;
+        let (outcome, detail) =
+            examine(judge, case, strict).map_err(|error| super::on_case(error, case, None))?;
         judge.events.advance(1);
         Ok(Finding {
             case: case.clone(),
@@ -92,9 +102,14 @@ fn examine(judge: &Judge, case: &Case, strict: bool) -> Result<(Outcome, String)
     };
     let stored = case.answer.as_ref().map(Content::open).transpose()?;
     // With no stored answer the solvers can still be held to each other.
-    let mut standard = stored.clone().map(|answer| (answer, "the stored answer".to_owned()));
+    let mut standard = stored
+        .clone()
+        .map(|answer| (answer, "the stored answer".to_owned()));
     let (mut has_answered, mut note) = (false, String::new());
-    for solver in [&judge.jury.model, &judge.jury.reference].into_iter().flatten() {
+    for solver in [&judge.jury.model, &judge.jury.reference]
+        .into_iter()
+        .flatten()
+    {
         // Large cases are the model's. Waiting long for the reference to fail on each would gain nothing.
         let patience = match has_answered {
             true => judge.problem.time_limit.min(Official::PATIENCE),
@@ -116,7 +131,10 @@ fn examine(judge: &Judge, case: &Case, strict: bool) -> Result<(Outcome, String)
                         return invalid(flaw);
                     }
                     let detail = format!("{solver} disagrees with {whose}: {}", judgement.detail);
-                    return Ok((Outcome::Disputed(Box::new(Evidence::of(judgement)?)), detail));
+                    return Ok((
+                        Outcome::Disputed(Box::new(Evidence::of(judgement)?)),
+                        detail,
+                    ));
                 }
             }
             None => standard = Some((output, solver.to_string())),
@@ -130,7 +148,10 @@ fn examine(judge: &Judge, case: &Case, strict: bool) -> Result<(Outcome, String)
     Ok(match (stored, has_answered) {
         (Some(_), true) => (Outcome::Passed, note),
         (None, _) => (Outcome::Unchecked, "it has no stored answer".into()),
-        (_, false) => (Outcome::Unchecked, "the problem has no reference to confirm its answer".into()),
+        (_, false) => (
+            Outcome::Unchecked,
+            "the problem has no reference to confirm its answer".into(),
+        ),
     })
 }
 

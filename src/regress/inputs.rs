@@ -33,7 +33,9 @@ pub fn admitted(judge: &Judge, case: &Case) -> Result<Result<Blob, Invalid>> {
     }
     let _turn = (is_described && stored.len() > Blob::MAX_IN_MEMORY)
         .then(|| LARGE.lock().unwrap_or_else(PoisonError::into_inner));
-    Ok(judge.read(&undescribed_cleaned(judge, stored)?)?.map(|admitted| admitted.input))
+    Ok(judge
+        .read(&undescribed_cleaned(judge, stored)?)?
+        .map(|admitted| admitted.input))
 }
 
 /// Cleans an input that no description will lay out, unless the rule wants its very bytes.

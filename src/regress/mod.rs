@@ -1,5 +1,6 @@
-//! Running solutions, and the jury's own solvers, over stored cases.
+//! Stored cases at work: judging solutions on them, checking them, and adding imported ones.
 
+mod adopt;
 mod check;
 mod filing;
 mod inputs;
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 
 use crate::base::{Error, Result};
 use crate::cases::Case;
+pub use adopt::{Adoption, Fate, adopt};
 pub use check::{Checked, Finding, Outcome, check};
 pub use filing::{Entry, entries};
 pub use run::{OnInvalid, Plan};

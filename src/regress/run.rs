@@ -50,21 +50,41 @@ struct Filling {
 impl Plan<'_> {
     /// Shards split the cases, except that a solution which must fail somewhere stays in one.
     fn takes(&self, entry: usize, case: usize) -> bool {
-        let turn = if self.entries[entry].must_fail() { entry } else { case };
+        let turn = if self.entries[entry].must_fail() {
+            entry
+        } else {
+            case
+        };
         self.shard.takes(turn as u64)
     }
 
     pub fn run(&self, judge: &Judge) -> Result<Table> {
         let supplies = self.supplies(judge)?;
-        let is_due = |entry, case: usize| supplies[case] != Supply::Never && self.takes(entry, case);
-        let count = |entry| (0..self.cases.len()).filter(|case| is_due(entry, *case)).count();
-        let entered: Vec<_> = (0..self.entries.len()).filter(|entry| count(*entry) > 0).collect();
-        let sources: Vec<_> = entered.iter().map(|entry| self.entries[*entry].source.clone()).collect();
-        judge.events.stage(&format!("Building {}", counted(sources.len(), "solution")), None);
+        let is_due =
+            |entry, case: usize| supplies[case] != Supply::Never && self.takes(entry, case);
+        let count = |entry| {
+            (0..self.cases.len())
+                .filter(|case| is_due(entry, *case))
+                .count()
+        };
+        let entered: Vec<_> = (0..self.entries.len())
+            .filter(|entry| count(*entry) > 0)
+            .collect();
+        let sources: Vec<_> = entered
+            .iter()
+            .map(|entry| self.entries[*entry].source.clone())
+            .collect();
+        judge.events.stage(
+            &format!("Building {}", counted(sources.len(), "solution")),
+            None,
+        );
         let solutions = judge.enter_all(&sources)?;
 
         let runs: usize = entered.iter().map(|entry| count(*entry)).sum();
-        judge.events.stage(&format!("Judging {}", counted(runs, "run")), Some(runs as u64));
+        judge.events.stage(
+            &format!("Judging {}", counted(runs, "run")),
+            Some(runs as u64),
+        );
         let empty = |_| {
             Mutex::new(Filling {
                 cells: vec![None; self.cases.len()],
@@ -79,23 +99,33 @@ impl Plan<'_> {
             .par_bridge()
             .try_for_each(|(row, case)| {
                 let cell = cell(judge, &solutions[row], &self.cases[case], supplies[case])?;
-                rows[row].lock().unwrap_or_else(PoisonError::into_inner).add(case, cell, kept);
+                rows[row]
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .add(case, cell, kept);
                 judge.events.advance(1);
                 Ok(())
             })?;
 
-        let rows = entered.iter().zip(solutions).zip(rows).map(|((entry, solution), filled)| Row {
-            build: match solution.refusal() {
-                Some(message) => Build::Refused(message.to_owned()),
-                None => Build::Ready {
-                    limits: solution.limits,
-                    hint: solution.hint().map(str::to_owned),
+        let rows = entered
+            .iter()
+            .zip(solutions)
+            .zip(rows)
+            .map(|((entry, solution), filled)| Row {
+                build: match solution.refusal() {
+                    Some(message) => Build::Refused(message.to_owned()),
+                    None => Build::Ready {
+                        limits: solution.limits,
+                        hint: solution.hint().map(str::to_owned),
+                    },
                 },
-            },
-            solution: solution.name,
-            expectation: self.entries[*entry].expectation,
-            cells: filled.into_inner().unwrap_or_else(PoisonError::into_inner).cells,
-        });
+                solution: solution.name,
+                expectation: self.entries[*entry].expectation,
+                cells: filled
+                    .into_inner()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .cells,
+            });
         Ok(Table {
             cases: self.cases.to_vec(),
             rows: rows.collect(),
@@ -121,7 +151,8 @@ impl Plan<'_> {
 
 fn cell(judge: &Judge, solution: &Solution, case: &Case, supply: Supply) -> Result<Cell> {
     let input = match supply {
-        Supply::Rewritten => inputs::admitted(judge, case)?.map_err(|invalid| Error::Input(invalid.in_file(case.label())))?,
+        Supply::Rewritten => inputs::admitted(judge, case)?
+            .map_err(|invalid| Error::Input(invalid.in_file(case.label())))?,
         Supply::AsStored | Supply::Never => case.input.open()?,
     };
     let answer = case.answer.as_ref().map(Content::open).transpose()?;
@@ -141,9 +172,14 @@ fn cell(judge: &Judge, solution: &Solution, case: &Case, supply: Supply) -> Resu
 
 impl Evidence {
     pub fn of(judgement: Judgement) -> Result<Self> {
-        let is_shown = matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::Unchecked) && judgement.difference.is_none();
+        let is_shown = matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::Unchecked)
+            && judgement.difference.is_none();
         Ok(Self {
-            output: if is_shown { Some(judgement.stdout.head(OUTPUT)?.into_owned()) } else { None },
+            output: if is_shown {
+                Some(judgement.stdout.head(OUTPUT)?.into_owned())
+            } else {
+                None
+            },
             difference: judgement.difference.map(|difference| *difference),
             stderr: judgement.stderr,
         })

@@ -33,11 +33,20 @@ pub fn suites(root: &Path, events: &Events) -> Result<Vec<Suite>> {
     let mut found = Vec::new();
     let mut claimed = Vec::new();
     let by_name = |a: &walkdir::DirEntry, b: &walkdir::DirEntry| {
-        natord::compare(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy())
+        natord::compare(
+            &a.file_name().to_string_lossy(),
+            &b.file_name().to_string_lossy(),
+        )
     };
-    let mut walk = WalkDir::new(root).follow_links(true).sort_by(by_name).into_iter().filter_entry(|entry| {
-        entry.depth() == 0 || entry.file_type().is_dir() && !entry.file_name().as_encoded_bytes().starts_with(b".")
-    });
+    let mut walk = WalkDir::new(root)
+        .follow_links(true)
+        .sort_by(by_name)
+        .into_iter()
+        .filter_entry(|entry| {
+            entry.depth() == 0
+                || entry.file_type().is_dir()
+                    && !entry.file_name().as_encoded_bytes().starts_with(b".")
+        });
     // Finding the cases has already reported whatever cannot be read.
     while let Some(entry) = walk.next() {
         let Ok(entry) = entry else { continue };
@@ -48,7 +57,10 @@ pub fn suites(root: &Path, events: &Events) -> Result<Vec<Suite>> {
         }
     }
     if found.is_empty() {
-        let file = root.ancestors().map(|above| above.join(FILE_NAME)).find(|file| file.is_file());
+        let file = root
+            .ancestors()
+            .map(|above| above.join(FILE_NAME))
+            .find(|file| file.is_file());
         let problem = file.map(|file| Problem::load(&file)).transpose()?;
         return Ok(vec![Suite {
             problem: problem.unwrap_or_default(),
@@ -56,9 +68,7 @@ pub fn suites(root: &Path, events: &Events) -> Result<Vec<Suite>> {
             cases: everything,
         }]);
     }
-    let is_stray = |case: &&Case| {
-        matches!(&case.input, Content::File(path) if !claimed.iter().any(|folder| path.starts_with(folder)))
-    };
+    let is_stray = |case: &&Case| matches!(&case.input, Content::File(path) if !claimed.iter().any(|folder| path.starts_with(folder)));
     let strays: Vec<_> = everything.iter().filter(is_stray).collect();
     if let Some(first) = strays.first() {
         events.notice(format!(
@@ -78,6 +88,10 @@ fn suite_at(folder: &Path) -> Result<Option<Suite>> {
         return Suite::of(problem, (!has_folder).then_some(folder)).map(Some);
     }
     let whole = std::path::absolute(folder).or_input(|| folder.display())?;
-    let builtin = whole.file_name().and_then(|name| Builtin::named(name.to_str()?));
-    builtin.map(|builtin| Suite::of(Problem::of(builtin), Some(folder))).transpose()
+    let builtin = whole
+        .file_name()
+        .and_then(|name| Builtin::named(name.to_str()?));
+    builtin
+        .map(|builtin| Suite::of(Problem::of(builtin), Some(folder)))
+        .transpose()
 }

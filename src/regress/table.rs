@@ -20,7 +20,10 @@ pub struct Row {
 }
 
 pub enum Build {
-    Ready { limits: Limits, hint: Option<String> },
+    Ready {
+        limits: Limits,
+        hint: Option<String>,
+    },
     /// With what the compiler said.
     Refused(String),
 }
@@ -65,7 +68,10 @@ impl Standing {
 impl Row {
     /// The cells that were judged, each with the index of its case.
     pub fn judged(&self) -> impl Iterator<Item = (usize, &Cell)> {
-        self.cells.iter().enumerate().filter_map(|(index, cell)| Some((index, cell.as_ref()?)))
+        self.cells
+            .iter()
+            .enumerate()
+            .filter_map(|(index, cell)| Some((index, cell.as_ref()?)))
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (usize, &Cell)> {
@@ -74,7 +80,10 @@ impl Row {
 
     /// Whether `cell` is a failure that the solution's folder does not account for.
     pub fn is_unexpected(&self, cell: &Cell) -> bool {
-        cell.verdict.is_failure() && !self.expectation.is_some_and(|filed| filed.allows(cell.verdict))
+        cell.verdict.is_failure()
+            && !self
+                .expectation
+                .is_some_and(|filed| filed.allows(cell.verdict))
     }
 
     pub fn standing(&self) -> Standing {
@@ -82,10 +91,17 @@ impl Row {
             return Standing::FailedOn(index);
         }
         let required = self.expectation.map_or(&[][..], |filed| filed.required);
-        if !required.is_empty() && !self.judged().any(|(_, cell)| required.contains(&cell.verdict)) {
+        if !required.is_empty()
+            && !self
+                .judged()
+                .any(|(_, cell)| required.contains(&cell.verdict))
+        {
             return Standing::Survived;
         }
-        if self.judged().all(|(_, cell)| cell.verdict == Verdict::Unchecked) {
+        if self
+            .judged()
+            .all(|(_, cell)| cell.verdict == Verdict::Unchecked)
+        {
             return Standing::Unchecked;
         }
         Standing::Met
@@ -95,7 +111,10 @@ impl Row {
     pub fn tally(&self) -> Vec<(Verdict, usize)> {
         let mut tally: Vec<(Verdict, usize)> = Vec::new();
         for (_, cell) in self.judged() {
-            match tally.iter_mut().find(|(verdict, _)| *verdict == cell.verdict) {
+            match tally
+                .iter_mut()
+                .find(|(verdict, _)| *verdict == cell.verdict)
+            {
                 Some((_, count)) => *count += 1,
                 None => tally.push((cell.verdict, 1)),
             }
@@ -105,11 +124,12 @@ impl Row {
 
     /// The most of each resource that any run used.
     pub fn peak(&self) -> Usage {
-        self.judged().fold(Usage::default(), |peak, (_, cell)| Usage {
-            cpu: peak.cpu.max(cell.usage.cpu),
-            wall: peak.wall.max(cell.usage.wall),
-            memory: peak.memory.max(cell.usage.memory),
-        })
+        self.judged()
+            .fold(Usage::default(), |peak, (_, cell)| Usage {
+                cpu: peak.cpu.max(cell.usage.cpu),
+                wall: peak.wall.max(cell.usage.wall),
+                memory: peak.memory.max(cell.usage.memory),
+            })
     }
 }
 
@@ -120,6 +140,10 @@ impl Table {
 
     /// Whether there were runs, and not one had an answer to be compared with.
     pub fn is_unchecked(&self) -> bool {
-        !self.rows.is_empty() && self.rows.iter().all(|row| row.standing() == Standing::Unchecked)
+        !self.rows.is_empty()
+            && self
+                .rows
+                .iter()
+                .all(|row| row.standing() == Standing::Unchecked)
     }
 }

@@ -14,7 +14,10 @@ use crate::regress::{Build, Checked, Evidence, Outcome, Row, Standing, Table};
 
 /// A suite for each solution, and a test for each case.
 pub fn table(table: &Table) -> Result<String> {
-    serialized("disprove test", table.rows.iter().map(|row| solution(table, row)))
+    serialized(
+        "disprove test",
+        table.rows.iter().map(|row| solution(table, row)),
+    )
 }
 
 /// A suite for each problem's stored cases, and one for each of its solutions.
@@ -27,7 +30,9 @@ pub fn checked(all: &[Checked]) -> Result<String> {
                 Outcome::Passed => TestCaseStatus::success(),
                 Outcome::Unchecked => skipped(detail),
                 Outcome::Invalid => failed(code, detail, detail),
-                Outcome::Disputed(found) => failed(code, detail, &shown(&finding.case, Some(found))),
+                Outcome::Disputed(found) => {
+                    failed(code, detail, &shown(&finding.case, Some(found)))
+                }
             };
             test(&finding.case.name, status, finding.time)
         });
@@ -51,7 +56,9 @@ fn solution(table: &Table, row: &Row) -> TestSuite {
         let status = match cell.verdict {
             Verdict::Unchecked => skipped(&message),
             verdict if row.is_unexpected(cell) => {
-                let description = compiler.take().unwrap_or_else(|| shown(case, cell.evidence.as_deref()));
+                let description = compiler
+                    .take()
+                    .unwrap_or_else(|| shown(case, cell.evidence.as_deref()));
                 failed(verdict.code(), &message, &description)
             }
             _ => TestCaseStatus::success(),
@@ -62,20 +69,34 @@ fn solution(table: &Table, row: &Row) -> TestSuite {
         }
         test
     });
-    let survived = words::against_folder(table, row).filter(|_| row.standing() == Standing::Survived);
-    let survived = survived.map(|why| test("fails as filed", failed("expectation", &why, &why), Duration::ZERO));
+    let survived =
+        words::against_folder(table, row).filter(|_| row.standing() == Standing::Survived);
+    let survived = survived.map(|why| {
+        test(
+            "fails as filed",
+            failed("expectation", &why, &why),
+            Duration::ZERO,
+        )
+    });
     suite(&row.solution, tests.chain(survived))
 }
 
 fn shown(case: &Case, found: Option<&Evidence>) -> String {
     let mut lines = vec![format!("input: {}", escape_line(case.label()))];
-    lines.extend(found.iter().flat_map(|found| evidence(found, case.answer.as_ref())));
+    lines.extend(
+        found
+            .iter()
+            .flat_map(|found| evidence(found, case.answer.as_ref())),
+    );
     strip_str(&lines.join("\n")).to_string()
 }
 
 fn failed(kind: &str, message: &str, description: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-    status.set_type(kind).set_message(message).set_description(description);
+    status
+        .set_type(kind)
+        .set_message(message)
+        .set_description(description);
     status
 }
 
@@ -107,5 +128,7 @@ fn suite(name: &str, tests: impl Iterator<Item = TestCase>) -> TestSuite {
 fn serialized(name: &str, suites: impl IntoIterator<Item = TestSuite>) -> Result<String> {
     let mut report = Report::new(name);
     report.add_test_suites(suites);
-    report.to_string().or_judge(|| "cannot write the JUnit report")
+    report
+        .to_string()
+        .or_judge(|| "cannot write the JUnit report")
 }

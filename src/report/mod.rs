@@ -1,4 +1,6 @@
 //! Rendering what the workflows return: text, JSON, JUnit, HTML and pictures.
 
 pub mod diff;
+pub mod junit;
 pub mod picture;
+pub mod results;

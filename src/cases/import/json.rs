@@ -34,7 +34,9 @@ pub fn read(text: &str) -> Result<Found, String> {
     let tasks = if text.trim_start().starts_with('[') {
         serde_json::from_str(text)
     } else {
-        serde_json::Deserializer::from_str(text).into_iter().collect()
+        serde_json::Deserializer::from_str(text)
+            .into_iter()
+            .collect()
     };
     let tasks: Vec<Task> =
         tasks.map_err(|cause| format!("not a Competitive Companion or cph file: {cause}"))?;

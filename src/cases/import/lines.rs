@@ -91,7 +91,9 @@ pub fn sections(text: &str) -> (Vec<Line<'_>>, Vec<Section<'_>>) {
             sections.extend(labelled);
             continue;
         }
-        let body = sections.last_mut().map_or(&mut preamble, |last| &mut last.body);
+        let body = sections
+            .last_mut()
+            .map_or(&mut preamble, |last| &mut last.body);
         // The button beside a judge's sample is copied with it.
         if matches!(text.trim(), "Copy" | "복사") && body.len() < 2 {
             continue;
@@ -111,24 +113,36 @@ fn labelled(number: usize, text: &str) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
     // Most lines are rows of numbers, and a label starts within a few characters.
     let may_be = |next: char| next.is_alphabetic() || next == '>' || next == '→';
-    let mut next = text.chars().take(24).any(may_be).then(|| FIRST_LABEL.captures(text)).flatten();
+    let mut next = text
+        .chars()
+        .take(24)
+        .any(may_be)
+        .then(|| FIRST_LABEL.captures(text))
+        .flatten();
     let mut rest = text;
     while let Some(found) = next {
         let roles = [Role::WrongOutput, Role::Answer, Role::Output, Role::Input];
-        let Some((word, role)) = (2..).zip(roles).find_map(|(at, role)| Some((found.get(at)?, role)))
+        let Some((word, role)) = (2..)
+            .zip(roles)
+            .find_map(|(at, role)| Some((found.get(at)?, role)))
         else {
             break;
         };
         let is_sample = found.get(1).or(found.get(6)).is_some();
-        let has_colon = found.get(8).is_some_and(|end| matches!(end.as_str(), ":" | "："));
+        let has_colon = found
+            .get(8)
+            .is_some_and(|end| matches!(end.as_str(), ":" | "："));
         // In `답 3` the number is the answer; in `예제 출력 3` and `Output 3` it counts the samples.
-        let is_numbered = is_sample || has_colon || role != Role::Answer && !word.as_str().ends_with(['>', '→']);
+        let is_numbered =
+            is_sample || has_colon || role != Role::Answer && !word.as_str().ends_with(['>', '→']);
         let end = match found.get(7) {
             Some(digits) if !is_numbered => digits.start(),
             _ => found.get(0).map_or(0, |all| all.end()),
         };
         rest = &rest[end..];
-        next = LATER_LABEL.captures(rest).filter(|later| later.get(8).is_some_and(|end| !end.is_empty()));
+        next = LATER_LABEL
+            .captures(rest)
+            .filter(|later| later.get(8).is_some_and(|end| !end.is_empty()));
         let until = next.as_ref().and_then(|later| later.get(0));
         let mut value = rest[..until.map_or(rest.len(), |later| later.start())].trim();
         if found.get(8).is_none() {
@@ -147,7 +161,11 @@ fn labelled(number: usize, text: &str) -> Vec<Section<'_>> {
         let line = (!value.is_empty()).then(|| Line {
             number,
             text: value,
-            kind: if is_prose(value) { Kind::Prose } else { Kind::Data },
+            kind: if is_prose(value) {
+                Kind::Prose
+            } else {
+                Kind::Data
+            },
         });
         sections.push(Section {
             label: Label {
@@ -163,20 +181,34 @@ fn labelled(number: usize, text: &str) -> Vec<Section<'_>> {
 }
 
 fn is_short_word(word: &str) -> bool {
-    let is_known = ["input", "output", "answer", "expected"].iter().any(|known| word.eq_ignore_ascii_case(known));
+    let is_known = ["input", "output", "answer", "expected"]
+        .iter()
+        .any(|known| word.eq_ignore_ascii_case(known));
     word.is_ascii() && !word.contains(' ') && !is_known
 }
 
 /// `3` from `3입니다`, `3 (not 4)`, `3 // note` or `**3**`.
 fn without_comment(value: &str) -> &str {
     let value = value.trim_matches(['`', ' ']);
-    if !value.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit()) {
+    if !value
+        .trim_start_matches('-')
+        .starts_with(|first: char| first.is_ascii_digit())
+    {
         return value;
     }
-    let ends = [value.find(|next: char| !next.is_ascii()), value.find(" ("), value.find("//"), value.find(" <-")];
+    let ends = [
+        value.find(|next: char| !next.is_ascii()),
+        value.find(" ("),
+        value.find("//"),
+        value.find(" <-"),
+    ];
     let value = &value[..ends.into_iter().flatten().min().unwrap_or(value.len())];
     let bare = value.trim_end_matches(['*', '`', ',', '.', ')', ']', ' ']);
-    if bare.parse::<f64>().is_ok() { bare } else { value.trim_end() }
+    if bare.parse::<f64>().is_ok() {
+        bare
+    } else {
+        value.trim_end()
+    }
 }
 
 fn kind(text: &str, neighbours: [Option<&str>; 2]) -> Kind {
@@ -184,13 +216,23 @@ fn kind(text: &str, neighbours: [Option<&str>; 2]) -> Kind {
     // A grid's row may be all dashes too, but then it is as long as the row beside it.
     let is_rule = || {
         text.len() >= 3
-            && ['-', '=', '_', '~'].iter().any(|&mark| text.chars().all(|next| next == mark))
-            && neighbours.iter().flatten().all(|other| other.trim().len() != text.len())
+            && ['-', '=', '_', '~']
+                .iter()
+                .any(|&mark| text.chars().all(|next| next == mark))
+            && neighbours
+                .iter()
+                .flatten()
+                .all(|other| other.trim().len() != text.len())
     };
     match text {
         "" => Kind::Blank,
         _ if text.starts_with("```") => Kind::Fence,
-        _ if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b' ') => Kind::Data,
+        _ if text
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b' ') =>
+        {
+            Kind::Data
+        }
         _ if is_rule() || text.len() < 40 && HEADING.is_match(text) => Kind::Heading,
         _ if is_prose(text) => Kind::Prose,
         _ => Kind::Data,
@@ -202,13 +244,19 @@ fn is_prose(text: &str) -> bool {
         "the", "this", "these", "that", "is", "are", "of", "and", "for", "with", "it", "my",
         "your", "here", "try", "you", "another", "thanks", "import", "return",
     ];
-    let is_word = |word: &&str| word.len() > 1 && word.chars().all(|next| next.is_ascii_alphabetic());
+    let is_word =
+        |word: &&str| word.len() > 1 && word.chars().all(|next| next.is_ascii_alphabetic());
     let words = || text.split([' ', ',', '.', ':', '!', '?']).filter(is_word);
-    let is_common = |word: &str| COMMON.iter().any(|common| word.eq_ignore_ascii_case(common));
+    let is_common = |word: &str| {
+        COMMON
+            .iter()
+            .any(|common| word.eq_ignore_ascii_case(common))
+    };
     let ends_a_clause = text
         .strip_suffix(['.', ':', '!', '?'])
         .is_some_and(|rest| rest.ends_with(|last: char| last.is_ascii_lowercase()));
-    text.chars().any(|next| next.is_alphabetic() && !next.is_ascii())
+    text.chars()
+        .any(|next| next.is_alphabetic() && !next.is_ascii())
         || text.contains("://")
         || text.starts_with("#include")
         || text.ends_with(';') && text.contains(char::is_alphabetic)

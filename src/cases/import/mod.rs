@@ -11,7 +11,7 @@ use crate::base::{Blob, Error, Result, text};
 pub use topcoder::Literal;
 
 /// The largest file that is searched for examples.
-const MAX_BYTES: u64 = 16 << 20;
+pub const MAX_BYTES: u64 = 16 << 20;
 
 /// Whether a text is a legal input of the problem.
 pub type IsValid<'a> = &'a dyn Fn(&str) -> bool;

@@ -23,7 +23,9 @@ pub fn read(text: &str, is_valid: Option<IsValid>) -> Found {
         },
     };
     let is_followed = |section: &Section| {
-        section.label.is_inline && section.label.role > Role::Output && !last_data(&section.body[1..]).is_empty()
+        section.label.is_inline
+            && section.label.role > Role::Output
+            && !last_data(&section.body[1..]).is_empty()
     };
     if last_data(&preamble).is_empty() && sections.iter().all(is_followed) {
         reader.answers_first(&sections);
@@ -73,7 +75,9 @@ impl<'a> Reader<'a> {
             } else {
                 let answer = self.answer(*label, body, next);
                 self.add_output(*label, answer);
-                let rest = answer.last().map_or(0, |last| body.partition_point(|line| line.number <= last.number));
+                let rest = answer.last().map_or(0, |last| {
+                    body.partition_point(|line| line.number <= last.number)
+                });
                 self.unlabelled_input(&body[rest..], next);
             }
         }
@@ -90,7 +94,10 @@ impl<'a> Reader<'a> {
                 self.leave_out(first.number, "data before the start of an input");
             }
             self.begin(input[0].number, input, false);
-        } else if data.iter().all(|line| !line.text.contains(char::is_alphabetic)) {
+        } else if data
+            .iter()
+            .all(|line| !line.text.contains(char::is_alphabetic))
+        {
             self.leave_out(first.number, "data with no answer marked after it");
         }
     }
@@ -98,28 +105,41 @@ impl<'a> Reader<'a> {
     /// The lines at the start of `body` that are the output which `label` announces.
     fn answer(&mut self, label: Label, body: Lines<'a>, next: Option<Label>) -> Lines<'a> {
         let is_labelled = self.open.as_ref().is_some_and(|open| open.is_labelled);
-        let block = self.block(label, body, is_labelled && !next.is_some_and(|next| next.role == label.role));
-        let is_fenced = body.iter().find(|line| line.kind != Kind::Blank).is_some_and(|line| line.kind == Kind::Fence);
+        let block = self.block(
+            label,
+            body,
+            is_labelled && !next.is_some_and(|next| next.role == label.role),
+        );
+        let is_fenced = body
+            .iter()
+            .find(|line| line.kind != Kind::Blank)
+            .is_some_and(|line| line.kind == Kind::Fence);
         if block.is_empty() || is_fenced {
             return block;
         }
         let after_first = &body[body.partition_point(|line| line.number <= block[0].number)..];
         let data = last_data(after_first);
-        let runs_into_data = data.first().is_some_and(|first| first.number <= block[block.len() - 1].number);
+        let runs_into_data = data
+            .first()
+            .is_some_and(|first| first.number <= block[block.len() - 1].number);
         if !runs_into_data || is_labelled && next.is_none_or(|next| next.role == Role::Input) {
             return block;
         }
         // The next input has no label, and nothing marks where this answer ends.
-        let before = |input: Lines| trimmed(&block[..block.partition_point(|line| line.number < input[0].number)]);
+        let before = |input: Lines| {
+            trimmed(&block[..block.partition_point(|line| line.number < input[0].number)])
+        };
         if let Some(input) = self.valid_end(data) {
             return before(input);
         }
-        let has_gap = !self.is_double_spaced && data[data.len() - 1].number > block[block.len() - 1].number;
+        let has_gap =
+            !self.is_double_spaced && data[data.len() - 1].number > block[block.len() - 1].number;
         let is_whole = match next {
             _ if has_gap => true,
             Some(next) if next.role != Role::Input => {
                 let seen = |open: &Open| open.outputs.iter().any(|(role, _)| *role == next.role);
-                let is_same_example = next.role != label.role && !self.open.as_ref().is_some_and(seen);
+                let is_same_example =
+                    next.role != label.role && !self.open.as_ref().is_some_and(seen);
                 is_same_example && (is_labelled || !label.is_inline)
             }
             _ => !label.is_inline || self.saw_long_answer,
@@ -138,7 +158,9 @@ impl<'a> Reader<'a> {
     fn block(&self, label: Label, body: Lines<'a>, spans_gaps: bool) -> Lines<'a> {
         let start = body.iter().position(|line| line.kind != Kind::Blank);
         let body = &body[start.unwrap_or(body.len())..];
-        let Some(first) = body.first() else { return body };
+        let Some(first) = body.first() else {
+            return body;
+        };
         if first.kind == Kind::Fence && (label.role == Role::Input || is_opening(body)) {
             let code = &body[1..];
             let end = code.iter().position(|line| line.kind == Kind::Fence);
@@ -196,12 +218,26 @@ impl<'a> Reader<'a> {
 
     fn close(&mut self) {
         let Some(open) = self.open.take() else { return };
-        let outputs = open.outputs.iter().filter(|(role, _)| *role != Role::WrongOutput);
-        let answer = outputs.max_by_key(|(role, _)| *role).map(|(_, lines)| *lines);
-        let used = filled(open.input) + open.outputs.iter().map(|(_, lines)| filled(lines)).sum::<usize>();
+        let outputs = open
+            .outputs
+            .iter()
+            .filter(|(role, _)| *role != Role::WrongOutput);
+        let answer = outputs
+            .max_by_key(|(role, _)| *role)
+            .map(|(_, lines)| *lines);
+        let used = filled(open.input)
+            + open
+                .outputs
+                .iter()
+                .map(|(_, lines)| filled(lines))
+                .sum::<usize>();
         self.found.other_lines = self.found.other_lines.saturating_sub(used);
         // An example that is indented as a whole is quoted; other indentation may be part of it.
-        let indents = open.input.iter().filter(|line| line.kind != Kind::Blank).map(indent);
+        let indents = open
+            .input
+            .iter()
+            .filter(|line| line.kind != Kind::Blank)
+            .map(indent);
         let margin = indents.min().unwrap_or(0);
         self.found.examples.push(Example {
             place: format!("line {}", open.line),
@@ -215,7 +251,9 @@ impl<'a> Reader<'a> {
     }
 
     fn text(&self, lines: Lines, margin: usize) -> String {
-        let kept = lines.iter().filter(|line| !self.is_double_spaced || line.kind != Kind::Blank);
+        let kept = lines
+            .iter()
+            .filter(|line| !self.is_double_spaced || line.kind != Kind::Blank);
         joined(kept.map(|line| &line.text[indent(line).min(margin)..]))
     }
 }
@@ -227,7 +265,10 @@ fn is_opening(lines: Lines) -> bool {
 
 /// The last stretch of data in `lines`, unless more than a remark or two follows it.
 fn last_data<'a>(lines: Lines<'a>) -> Lines<'a> {
-    let end = lines.iter().rposition(|line| line.kind == Kind::Data).map_or(0, |last| last + 1);
+    let end = lines
+        .iter()
+        .rposition(|line| line.kind == Kind::Data)
+        .map_or(0, |last| last + 1);
     if filled(&lines[end..]) > 2 {
         return &[];
     }
@@ -242,7 +283,10 @@ fn trimmed<'a>(lines: Lines<'a>) -> Lines<'a> {
 }
 
 fn filled(lines: Lines) -> usize {
-    lines.iter().filter(|line| !matches!(line.kind, Kind::Blank | Kind::Fence)).count()
+    lines
+        .iter()
+        .filter(|line| !matches!(line.kind, Kind::Blank | Kind::Fence))
+        .count()
 }
 
 fn indent(line: &Line) -> usize {

@@ -48,7 +48,11 @@ fn every_way_to_mark_two_examples() {
         r#"{"name":"A","tests":[{"input":"2\r\n1 2 \r\n3 4","output":"10\n"},{"id":7,"input":"1\n5 6\n","output":"-1"}]}"#,
     ] {
         for is_valid in [None, Some(&is_counted as IsValid)] {
-            assert_eq!(pairs(text, is_valid), ["2/1 2/3 4 = 10", "1/5 6 = -1"], "{text}");
+            assert_eq!(
+                pairs(text, is_valid),
+                ["2/1 2/3 4 = 10", "1/5 6 = -1"],
+                "{text}"
+            );
         }
     }
 }
@@ -67,7 +71,10 @@ fn answers_of_several_lines() {
 #[test]
 fn the_problem_settles_where_an_input_begins() {
     let text = "2022\n1\n7\nOutput\nYES\n3\n1\n8\nOutput\nNO\n1\n9\n";
-    assert_eq!(pairs(text, Some(&is_counted)), ["1/7 = YES/3", "1/8 = NO", "1/9 = ?"]);
+    assert_eq!(
+        pairs(text, Some(&is_counted)),
+        ["1/7 = YES/3", "1/8 = NO", "1/9 = ?"]
+    );
     let without = read(&text.into(), "post", None).unwrap();
     assert_eq!(without.doubts[0].place, "line 4");
 }
@@ -98,7 +105,10 @@ fn topcoder_literals() {
     assert_eq!(pairs(text, None), ["2/a, b/.../-5/0 = 2/1.5/2"]);
     let found = read(&text.into(), "post", None).unwrap();
     assert_eq!(found.class.as_deref(), Some("Paths"));
-    assert_eq!(found.left_out, [Remark::at_line(15, "expected `,` or `}` on line 17")]);
+    assert_eq!(
+        found.left_out,
+        [Remark::at_line(15, "expected `,` or `}` on line 17")]
+    );
 }
 
 #[test]
@@ -110,7 +120,10 @@ fn refuses_json_that_it_cannot_use() {
         (r#"{"interactive": true, "tests": []}"#, "interactive"),
     ] {
         let error = read(&text.into(), "a.json", None).unwrap_err().to_string();
-        assert!(error.starts_with("a.json: ") && error.contains(cause), "{error}");
+        assert!(
+            error.starts_with("a.json: ") && error.contains(cause),
+            "{error}"
+        );
     }
 }
 
@@ -121,10 +134,17 @@ fn no_mixture_of_pieces_panics() {
         .collect();
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for round in 0..3000 {
-        let text: String = (0..round % 40).map(|_| pieces[random.random_range(0..pieces.len())]).collect();
+        let text: String = (0..round % 40)
+            .map(|_| pieces[random.random_range(0..pieces.len())])
+            .collect();
         for is_valid in [None, Some(&is_counted as IsValid)] {
-            let Ok(found) = read(&text.as_str().into(), "post", is_valid) else { continue };
-            assert!(found.other_lines <= text.matches([':', '\n', '답', '→']).count() + 1, "{text}");
+            let Ok(found) = read(&text.as_str().into(), "post", is_valid) else {
+                continue;
+            };
+            assert!(
+                found.other_lines <= text.matches([':', '\n', '답', '→']).count() + 1,
+                "{text}"
+            );
         }
     }
 }

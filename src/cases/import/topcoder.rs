@@ -45,7 +45,9 @@ pub fn read(text: &str) -> Found {
     for (index, label) in labels.iter().enumerate() {
         line += text[counted_to..label.start()].matches('\n').count();
         counted_to = label.start();
-        let end = labels.get(index + 1).map_or(text.len(), |next| next.start());
+        let end = labels
+            .get(index + 1)
+            .map_or(text.len(), |next| next.start());
         let body = &text[label.end()..end];
         let mut cursor = Cursor(body);
         // A numbered paragraph of prose.

@@ -17,22 +17,39 @@ pub fn checked(all: &[Checked], columns: usize) -> String {
         if !lines.is_empty() {
             text += &(lines.join("\n") + "\n\n");
         }
-        if let Some(table) = problem.solutions.as_ref().filter(|table| !table.rows.is_empty()) {
-            let title = styled(BOLD, format!("Solutions of {}", escape_line(&problem.problem)));
+        if let Some(table) = problem
+            .solutions
+            .as_ref()
+            .filter(|table| !table.rows.is_empty())
+        {
+            let title = styled(
+                BOLD,
+                format!("Solutions of {}", escape_line(&problem.problem)),
+            );
             text += &format!("{title}\n{}\n", super::table(table, columns));
         }
     }
-    let line = |problem: &Checked| vec![escape_line(&problem.folder), score(problem.findings.iter())];
+    let line =
+        |problem: &Checked| vec![escape_line(&problem.folder), score(problem.findings.iter())];
     let mut scores: Vec<_> = all.iter().map(line).collect();
     if all.len() > 1 {
         let findings = all.iter().flat_map(|problem| &problem.findings);
-        scores.push(vec![styled(BOLD, counted(all.len(), "problem")), score(findings)]);
+        scores.push(vec![
+            styled(BOLD, counted(all.len(), "problem")),
+            score(findings),
+        ]);
     }
     let tables = all.iter().filter_map(|problem| problem.solutions.as_ref());
-    let failed = tables.flat_map(|table| &table.rows).filter(|row| row.standing().is_failure()).count();
+    let failed = tables
+        .flat_map(|table| &table.rows)
+        .filter(|row| row.standing().is_failure())
+        .count();
     let mut lines = aligned(&scores, |_| false);
     if failed > 0 {
-        lines.push(styled(BAD, format!("{} failed", counted(failed, "solution"))));
+        lines.push(styled(
+            BAD,
+            format!("{} failed", counted(failed, "solution")),
+        ));
     }
     text + &lines.join("\n") + "\n"
 }
@@ -40,7 +57,13 @@ pub fn checked(all: &[Checked], columns: usize) -> String {
 fn troubles(findings: &[Finding]) -> Vec<String> {
     let mut lines = Vec::new();
     let (mut disputed, mut unchecked) = (0, 0);
-    for Finding { case, outcome, detail, .. } in findings {
+    for Finding {
+        case,
+        outcome,
+        detail,
+        ..
+    } in findings
+    {
         let (code, file) = (outcome.code(), escape_line(case.label()));
         match outcome {
             Outcome::Passed => {}
@@ -66,16 +89,27 @@ fn troubles(findings: &[Finding]) -> Vec<String> {
 
 /// Such as `28 of 30 cases passed, 1 INVALID, 1 UNCHECKED`.
 fn score<'a>(findings: impl Iterator<Item = &'a Finding> + Clone) -> String {
-    let count = |code: &str| findings.clone().filter(|finding| finding.outcome.code() == code).count();
+    let count = |code: &str| {
+        findings
+            .clone()
+            .filter(|finding| finding.outcome.code() == code)
+            .count()
+    };
     let (passed, total) = (count("AC"), findings.clone().count());
     let mut text = format!("{passed} of {} passed", counted(total, "case"));
-    for code in ["INVALID", "WA", "UNCHECKED"].into_iter().filter(|code| count(code) > 0) {
+    for code in ["INVALID", "WA", "UNCHECKED"]
+        .into_iter()
+        .filter(|code| count(code) > 0)
+    {
         text += &format!(", {} {code}", count(code));
     }
-    let is_partial = |finding: &&Finding| matches!(finding.outcome, Outcome::Passed) && !finding.detail.is_empty();
+    let is_partial = |finding: &&Finding| {
+        matches!(finding.outcome, Outcome::Passed) && !finding.detail.is_empty()
+    };
     let partial = findings.clone().filter(is_partial).count();
     if partial > 0 {
-        text += &format!(" ({partial} too large for the reference, so confirmed by the model alone)");
+        text +=
+            &format!(" ({partial} too large for the reference, so confirmed by the model alone)");
     }
     match findings.clone().any(|finding| finding.outcome.is_failure()) {
         true => styled(BAD, text),

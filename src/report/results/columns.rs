@@ -39,10 +39,18 @@ pub fn aligned(rows: &[Vec<String>], is_number: impl Fn(usize) -> bool) -> Vec<S
         }
     }
     let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).enumerate().filter(|(_, (_, widest))| **widest > 0);
+        let cells = row
+            .iter()
+            .zip(&widths)
+            .enumerate()
+            .filter(|(_, (_, widest))| **widest > 0);
         let padded = cells.map(|(column, (cell, widest))| {
             let padding = " ".repeat(widest - width(cell));
-            if is_number(column) { padding + cell } else { format!("{cell}{padding}") }
+            if is_number(column) {
+                padding + cell
+            } else {
+                format!("{cell}{padding}")
+            }
         });
         padded.collect::<Vec<_>>().join(GAP).trim_end().to_owned()
     };

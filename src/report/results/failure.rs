@@ -20,23 +20,38 @@ pub fn failure(row: &Row, index: usize, case: &Case) -> Vec<String> {
             Build::Refused(message) => words::head(message.as_bytes(), COMPILER_LINES),
             Build::Ready { .. } => Vec::new(),
         };
-        return [vec![format!("{name}: {}", styled(BAD, "compile error"))], indented(said)].concat();
+        return [
+            vec![format!("{name}: {}", styled(BAD, "compile error"))],
+            indented(said),
+        ]
+        .concat();
     };
     let (style, detail) = match cell.verdict.is_failure() {
         true => (BAD, format!(": {}", cell.detail)),
         false => (DOUBTFUL, String::new()),
     };
     let verdict = styled(style, cell.verdict.words());
-    let mut lines = vec![format!("{name} on {}: {verdict}{detail}", escape_line(&case.name))];
+    let mut lines = vec![format!(
+        "{name} on {}: {verdict}{detail}",
+        escape_line(&case.name)
+    )];
     lines.extend(input(case));
-    lines.extend(cell.evidence.iter().flat_map(|found| evidence(found, case.answer.as_ref())));
+    lines.extend(
+        cell.evidence
+            .iter()
+            .flat_map(|found| evidence(found, case.answer.as_ref())),
+    );
     lines
 }
 
 /// The input as it can be pasted, or only where it is if it would fill the screen.
 pub fn input(case: &Case) -> Vec<String> {
     let place = styled(DIM, format!("input ({})", escape_line(case.label())));
-    let shown = case.input.open().ok().and_then(|input| words::whole(&input, INPUT_LINES));
+    let shown = case
+        .input
+        .open()
+        .ok()
+        .and_then(|input| words::whole(&input, INPUT_LINES));
     [vec![place], shown.unwrap_or_default()].concat()
 }
 
@@ -47,7 +62,14 @@ pub fn evidence(evidence: &Evidence, answer: Option<&Content>) -> Vec<String> {
         lines.extend(diff::text(difference).lines().map(str::to_owned));
     }
     let mut section = |title: &str, body: Vec<String>| {
-        lines.push(styled(DIM, if body.is_empty() { format!("{title}: none") } else { title.to_owned() }));
+        lines.push(styled(
+            DIM,
+            if body.is_empty() {
+                format!("{title}: none")
+            } else {
+                title.to_owned()
+            },
+        ));
         lines.extend(indented(body));
     };
     if let Some(output) = &evidence.output {
@@ -57,7 +79,10 @@ pub fn evidence(evidence: &Evidence, answer: Option<&Content>) -> Vec<String> {
         section("output", words::head(output, OUTPUT_LINES));
     }
     if !evidence.stderr.trim_ascii().is_empty() {
-        section("standard error", words::tail(&evidence.stderr, STDERR_LINES));
+        section(
+            "standard error",
+            words::tail(&evidence.stderr, STDERR_LINES),
+        );
     }
     lines
 }

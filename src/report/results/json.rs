@@ -13,7 +13,13 @@ pub fn table(table: &Table) -> Value {
 
 pub fn checked(all: &[Checked]) -> Value {
     let (mut runs, mut standings) = (Vec::new(), Vec::new());
-    for Checked { problem, findings, solutions: table, .. } in all {
+    for Checked {
+        problem,
+        findings,
+        solutions: table,
+        ..
+    } in all
+    {
         let named = |mut entry: Value| {
             entry["problem"] = problem.as_str().into();
             entry
@@ -49,7 +55,12 @@ fn results(table: &Table) -> impl Iterator<Item = Value> {
                 "memory_kib": cell.usage.memory.as_u64() / 1024,
             });
             let is_said = |stderr: &&Vec<u8>| cell.verdict.is_failure() && !stderr.is_empty();
-            if let Some(stderr) = cell.evidence.as_ref().map(|found| &found.stderr).filter(is_said) {
+            if let Some(stderr) = cell
+                .evidence
+                .as_ref()
+                .map(|found| &found.stderr)
+                .filter(is_said)
+            {
                 result["stderr"] = String::from_utf8_lossy(stderr).into();
             }
             result

@@ -31,7 +31,11 @@ fn measures(cell: &Cell) -> [String; 3] {
     let verdict = styled(style_of(cell.verdict), cell.verdict);
     match cell.verdict {
         Verdict::CompileError => [verdict, String::new(), String::new()],
-        _ => [verdict, milliseconds(cell.usage.cpu), mebibytes(cell.usage.memory)],
+        _ => [
+            verdict,
+            milliseconds(cell.usage.cpu),
+            mebibytes(cell.usage.memory),
+        ],
     }
 }
 
@@ -41,15 +45,28 @@ fn list(table: &Table, row: &Row) -> Vec<String> {
         return Vec::new();
     }
     let total = row.judged().count();
-    let listed = row.judged().filter(|(_, cell)| total <= LISTED || cell.verdict != Verdict::Accepted);
+    let listed = row
+        .judged()
+        .filter(|(_, cell)| total <= LISTED || cell.verdict != Verdict::Accepted);
     let line = |(case, cell): (usize, &Cell)| {
         let name = escape_line(&table.cases[case].name);
-        [&[name][..], &measures(cell), std::slice::from_ref(&cell.detail)].concat()
+        [
+            &[name][..],
+            &measures(cell),
+            std::slice::from_ref(&cell.detail),
+        ]
+        .concat()
     };
-    let mut lines = aligned(&listed.take(LISTED).map(line).collect::<Vec<_>>(), |column| matches!(column, 2 | 3));
+    let mut lines = aligned(
+        &listed.take(LISTED).map(line).collect::<Vec<_>>(),
+        |column| matches!(column, 2 | 3),
+    );
     if (1..total).contains(&lines.len()) {
         let rest = counted(total - lines.len(), "more case");
-        lines.push(styled(DIM, format!("{rest}; --json and --html list them all")));
+        lines.push(styled(
+            DIM,
+            format!("{rest}; --json and --html list them all"),
+        ));
     }
     lines
 }
@@ -62,12 +79,25 @@ fn side_by_side(table: &Table, columns: usize) -> Option<Vec<String>> {
         return None;
     }
     let mut lines = vec![vec![String::new()]];
-    lines.extend(cases.iter().map(|case| vec![escape_line(&table.cases[*case].name)]));
+    lines.extend(
+        cases
+            .iter()
+            .map(|case| vec![escape_line(&table.cases[*case].name)]),
+    );
     for row in &table.rows {
-        let cells = cases.iter().map(|case| row.cells[*case].as_ref().map(measures).unwrap_or_default().to_vec());
+        let cells = cases.iter().map(|case| {
+            row.cells[*case]
+                .as_ref()
+                .map(measures)
+                .unwrap_or_default()
+                .to_vec()
+        });
         let cells = aligned(&cells.collect::<Vec<_>>(), |column| column > 0);
         let column = std::iter::once(styled(BOLD, escape_line(&row.solution))).chain(cells);
-        lines.iter_mut().zip(column).for_each(|(line, cell)| line.push(format!(" {cell}")));
+        lines
+            .iter_mut()
+            .zip(column)
+            .for_each(|(line, cell)| line.push(format!(" {cell}")));
     }
     Some(aligned(&lines, |_| false)).filter(|lines| lines.iter().all(|line| width(line) <= columns))
 }
@@ -75,26 +105,47 @@ fn side_by_side(table: &Table, columns: usize) -> Option<Vec<String>> {
 /// A line for each solution and a letter for each case, in as many blocks as the screen needs.
 fn strips(table: &Table, columns: usize) -> Vec<String> {
     const GROUP: usize = 10;
-    let names: Vec<_> = table.rows.iter().map(|row| escape_line(&row.solution)).collect();
+    let names: Vec<_> = table
+        .rows
+        .iter()
+        .map(|row| escape_line(&row.solution))
+        .collect();
     let room = columns.saturating_sub(names.iter().map(|name| width(name)).max().unwrap_or(0));
     let groups = (room / (GROUP + 2)).max(2);
     let cases: Vec<_> = (0..table.cases.len()).collect();
     let mut lines = Vec::new();
     for block in cases.chunks(groups * GROUP) {
-        let is_clean = |row: &Row| block.iter().flat_map(|case| &row.cells[*case]).all(|cell| cell.verdict == Verdict::Accepted);
+        let is_clean = |row: &Row| {
+            block
+                .iter()
+                .flat_map(|case| &row.cells[*case])
+                .all(|cell| cell.verdict == Verdict::Accepted)
+        };
         if cases.len() > 4 * groups * GROUP && table.rows.iter().all(is_clean) {
             continue;
         }
         let numbers = block.chunks(GROUP).map(|group| styled(DIM, group[0] + 1));
-        let mut rows = vec![std::iter::once(styled(DIM, "case")).chain(numbers).collect::<Vec<_>>()];
+        let mut rows = vec![
+            std::iter::once(styled(DIM, "case"))
+                .chain(numbers)
+                .collect::<Vec<_>>(),
+        ];
         for (name, row) in names.iter().zip(&table.rows) {
-            let letters = block.chunks(GROUP).map(|group| group.iter().map(|case| letter(row.cells[*case].as_ref())).collect());
+            let letters = block.chunks(GROUP).map(|group| {
+                group
+                    .iter()
+                    .map(|case| letter(row.cells[*case].as_ref()))
+                    .collect()
+            });
             rows.push(std::iter::once(name.clone()).chain(letters).collect());
         }
         lines.extend(aligned(&rows, |_| false));
     }
     if !lines.is_empty() {
-        lines.push(styled(DIM, ". AC  W WA  T TLE  M MLE  O OLE  R RE  C CE  U UNCHECKED"));
+        lines.push(styled(
+            DIM,
+            ". AC  W WA  T TLE  M MLE  O OLE  R RE  C CE  U UNCHECKED",
+        ));
     }
     lines
 }
@@ -112,15 +163,29 @@ fn details(table: &Table) -> Vec<Vec<String>> {
     let is_alone = table.rows.len() == 1;
     let mut blocks = Vec::new();
     for row in &table.rows {
-        let most = if is_alone && matches!(row.build, Build::Ready { .. }) { DETAILED_ALONE } else { 1 };
+        let most = if is_alone && matches!(row.build, Build::Ready { .. }) {
+            DETAILED_ALONE
+        } else {
+            1
+        };
         let wrong = row.failures().filter(|(_, cell)| row.is_unexpected(cell));
-        let unchecked = row.judged().filter(|(_, cell)| is_alone && cell.verdict == Verdict::Unchecked && cell.evidence.is_some());
-        blocks.extend(wrong.chain(unchecked).take(most).map(|(case, _)| failure(row, case, &table.cases[case])));
+        let unchecked = row.judged().filter(|(_, cell)| {
+            is_alone && cell.verdict == Verdict::Unchecked && cell.evidence.is_some()
+        });
+        blocks.extend(
+            wrong
+                .chain(unchecked)
+                .take(most)
+                .map(|(case, _)| failure(row, case, &table.cases[case])),
+        );
     }
     if blocks.len() > DETAILED {
         let rest = counted(blocks.len() - DETAILED, "more failing solution");
         blocks.truncate(DETAILED);
-        blocks.push(vec![styled(DIM, format!("{rest}; --html shows every failure"))]);
+        blocks.push(vec![styled(
+            DIM,
+            format!("{rest}; --html shows every failure"),
+        )]);
     }
     blocks
 }
@@ -140,19 +205,47 @@ fn standings(table: &Table) -> Vec<String> {
             ),
             Build::Refused(_) => Default::default(),
         };
-        let first = row.failures().next().filter(|_| table.rows.len() > 1 && !time.is_empty());
-        let first = first.map(|(case, _)| format!("first fails {}", escape_line(&table.cases[case].name)));
-        let remark = words::against_folder(table, row).or(first).unwrap_or_default();
-        vec![escape_line(&row.solution), styled(style, words::score(row)), time, memory, remark]
+        let first = row
+            .failures()
+            .next()
+            .filter(|_| table.rows.len() > 1 && !time.is_empty());
+        let first =
+            first.map(|(case, _)| format!("first fails {}", escape_line(&table.cases[case].name)));
+        let remark = words::against_folder(table, row)
+            .or(first)
+            .unwrap_or_default();
+        vec![
+            escape_line(&row.solution),
+            styled(style, words::score(row)),
+            time,
+            memory,
+            remark,
+        ]
     };
-    let mut lines = aligned(&table.rows.iter().map(line).collect::<Vec<_>>(), |column| matches!(column, 2 | 3));
-    for row in table.rows.iter().filter(|row| row.failures().next().is_some()) {
-        if let Build::Ready { hint: Some(hint), .. } = &row.build {
-            lines.push(format!("{} {}", styled(DOUBTFUL, "hint:"), escape_line(hint)));
+    let mut lines = aligned(&table.rows.iter().map(line).collect::<Vec<_>>(), |column| {
+        matches!(column, 2 | 3)
+    });
+    for row in table
+        .rows
+        .iter()
+        .filter(|row| row.failures().next().is_some())
+    {
+        if let Build::Ready {
+            hint: Some(hint), ..
+        } = &row.build
+        {
+            lines.push(format!(
+                "{} {}",
+                styled(DOUBTFUL, "hint:"),
+                escape_line(hint)
+            ));
         }
     }
     if table.rows.len() > 1 {
-        lines.push(styled(if table.has_failure() { BAD } else { GOOD }, words::summary(table)));
+        lines.push(styled(
+            if table.has_failure() { BAD } else { GOOD },
+            words::summary(table),
+        ));
     }
     lines
 }

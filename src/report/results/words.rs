@@ -26,9 +26,15 @@ pub fn score(row: &Row) -> String {
     if let Build::Refused(_) = row.build {
         return "CE, it does not compile".into();
     }
-    let (passed, others): (Vec<_>, Vec<_>) = row.tally().into_iter().partition(|(verdict, _)| *verdict == Verdict::Accepted);
+    let (passed, others): (Vec<_>, Vec<_>) = row
+        .tally()
+        .into_iter()
+        .partition(|(verdict, _)| *verdict == Verdict::Accepted);
     let passed = passed.first().map_or(0, |(_, count)| *count);
-    let others: String = others.iter().map(|(verdict, count)| format!(", {count} {verdict}")).collect();
+    let others: String = others
+        .iter()
+        .map(|(verdict, count)| format!(", {count} {verdict}"))
+        .collect();
     format!("{passed} of {} passed{others}", row.judged().count())
 }
 
@@ -40,21 +46,41 @@ pub fn against_folder(table: &Table, row: &Row) -> Option<String> {
         Standing::Met => format!("as expected of {folder}/"),
         Standing::Unchecked => format!("filed under {folder}/, but no case has an answer"),
         Standing::Survived => {
-            let codes: Vec<_> = filed.required.iter().map(|verdict| verdict.code()).collect();
-            format!("filed under {folder}/, but no case gives {}", codes.join(" or "))
+            let codes: Vec<_> = filed
+                .required
+                .iter()
+                .map(|verdict| verdict.code())
+                .collect();
+            format!(
+                "filed under {folder}/, but no case gives {}",
+                codes.join(" or ")
+            )
         }
         Standing::FailedOn(case) => {
-            let verdict = row.cells[case].as_ref().map_or("", |cell| cell.verdict.code());
-            format!("filed under {folder}/, but gets {verdict} on {}", escape_line(&table.cases[case].name))
+            let verdict = row.cells[case]
+                .as_ref()
+                .map_or("", |cell| cell.verdict.code());
+            format!(
+                "filed under {folder}/, but gets {verdict} on {}",
+                escape_line(&table.cases[case].name)
+            )
         }
     })
 }
 
 /// Such as `3 of 4 solutions passed`.
 pub fn summary(table: &Table) -> String {
-    let met = table.rows.iter().filter(|row| row.standing() == Standing::Met).count();
+    let met = table
+        .rows
+        .iter()
+        .filter(|row| row.standing() == Standing::Met)
+        .count();
     let is_filed = table.rows.iter().any(|row| row.expectation.is_some());
-    let did = if is_filed { "did as expected" } else { "passed" };
+    let did = if is_filed {
+        "did as expected"
+    } else {
+        "passed"
+    };
     format!("{met} of {} {did}", counted(table.rows.len(), "solution"))
 }
 
@@ -81,13 +107,18 @@ pub fn tail(text: &[u8], lines: usize) -> Vec<String> {
 pub fn whole(input: &Blob, lines: usize) -> Option<Vec<String>> {
     let bytes = (input.len() <= (lines * LINE) as u64).then(|| input.bytes().ok())??;
     let text = decode(&bytes);
-    let fits = text.trim_end().lines().count() <= lines && text.lines().all(|line| line.len() <= LINE);
+    let fits =
+        text.trim_end().lines().count() <= lines && text.lines().all(|line| line.len() <= LINE);
     fits.then(|| escaped_lines(text.as_bytes()))
 }
 
 fn escaped_lines(text: &[u8]) -> Vec<String> {
     let escaped = |line: &[u8]| {
-        let pieces: Vec<_> = line.trim_ascii_end().split(|byte| *byte == b'\t').map(escape_line).collect();
+        let pieces: Vec<_> = line
+            .trim_ascii_end()
+            .split(|byte| *byte == b'\t')
+            .map(escape_line)
+            .collect();
         let mut line = pieces.join("\t");
         if let Some((cut, _)) = line.char_indices().nth(LINE) {
             line.replace_range(cut.., "…");
