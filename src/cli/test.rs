@@ -9,7 +9,7 @@ use crate::base::{Context, Error, Result, Shard, files};
 use crate::cases::Case;
 use crate::problem::Problem;
 use crate::regress::{self, OnInvalid, Plan, Standing, Table};
-use crate::report::{junit, results};
+use crate::report::{html, junit, results};
 
 /// Judge solutions on a folder of cases
 #[derive(Debug, clap::Args)]
@@ -42,6 +42,9 @@ pub struct Test {
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Also write the table and every failure as one web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     running: RunFlags,
 }
@@ -104,7 +107,7 @@ impl Test {
                 None => judged(&cases, self.shard)?,
             };
             *last_failure = first_failure(&table);
-            self.report(&table)?;
+            self.report(&judge.problem, &table)?;
             if table.cases.len() < cases.len() {
                 let rest = counted(cases.len() - table.cases.len(), "other case");
                 console::status(&format!(
@@ -134,7 +137,7 @@ impl Test {
         Ok(cases)
     }
 
-    fn report(&self, table: &Table) -> Result<()> {
+    fn report(&self, problem: &Problem, table: &Table) -> Result<()> {
         if self.json {
             console::print_json(results::json::table(table))?;
         } else {
@@ -142,6 +145,9 @@ impl Test {
         }
         if let Some(path) = &self.junit {
             files::replace(path, junit::table(table)?.as_bytes())?;
+        }
+        if let Some(path) = &self.html {
+            files::replace(path, html::table_page(problem, table).as_bytes())?;
         }
         Ok(())
     }

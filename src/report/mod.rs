@@ -1,6 +1,7 @@
 //! Rendering what the workflows return: text, JSON, JUnit, HTML and pictures.
 
 pub mod diff;
+pub mod html;
 pub mod junit;
 pub mod picture;
 pub mod results;

@@ -198,11 +198,8 @@ fn standings(table: &Table) -> Vec<String> {
             Standing::Unchecked => DOUBTFUL,
             Standing::FailedOn(_) | Standing::Survived => BAD,
         };
-        let (time, memory) = match &row.build {
-            Build::Ready { limits, .. } => (
-                format!("{} of {:?}", milliseconds(row.peak().cpu), limits.cpu),
-                format!("{} of {}", mebibytes(row.peak().memory), limits.memory),
-            ),
+        let [time, memory] = match &row.build {
+            Build::Ready { limits, .. } => words::against(row.peak(), *limits),
             Build::Refused(_) => Default::default(),
         };
         let first = row

@@ -8,6 +8,7 @@ use crate::base::Blob;
 use crate::base::text::{counted, decode, escape_line, without_bom};
 use crate::cases::Content;
 use crate::judge::Verdict;
+use crate::process::{Limits, Usage};
 use crate::regress::{Build, Row, Standing, Table};
 
 /// The most characters of an excerpt's line.
@@ -19,6 +20,14 @@ pub fn milliseconds(time: Duration) -> String {
 
 pub fn mebibytes(size: ByteSize) -> String {
     format!("{:.1} MiB", size.as_mib())
+}
+
+/// Time and memory, each in words against its limit.
+pub fn against(usage: Usage, limits: Limits) -> [String; 2] {
+    [
+        format!("{} of {:?}", milliseconds(usage.cpu), limits.cpu),
+        format!("{} of {}", mebibytes(usage.memory), limits.memory),
+    ]
 }
 
 /// Such as `15 of 18 passed, 2 WA, 1 UNCHECKED`.
