@@ -1,17 +1,19 @@
 //! Monkey's breadth-first search, with one byte a cell instead of one state a budget.
 //!
 //! Arriving later with no more jumps left is useless, so a cell only remembers the most jumps that
-//! any arrival so far had left. Every move changes the colour of a chessboard's square, so a level
-//! reads the cells of one colour and writes those of the other, and the colours are stored apart.
-//! A thin frontier is expanded cell by cell; a thick one by sweeping its rows with vectors.
+//! any arrival so far had left. The board is stored by diagonals (`row + col`). Every move crosses
+//! an odd number of them, so a level reads every other diagonal and writes those between; and a
+//! frontier that spreads from the corner lies along them, where vectors can take it.
+//!
+//! A thin frontier is expanded cell by cell, and a thick one swept block by block.
 
-use std::array;
 use std::mem;
 use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::{JUMPS, Puzzle, STEPS};
+use super::super::grid::Cell;
+use super::{JUMPS, MAX_SIDE, Puzzle, STEPS};
 
 // A reached cell holds 1 + the jumps left.
 const UNREACHED: u8 = 0;
@@ -19,190 +21,250 @@ const UNREACHED: u8 = 0;
 /// maximum, a wall gives nothing to its neighbours and takes nothing from them.
 const WALL: u8 = 0x80;
 
-/// Cells that a sweep handles at once.
-const LANES: usize = 64;
-/// Sweeping this many cells costs about as much as expanding one.
-const SWEPT_PER_EXPANDED: usize = 64;
-/// A frontier smaller than this is not worth setting up a sweep for.
-const MIN_SWEPT_FRONTIER: usize = 16;
+/// A jump crosses up to this many diagonals,
+const ACROSS: usize = 3;
+/// and moves up to this far along them.
+const ALONG: usize = 2;
+/// Cells in a block.
+const LANES: usize = 32;
+/// Places in a diagonal: one for each row, then walls.
+const STRIDE: usize = (MAX_SIDE + ALONG).next_multiple_of(LANES);
+/// No move changes an index by more than this.
+const REACH: usize = ACROSS * STRIDE + ALONG;
+/// Diagonals of wall before the board and after it.
+const BORDER: usize = ACROSS + 1;
+const DIAGONALS: usize = 2 * MAX_SIDE + 2 * BORDER;
+
+/// The levels between two looks at whether a thin frontier has grown thick.
+const PATIENCE: u32 = 64;
+/// A frontier smaller than this is never worth a sweep.
+const MIN_SWEPT: usize = 12;
+
+/// A bit for each block of a diagonal.
+type Blocks = u8;
 
 #[derive(Default)]
 pub struct Search {
-    /// Cell `i` of the walled-in grid is `colours[i % 2][i / 2]`.
-    colours: [Vec<u8>; 2],
-    frontier: Vec<u16>,
-    next: Vec<u16>,
+    cells: Vec<u8>,
+    frontier: Vec<u32>,
+    next: Vec<u32>,
 }
 
-/// Where the moves from a cell of one colour land in the other colour, as differences of index.
-struct Offsets {
-    steps: [isize; 4],
-    jumps: [isize; 8],
-}
-
-/// The cells that a level improved: how many, and the indices that they lie within.
-struct Improved {
-    count: usize,
+/// A frontier as the blocks, on each diagonal, that lie within [`ALONG`] of its cells.
+struct Band {
+    blocks: [Blocks; DIAGONALS],
+    /// Every second one of these diagonals can hold part of it.
     span: Range<usize>,
 }
 
 impl Search {
     pub fn fewest_moves(&mut self, puzzle: &Puzzle) -> Option<u32> {
-        // Two columns of wall stop a jump, and an odd stride makes an index's parity its colour.
-        let stride = (puzzle.grid.cols + 2) | 1;
-        // No move changes an index by more than this.
-        let reach = stride + 1;
-        let margin = reach + LANES;
-        self.lay_out(puzzle, stride, margin);
-        let offsets = [0, 1].map(|colour| {
-            let offset =
-                |(rows, cols): (isize, isize)| (colour + rows * stride as isize + cols) >> 1;
-            Offsets {
-                steps: STEPS.map(offset),
-                jumps: JUMPS.map(offset),
-            }
-        });
-        let goal = 2 * margin + puzzle.goal().row * stride + puzzle.goal().col;
-        let inside = margin..goal / 2 + 1;
-
-        self.colours[0][margin] = 1 + puzzle.jumps;
+        self.lay_out(puzzle);
+        let (start, goal) = (index(Cell::default()), index(puzzle.goal()));
+        self.cells[start] = 1 + puzzle.jumps;
         self.frontier.clear();
-        self.frontier.push(margin as u16);
-        let mut improved = Improved {
-            count: 1,
-            span: inside.clone(),
-        };
-        let mut moves = 0;
-        while self.colours[goal % 2][goal / 2] == UNREACHED {
-            if improved.count == 0 {
+        self.frontier.push(start as u32);
+        let (mut moves, mut next_look) = (0, 0);
+        while self.cells[goal] == UNREACHED {
+            if self.frontier.is_empty() {
                 return None;
             }
-            let from = moves as usize % 2;
-            let [even, odd] = &mut self.colours;
-            let (source, target) = if from == 0 { (even, odd) } else { (odd, even) };
-            let span = inside.start.max(improved.span.start - reach)
-                ..inside.end.min(improved.span.end + reach);
-            let thick = improved.count >= MIN_SWEPT_FRONTIER.max(span.len() / SWEPT_PER_EXPANDED);
-            self.next.clear();
-            if !thick && !self.frontier.is_empty() {
-                expand(
-                    source,
-                    target,
-                    &offsets[from],
-                    &self.frontier,
-                    &mut self.next,
-                );
-                improved = Improved {
-                    count: self.next.len(),
-                    span: inside.clone(),
-                };
+            if moves >= next_look && self.frontier.len() >= MIN_SWEPT {
+                moves += self.sweep_while_thick(goal);
+                // Looking costs a level or two, so the looks grow rarer as the search goes on.
+                next_look = moves + PATIENCE.min(moves / 4 + 1);
             } else {
-                // The last sweep before a return to expanding must say which cells it improved.
-                let list = (!thick).then_some(&mut self.next);
-                improved = sweep(source, target, &offsets[1 - from], span, list);
+                self.expand();
+                moves += 1;
             }
-            mem::swap(&mut self.frontier, &mut self.next);
-            moves += 1;
         }
         Some(moves)
     }
 
-    /// Deals the grid's cells out to the two colours, with `margin` walls before and after each.
-    fn lay_out(&mut self, puzzle: &Puzzle, stride: usize, margin: usize) {
-        for cells in &mut self.colours {
-            cells.clear();
-            cells.resize(2 * margin + puzzle.grid.rows * stride / 2 + 1, WALL);
+    fn lay_out(&mut self, puzzle: &Puzzle) {
+        let grid = &puzzle.grid;
+        self.cells.clear();
+        self.cells
+            .resize((grid.rows + grid.cols - 1 + 2 * BORDER) * STRIDE, WALL);
+        for (row, line) in grid.lines().enumerate() {
+            let diagonals = self.cells[index(Cell { row, col: 0 })..]
+                .as_chunks_mut::<STRIDE>()
+                .0;
+            for (diagonal, wall) in diagonals.iter_mut().zip(line) {
+                diagonal[0] = wall * WALL;
+            }
         }
-        let [even, odd] = &mut self.colours;
-        for (row, line) in puzzle.grid.lines().enumerate() {
-            let at = 2 * margin + row * stride;
-            let (first, second) = match at % 2 {
-                0 => (&mut even[at / 2..], &mut odd[at / 2..]),
-                _ => (&mut odd[at / 2..], &mut even[at / 2 + 1..]),
+    }
+
+    /// Makes every move from each cell of the frontier. The cells that improve are the next one.
+    fn expand(&mut self) {
+        let (cells, next) = (&mut self.cells[..], &mut self.next);
+        next.clear();
+        for &cell in &self.frontier {
+            let corner = cell as usize - REACH;
+            let around = &mut cells[corner..][..=2 * REACH];
+            let value = around[REACH];
+            let mut offer = |offset: usize, value: u8| {
+                if around[offset] < value {
+                    around[offset] = value;
+                    next.push((corner + offset) as u32);
+                }
             };
-            let (pairs, last) = line.as_chunks();
-            for ((first, second), &pair) in first.iter_mut().zip(second).zip(pairs) {
-                [*first, *second] = (u16::from_le_bytes(pair) << WALL.ilog2()).to_le_bytes();
-            }
-            if let [wall] = last {
-                first[pairs.len()] = wall * WALL;
+            STEP_OFFSETS.iter().for_each(|&offset| offer(offset, value));
+            if value > 1 {
+                JUMP_OFFSETS
+                    .iter()
+                    .for_each(|&offset| offer(offset, value - 1));
             }
         }
+        mem::swap(&mut self.frontier, next);
+    }
+
+    /// Sweeps until that stops paying or the goal is reached, and says for how many levels.
+    fn sweep_while_thick(&mut self, goal: usize) -> u32 {
+        let mut band = Band::around(&self.frontier);
+        if self.frontier.len() < band.cost() {
+            return 0;
+        }
+        let mut levels = 0;
+        loop {
+            let (improved, cost) = sweep(&mut self.cells, &mut band);
+            levels += 1;
+            if self.cells[goal] != UNREACHED || 3 * improved <= cost {
+                break;
+            }
+        }
+        // Cells that are not new do no harm in a frontier.
+        self.frontier.clear();
+        for diagonal in band.span.step_by(2) {
+            let cells =
+                starts(diagonal, band.blocks[diagonal]).flat_map(|start| start..start + LANES);
+            let reached = cells.filter(|&cell| self.cells[cell] as i8 > 0);
+            self.frontier.extend(reached.map(|cell| cell as u32));
+        }
+        levels
     }
 }
 
-/// Makes every move from each cell of `frontier`, and lists the cells that this improves.
-fn expand(
-    source: &[u8],
-    target: &mut [u8],
-    offsets: &Offsets,
-    frontier: &[u16],
-    next: &mut Vec<u16>,
-) {
-    for &cell in frontier {
-        let cell = usize::from(cell);
-        let mut offer = |offset: isize, value: u8| {
-            let landing = cell.wrapping_add_signed(offset);
-            if target[landing] < value {
-                target[landing] = value;
-                next.push(landing as u16);
-            }
+impl Band {
+    fn around(frontier: &[u32]) -> Self {
+        let mut blocks = [0; DIAGONALS];
+        let (mut first, mut last) = (DIAGONALS, 0);
+        for &cell in frontier {
+            let (diagonal, row) = (cell as usize / STRIDE, cell as usize % STRIDE);
+            blocks[diagonal] |=
+                1 << (row.saturating_sub(ALONG) / LANES) | 1 << ((row + ALONG) / LANES);
+            (first, last) = (first.min(diagonal), last.max(diagonal));
+        }
+        Self {
+            blocks,
+            span: first..last + 1,
+        }
+    }
+
+    /// Every second one of these diagonals can be moved to.
+    fn targets(&self) -> impl Iterator<Item = usize> + use<> {
+        let first = self.span.start - ACROSS;
+        let first = if first < BORDER {
+            BORDER + first % 2
+        } else {
+            first
         };
-        let value = source[cell];
-        for offset in offsets.steps {
-            offer(offset, value);
-        }
-        if value > 1 {
-            for offset in offsets.jumps {
-                offer(offset, value - 1);
-            }
-        }
+        (first..(self.span.end + ACROSS).min(DIAGONALS - BORDER)).step_by(2)
+    }
+
+    fn landings(&self, diagonal: usize) -> Blocks {
+        let near = &self.blocks[diagonal - ACROSS..=diagonal + ACROSS];
+        near[0] | near[2] | near[4] | near[6]
+    }
+
+    /// Of the next sweep, in blocks. Even a diagonal with none takes some time.
+    fn cost(&self) -> usize {
+        self.targets()
+            .map(|diagonal| 1 + self.landings(diagonal).count_ones() as usize)
+            .sum()
     }
 }
 
-/// Gives each cell of `span` the best that any of its twelve neighbours offers.
-#[multiversion(targets("x86_64+avx512f+avx512bw+avx512vl", "x86_64+avx2"))]
-fn sweep(
-    source: &[u8],
-    target: &mut [u8],
-    offsets: &Offsets,
-    span: Range<usize>,
-    mut list: Option<&mut Vec<u16>>,
-) -> Improved {
-    let (start, blocks) = (span.start, span.len().div_ceil(LANES));
-    let shifted = |offset: isize| {
-        &source[start.wrapping_add_signed(offset)..]
-            .as_chunks::<LANES>()
-            .0[..blocks]
-    };
-    let steps: [_; 4] = array::from_fn(|at| shifted(offsets.steps[at]));
-    let jumps: [_; 8] = array::from_fn(|at| shifted(offsets.jumps[at]));
-    let target = &mut target[start..].as_chunks_mut::<LANES>().0[..blocks];
-
+/// Advances `band` by a level. Returns about how many cells that improved, and its cost.
+#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
+fn sweep(cells: &mut [u8], band: &mut Band) -> (usize, usize) {
     let mut counts = [0_u8; LANES];
-    let (mut first, mut last) = (blocks, 0);
-    for block in 0..blocks {
-        let before = target[block];
-        let mut after = before;
-        let mut differences = 0;
-        for lane in 0..LANES {
-            let best = |most: i8, cells: &&[[u8; LANES]]| most.max(cells[block][lane] as i8);
-            let offer = steps.iter().fold(jumps.iter().fold(1, best) - 1, best);
-            after[lane] = before[lane].max(offer as u8);
-            counts[lane] = counts[lane].saturating_add(u8::from(after[lane] != before[lane]));
-            differences |= after[lane] ^ before[lane];
+    let (mut first, mut last, mut cost) = (DIAGONALS, 0, 0);
+    let end = cells.len() / STRIDE - BORDER;
+    for diagonal in band.targets().take_while(|&diagonal| diagonal < end) {
+        let mut changed = 0_u32;
+        cost += 1;
+        for start in starts(diagonal, band.landings(diagonal)) {
+            let differences = improve(
+                &mut cells[start - REACH..][..2 * REACH + LANES],
+                &mut counts,
+            );
+            let words: &[[u8; 8]] = differences.as_chunks().0;
+            let before = differences[..ALONG] != [0; ALONG];
+            let within = words
+                .iter()
+                .fold(0, |any, &word| any | u64::from_ne_bytes(word))
+                != 0;
+            let after = differences[LANES - ALONG..] != [0; ALONG];
+            let blocks = u32::from(before) | u32::from(within) << 1 | u32::from(after) << 2;
+            changed |= blocks << (start % STRIDE / LANES);
+            cost += 1;
         }
-        target[block] = after;
-        if differences != 0 {
-            (first, last) = (first.min(block), block);
-            if let Some(list) = &mut list {
-                let lanes = (0..LANES).filter(|&lane| after[lane] != before[lane]);
-                list.extend(lanes.map(|lane| (start + block * LANES + lane) as u16));
-            }
+        band.blocks[diagonal] = (changed >> 1) as Blocks;
+        if changed != 0 {
+            (first, last) = (first.min(diagonal), diagonal);
         }
     }
-    Improved {
-        count: counts.iter().map(|&count| usize::from(count)).sum(),
-        span: start + first * LANES..start + (last + 1) * LANES,
+    let span = mem::replace(&mut band.span, first..last + 1);
+    span.step_by(2)
+        .for_each(|diagonal| band.blocks[diagonal] = 0);
+    (counts.iter().map(|&count| usize::from(count)).sum(), cost)
+}
+
+/// Gives each cell of the block in the middle of `around` the best that its twelve neighbours
+/// offer. The result is not zero for those that improved.
+#[inline(always)]
+fn improve(around: &mut [u8], counts: &mut [u8; LANES]) -> [u8; LANES] {
+    let (mut block, mut differences) = ([0; LANES], [0; LANES]);
+    for lane in 0..LANES {
+        let best = |most: i8, offset: &usize| most.max(around[offset + lane] as i8);
+        let offer = STEP_OFFSETS
+            .iter()
+            .fold(JUMP_OFFSETS.iter().fold(1, best) - 1, best);
+        block[lane] = around[REACH + lane].max(offer as u8);
+        differences[lane] = block[lane] ^ around[REACH + lane];
+        counts[lane] = counts[lane].saturating_add(differences[lane].min(1));
     }
+    around[REACH..REACH + LANES].copy_from_slice(&block);
+    differences
+}
+
+/// The first cell of each of a diagonal's `blocks`.
+#[inline(always)]
+fn starts(diagonal: usize, mut blocks: Blocks) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let block = std::num::NonZero::new(blocks)?.trailing_zeros() as usize;
+        blocks &= blocks - 1;
+        Some(diagonal * STRIDE + block * LANES)
+    })
+}
+
+fn index(Cell { row, col }: Cell) -> usize {
+    (BORDER + row + col) * STRIDE + row
+}
+
+const STEP_OFFSETS: [usize; 4] = offsets(STEPS);
+const JUMP_OFFSETS: [usize; 8] = offsets(JUMPS);
+
+/// Where moves land, counted from [`REACH`] before the cell that they leave.
+const fn offsets<const N: usize>(moves: [(isize, isize); N]) -> [usize; N] {
+    let mut offsets = [0; N];
+    let mut at = 0;
+    while at < N {
+        let (rows, cols) = moves[at];
+        offsets[at] = REACH.wrapping_add_signed((rows + cols) * STRIDE as isize + rows);
+        at += 1;
+    }
+    offsets
 }
