@@ -22,12 +22,14 @@ pub fn read(text: &str, is_valid: Option<IsValid>) -> Found {
             ..Found::default()
         },
     };
-    let is_followed = |section: &Section| {
-        section.label.is_inline
-            && section.label.role > Role::Output
-            && !last_data(&section.body[1..]).is_empty()
+    let is_followed = |Section { label, body }: &Section| {
+        let next = body
+            .iter()
+            .skip(1)
+            .find(|line| !matches!(line.kind, Kind::Blank | Kind::Fence));
+        label.is_inline && label.role == Role::Answer && next.is_some_and(is_data)
     };
-    if last_data(&preamble).is_empty() && sections.iter().all(is_followed) {
+    if last_data(&preamble).is_empty() && !sections.is_empty() && sections.iter().all(is_followed) {
         reader.answers_first(&sections);
     } else {
         reader.inputs_first(&preamble, &sections);
@@ -55,9 +57,18 @@ struct Open<'a> {
 
 impl<'a> Reader<'a> {
     fn answers_first(&mut self, sections: &'a [Section<'a>]) {
+        let text = "each answer seems to come before its input, and was read so";
+        self.found
+            .doubts
+            .push(Remark::at_line(sections[0].label.line, text));
         for Section { label, body } in sections {
             let (answer, rest) = body.split_at(1);
-            self.begin(label.line, last_data(rest), false);
+            let as_input = Label {
+                role: Role::Input,
+                is_inline: false,
+                ..*label
+            };
+            self.begin(label.line, self.block(as_input, rest, true), false);
             self.add_output(*label, answer);
         }
     }
@@ -177,7 +188,9 @@ impl<'a> Reader<'a> {
             // Korean after English or numbers is the post going on.
             Kind::Prose => {
                 let is_like_first = line.text.is_ascii() || first.kind == Kind::Prose;
-                is_whole_sample || label.is_sample && is_first_paragraph && is_like_first
+                let may_be_words =
+                    label.is_sample || label.role == Role::Input && first.kind == Kind::Data;
+                is_whole_sample || may_be_words && is_first_paragraph && is_like_first
             }
             Kind::Heading => is_whole_sample,
             Kind::Fence => false,

@@ -86,6 +86,12 @@ fn a_sample_keeps_sentences_gaps_and_indentation() {
 }
 
 #[test]
+fn an_input_may_go_on_in_words() {
+    let text = "Input\n2\nthe cat\nis it here?\nOutput\n5\nThe words are five.";
+    assert_eq!(pairs(text, None), ["2/the cat/is it here? = 5"]);
+}
+
+#[test]
 fn a_wrong_output_is_never_the_answer() {
     assert_eq!(pairs("1\n7\n오답: 3", None), ["1/7 = ?"]);
 }
