@@ -23,7 +23,7 @@ pub struct Found {
     pub left_out: Vec<Remark>,
     /// Where the text could be read in two ways.
     pub doubts: Vec<Remark>,
-    /// How many lines were taken for prose or code.
+    /// How many lines are in no example, labels aside.
     pub other_lines: usize,
     /// The class that a TopCoder statement asks for.
     pub class: Option<String>,

@@ -101,7 +101,7 @@ fn says_what_has_no_partner() {
     let found = read(&"답: 1\n설명\n1 2\n답: 3\n\n4 5\n".into(), "post", None).unwrap();
     let places: Vec<_> = found.left_out.iter().map(|remark| &remark.place).collect();
     assert_eq!(places, ["line 1", "line 6"]);
-    assert_eq!((found.examples.len(), found.other_lines), (1, 2));
+    assert_eq!((found.examples.len(), found.other_lines), (1, 3));
 }
 
 #[test]
