@@ -20,8 +20,21 @@ struct Test {
     output: Option<String>,
 }
 
+/// The JSON that `text` is, with the lines of a Markdown fence or a comment left empty.
+pub fn within(text: &str) -> Option<String> {
+    let is_aside = |line: &str| {
+        ["```", "//"]
+            .iter()
+            .any(|mark| line.trim_start().starts_with(mark))
+    };
+    let lines = text
+        .lines()
+        .map(|line| if is_aside(line) { "" } else { line });
+    Some(lines.flat_map(|line| [line, "\n"]).collect::<String>()).filter(|json| is_json(json))
+}
+
 /// Whether it opens as an object with a key does, alone or in a list. A TopCoder array has no key.
-pub fn is_json(text: &str) -> bool {
+fn is_json(text: &str) -> bool {
     let text = text.trim_start();
     let object = text.strip_prefix('[').unwrap_or(text).trim_start();
     object

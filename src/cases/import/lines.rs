@@ -76,7 +76,7 @@ static LATER_LABEL: LazyLock<Regex> =
     LazyLock::new(|| compile(&format!(r"[ \t,/(]+{}", label_pattern())));
 static HEADING: LazyLock<Regex> = LazyLock::new(|| {
     compile(
-        r"(?i)^[#*\[< ]*(?:(?:examples?|samples?|tc|notes?|explanation|hints?|constraints|반례|예제|예시|힌트|노트|출처|설명|알고리즘 분류) ?#?\d*|(?:test ?case|test|case) ?#?\d+)[*\]>:.) ]*$|^(?:#\d+|\d+\))$|^(?:/\*|\*/)$",
+        r"(?i)^[#*\[< ]*(?:(?:examples?|ex|samples?|tc|notes?|explanation|hints?|constraints|반례|예제|예시|힌트|노트|출처|설명|알고리즘 분류) ?#?\d*|(?:test ?case|test|case) ?#?\d+)[*\]>:.) ]*$|^(?:#\d+|\d+\))$|^(?:/\*|\*/)$",
     )
 });
 
@@ -85,41 +85,77 @@ pub fn sections(text: &str) -> (Vec<Line<'_>>, Vec<Section<'_>>) {
     let texts: Vec<_> = text.lines().map(str::trim_end).collect();
     let mut preamble = Vec::new();
     let mut sections: Vec<Section> = Vec::new();
+    let mut context = Context::default();
     for (index, &text) in texts.iter().enumerate() {
-        let labelled = labelled(index + 1, text);
-        if !labelled.is_empty() {
-            sections.extend(labelled);
-            continue;
-        }
+        let (text, labelled) = split(index + 1, text, context);
         let body = sections
             .last_mut()
             .map_or(&mut preamble, |last| &mut last.body);
         // The button beside a judge's sample is copied with it.
-        if matches!(text.trim(), "Copy" | "복사") && body.len() < 2 {
-            continue;
+        let is_button = matches!(text.trim(), "Copy" | "복사") && body.len() < 2;
+        if !is_button && (labelled.is_empty() || !text.is_empty()) {
+            let neighbours =
+                [index.checked_sub(1), Some(index + 1)].map(|at| texts.get(at?).copied());
+            body.push(Line {
+                number: index + 1,
+                text,
+                kind: kind(text, neighbours),
+            });
         }
-        let neighbours = [index.checked_sub(1), Some(index + 1)].map(|at| texts.get(at?).copied());
-        body.push(Line {
-            number: index + 1,
-            text,
-            kind: kind(text, neighbours),
-        });
+        let line = texts[index];
+        if labelled
+            .first()
+            .is_some_and(|first| first.label.role == Role::Input && !first.label.is_inline)
+        {
+            context.counts_inputs = line.contains(|next: char| next.is_ascii_digit());
+        }
+        if !line.is_empty() {
+            context.follows_numbers = !line.contains(char::is_alphabetic)
+                && line.ends_with(|last: char| last.is_ascii_digit());
+        }
+        sections.extend(labelled);
     }
     (preamble, sections)
 }
 
+/// What the lines above tell about a label.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    /// After `Input 3`, the number in `Output 3` is no answer.
+    counts_inputs: bool,
+    /// After a row of numbers, `answer = 3` is no code.
+    follows_numbers: bool,
+}
+
+/// The part of a line before any label, and its labels: an answer may follow its input's last row.
+fn split(number: usize, text: &str, context: Context) -> (&str, Vec<Section<'_>>) {
+    let is_word = |next: char| next.is_alphabetic() || next == '>' || next == '→';
+    let Some(word) = text.find(is_word) else {
+        return (text, Vec::new());
+    };
+    let sections = labelled(number, text, context);
+    if !sections.is_empty() {
+        return ("", sections);
+    }
+    let (row, rest) = text.split_at(word);
+    let row = row.trim_end_matches([' ', '/', '(', ',']);
+    if row.len() < word && row.ends_with(|last: char| last.is_ascii_digit()) {
+        let sections = labelled(number, rest, context);
+        if sections
+            .first()
+            .is_some_and(|first| first.label.is_inline && first.label.role != Role::Input)
+            && rest.contains(':')
+        {
+            return (row, sections);
+        }
+    }
+    (text, Vec::new())
+}
+
 /// A line that starts with a label may hold more, as `출력: 5, 정답: 4` does.
-fn labelled(number: usize, text: &str) -> Vec<Section<'_>> {
+fn labelled(number: usize, text: &str, context: Context) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
-    // Most lines are rows of numbers, and a label starts within a few characters.
-    let may_be = |next: char| next.is_alphabetic() || next == '>' || next == '→';
-    let mut next = text
-        .chars()
-        .take(24)
-        .any(may_be)
-        .then(|| FIRST_LABEL.captures(text))
-        .flatten();
-    let mut rest = text;
+    let (mut next, mut rest) = (FIRST_LABEL.captures(text), text);
     while let Some(found) = next {
         let roles = [Role::WrongOutput, Role::Answer, Role::Output, Role::Input];
         let Some((word, role)) = (2..)
@@ -132,9 +168,9 @@ fn labelled(number: usize, text: &str) -> Vec<Section<'_>> {
         let has_colon = found
             .get(8)
             .is_some_and(|end| matches!(end.as_str(), ":" | "："));
-        // In `답 3` the number is the answer; in `예제 출력 3` and `Output 3` it counts the samples.
-        let is_numbered =
-            is_sample || has_colon || role != Role::Answer && !word.as_str().ends_with(['>', '→']);
+        // In `답 3` the number is the answer; in `예제 출력 3` and `Input 3` it counts the samples.
+        let is_counter = role == Role::Input || context.counts_inputs;
+        let is_numbered = is_sample || has_colon || is_counter;
         let end = match found.get(7) {
             Some(digits) if !is_numbered => digits.start(),
             _ => found.get(0).map_or(0, |all| all.end()),
@@ -147,6 +183,9 @@ fn labelled(number: usize, text: &str) -> Vec<Section<'_>> {
         let mut value = rest[..until.map_or(rest.len(), |later| later.start())].trim();
         if found.get(8).is_none() {
             value = value.trim_start_matches(['은', '는', ' ']);
+            if context.follows_numbers {
+                value = value.trim_start_matches(['=', ' ']);
+            }
             if role == Role::Input || without_comment(value).parse::<i128>().is_err() {
                 break;
             }

@@ -73,8 +73,8 @@ pub fn read(file: &Blob, name: &str, is_valid: Option<IsValid>) -> Result<Found>
         )));
     }
     let text = plain(&text);
-    if json::is_json(&text) {
-        return json::read(&text).map_err(|cause| Error::Input(format!("{name}: {cause}")));
+    if let Some(json) = json::within(&text) {
+        return json::read(&json).map_err(|cause| Error::Input(format!("{name}: {cause}")));
     }
     let found = topcoder::read(&text);
     if found.examples.is_empty() && found.left_out.is_empty() {

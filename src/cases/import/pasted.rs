@@ -178,9 +178,26 @@ impl<'a> Reader<'a> {
             return &code[..end.unwrap_or(code.len())];
         }
         let is_whole_sample = label.is_sample && label.role == Role::Input;
+        // An output that opens with `Case #1:` or `#1` has more such lines, and they are no headings.
+        let counted = first
+            .text
+            .split_once('1')
+            .map(|(start, _)| start)
+            .filter(|start| {
+                label.role != Role::Input
+                    && start.is_ascii()
+                    && !start.trim().is_empty()
+                    && (first.kind != Kind::Heading
+                        || body.get(1).is_some_and(|next| next.kind != Kind::Blank))
+            });
         let mut is_first_paragraph = true;
         let belongs = |line: &&Line| match line.kind {
             Kind::Data => true,
+            Kind::Prose | Kind::Heading
+                if counted.is_some_and(|start| line.text.starts_with(start)) =>
+            {
+                true
+            }
             Kind::Blank => {
                 is_first_paragraph = false;
                 spans_gaps || self.is_double_spaced

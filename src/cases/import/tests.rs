@@ -36,6 +36,10 @@ fn every_way_to_mark_two_examples() {
         "#1\n2\n1 2\n3 4\n=> 10\n#2\n1\n5 6\n-> -1",
         "1)\n2\n1 2\n3 4\n답: 10 (오답: 9)\n2)\n1\n5 6\n출력: 7, 정답: -1",
         "2\n1 2\n3 4\n정답: 10\n출력: 9\n1\n5 6\n내 출력: 3\n정답: -1",
+        "ex)\n2\n1 2\n3 4\nanswer = 10\n1\n5 6 (답: -1)\nx = 1\nans = 0",
+        "2\n1 2\n3 4\n출력 10\n1\n5 6\nOutput -1",
+        "Input 1\n2\n1 2\n3 4\nOutput 1\n10\nInput #2\n1\n5 6\nAnswer #2\n-1",
+        "```json\n// saved\n{\"tests\":[{\"input\":\"2\\n1 2\\n3 4\",\"output\":\"10\"},{\"input\":\"1\\n5 6\",\"output\":\"-1\"}]}\n```",
         "답: 10\n2\n1 2\n3 4\n\n답: -1\n1\n5 6\n",
         "입력\n첫째 줄에 N이 주어진다.\n출력\n합을 출력한다.\n예제 입력 1 복사\n2\n1 2\n3 4\n예제 출력 1 복사\n10\n\
          예제 입력 2 \n1\n5 6\n예제 출력 2 \n-1\n출처\n문제를 만든 사람",
@@ -83,6 +87,21 @@ fn the_problem_settles_where_an_input_begins() {
 fn a_sample_keeps_sentences_gaps_and_indentation() {
     let text = "예제 입력 1\nThe end of it\n\n---\nin\n예제 출력 1\n  *\n ***\n\n2\n힌트\n1";
     assert_eq!(pairs(text, None), ["The end of it//---/in =   */ ***//2"]);
+}
+
+#[test]
+fn an_output_keeps_the_lines_that_count_its_tests() {
+    for output in [
+        "Case #1:\n5\n\nCase #2:\n6",
+        "#1\n5\n#2\n6",
+        "Trip 1 is the best.\n\nTrip 2 is the worst.",
+    ] {
+        let text = format!("Sample Input 1\n2\n7\nSample Output 1\n{output}\n\nThat is all of it.");
+        assert_eq!(
+            pairs(&text, None),
+            [format!("2/7 = {}", output.replace('\n', "/"))]
+        );
+    }
 }
 
 #[test]
