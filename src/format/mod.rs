@@ -4,21 +4,29 @@
 //! written out and read back before anyone uses it.
 
 mod boards;
+mod coverage;
+pub mod dice;
+pub mod edit;
 pub mod expr;
+pub mod generate;
 mod graphs;
 pub mod model;
 mod read;
 mod render;
+mod repair;
 mod scanner;
 mod scope;
 mod spelling;
 mod strict;
 mod syntax;
+#[cfg(test)]
+mod tests;
 pub mod value;
 
 use std::ops::Index;
 
 pub use boards::Board;
+pub use coverage::{Bound, End};
 use model::{Field, FieldId, Item, Total};
 pub use read::Flaw;
 pub use syntax::Mistake;

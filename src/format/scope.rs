@@ -1,8 +1,10 @@
 //! An input under construction. The reader, the generator and the editor each fill one, in the
 //! order of the description, and evaluate bounds and requirements against what it holds so far.
 
+use std::collections::HashSet;
+
 use super::expr::{Expr, Lookup};
-use super::model::{Check, Domain, FieldId, Length, Span};
+use super::model::{Check, Domain, FieldId, Item, Kind, Length, Span};
 use super::value::{Instance, Int, Table, Value};
 use super::{Format, MAX_VALUES};
 
@@ -62,6 +64,20 @@ impl<'f> Scope<'f> {
             .checks
             .iter()
             .find(|check| !check.condition.holds(self))
+    }
+
+    /// Whether `value` would meet the requirements of the scalar `field`.
+    pub fn would_meet_checks(&self, field: FieldId, value: Int) -> bool {
+        let supposing = Supposing { scope: self, values: &[(field, Value::Atom(value))] };
+        self.format[field].checks.iter().all(|check| check.condition.holds(&supposing))
+    }
+
+    /// Whether a repaired row is still distinct, sorted or a tree's parents, as its type demands.
+    pub fn keeps_order(&self, field: FieldId) -> bool {
+        let (Kind::Row(row), Some(Value::Row(items))) = (&self.format[field].kind, self.value(field)) else { return true };
+        let (mut seen, low) = (HashSet::new(), self.span(&row.domain).low);
+        self.format[field].checks.is_empty()
+            || ((!row.sorted || items.iter().is_sorted()) && (!row.distinct || items.iter().all(|item| seen.insert(item))) && (!row.parents || items.iter().zip(low..).all(|(item, most)| item <= most)))
     }
 
     /// The values that `domain` allows here; none, if a bound cannot be evaluated.
@@ -140,6 +156,7 @@ impl Lookup for Supposing<'_> {
 }
 
 /// Hands out the values of a finished input in the order that they occur.
+#[derive(Clone)]
 pub struct Cursor<'a> {
     instance: &'a Instance,
     taken: Vec<usize>,
@@ -161,6 +178,21 @@ impl<'a> Cursor<'a> {
     /// The rounds of a repeat, or the line that an `either` chose.
     pub fn next_count(&mut self, field: FieldId) -> usize {
         self.next(field).atom().expect("a block's value is a count") as usize
+    }
+
+    /// Passes over one round of `items`.
+    pub fn skip(&mut self, items: &[Item]) {
+        for item in items {
+            let fields = match item {
+                Item::Line(fields) => fields,
+                Item::Either(id, lines) => &lines[self.next_count(*id)],
+                Item::Repeat(id, body) => {
+                    (0..self.next_count(*id)).for_each(|_| self.skip(body));
+                    continue;
+                }
+            };
+            fields.iter().for_each(|field| self.taken[field.0] += 1);
+        }
     }
 
     /// How many values of `field` have been handed out.

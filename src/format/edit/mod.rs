@@ -1,0 +1,99 @@
+//! Changing a parsed input so that everything that depends on the change follows.
+//!
+//! An edit makes a good effort and promises nothing: the caller reads the result back.
+
+mod atoms;
+mod cut;
+mod rewrite;
+
+use super::model::{FieldId, Kind, Length, Role};
+use super::value::Value;
+use super::{Format, Instance};
+pub use cut::{Cut, Manner};
+
+/// The order in which shrinking goes down: grid area, then other elements, then values.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Size {
+    pub cells: usize,
+    pub elements: usize,
+    /// How far all the values are from zero together, walls included.
+    pub weight: u128,
+}
+
+/// One value of one field: a field inside a repeat has many.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    pub field: FieldId,
+    pub occurrence: usize,
+}
+
+/// Something that can be made shorter: a size, or a string whose length the input does not state.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Axis {
+    pub place: Place,
+    pub role: Role,
+    pub len: usize,
+    /// The least that its range allows.
+    pub least: usize,
+}
+
+impl Size {
+    /// The size without regard to values.
+    pub fn shape(self) -> (usize, usize) {
+        (self.cells, self.elements)
+    }
+}
+
+impl Format {
+    pub fn size(&self, instance: &Instance) -> Size {
+        let mut size = Size::default();
+        for value in instance.columns.iter().flatten() {
+            match value {
+                Value::Table(table) => size.cells += table.cells.len(),
+                Value::Row(items) => size.elements += items.len(),
+                Value::Edges(edges) => size.elements += edges.len(),
+                Value::Atom(_) | Value::Cell(..) => size.elements += 1,
+            }
+            atoms::visit(value, &mut |atom| size.weight += atom.unsigned_abs());
+        }
+        size
+    }
+
+    /// Counts of tests come first, since cutting one removes the axes inside it.
+    pub fn axes(&self, instance: &Instance) -> Vec<Axis> {
+        let mut axes = Vec::new();
+        for field in self.ids() {
+            let (role, least) = match &self[field].kind {
+                Kind::Scalar(domain) if self[field].role != Role::Plain => (self[field].role, domain.span().low),
+                Kind::Row(row) => match &row.length {
+                    Length::Free(low, _) => (Role::Length, low.span(&self.fields).low.max(1)),
+                    Length::Exact(_) => continue,
+                },
+                _ => continue,
+            };
+            axes.extend(instance.column(field).iter().enumerate().filter_map(|(occurrence, value)| {
+                let len = value.items().map(|items| items.len()).or_else(|| value.atom()?.try_into().ok())?;
+                Some(Axis { place: Place { field, occurrence }, role, len, least: least.max(0) as usize })
+            }));
+        }
+        axes.sort_by_key(|axis| axis.role != Role::Tests);
+        axes
+    }
+
+    /// The input without the parts that `cuts` name.
+    pub fn cut(&self, instance: &Instance, cuts: &[Cut]) -> Option<Instance> {
+        rewrite::rewrite(self, instance, cuts)
+    }
+
+    /// The input with these axes set to these lengths, cut or padded at their ends.
+    pub fn resized(&self, instance: &Instance, lengths: &[(Place, usize)]) -> Option<Instance> {
+        let mut changed = instance.clone();
+        for (place, len) in lengths {
+            match &mut changed.columns[place.field.0][place.occurrence] {
+                Value::Row(items) => *items = items.iter().chain(std::iter::repeat(0)).take(*len).collect(),
+                value => *value = Value::Atom(*len as super::Int),
+            }
+        }
+        rewrite::rewrite(self, &changed, &[])
+    }
+}
