@@ -48,26 +48,51 @@ impl Format {
                 (_, Some(Domain::Int { .. } | Domain::Real { .. })) => &[Aspect::Value],
                 _ => &[],
             };
-            bounds.extend(aspects.iter().flat_map(|aspect| [End::Low, End::High].map(|end| Bound { field, aspect: *aspect, end })));
+            bounds.extend(aspects.iter().flat_map(|aspect| {
+                [End::Low, End::High].map(|end| Bound {
+                    field,
+                    aspect: *aspect,
+                    end,
+                })
+            }));
             let empty = Scope::new(self);
-            let limits = self[field].checks.iter().enumerate().filter(|(_, check)| Demand::of(&check.condition, is_total, &empty).is_some_and(|demand| !demand.avoid && Span::WIDEST.contains(demand.wanted.high)));
-            bounds.extend(limits.map(|(check, _)| Bound { field, aspect: Aspect::Sum(check), end: End::High }));
+            let limits = self[field].checks.iter().enumerate().filter(|(_, check)| {
+                Demand::of(&check.condition, is_total, &empty).is_some_and(|demand| {
+                    !demand.avoid && Span::WIDEST.contains(demand.wanted.high)
+                })
+            });
+            bounds.extend(limits.map(|(check, _)| Bound {
+                field,
+                aspect: Aspect::Sum(check),
+                end: End::High,
+            }));
         }
         bounds
     }
 
     /// Those of [`Self::bounds`] that `instance` touches.
     pub fn reached(&self, instance: &Instance) -> BTreeSet<Bound> {
-        let mut tour = Tour { scope: Scope::new(self), cursor: Cursor::new(instance), reached: BTreeSet::new() };
+        let mut tour = Tour {
+            scope: Scope::new(self),
+            cursor: Cursor::new(instance),
+            reached: BTreeSet::new(),
+        };
         tour.items(&self.body);
-        self.bounds().into_iter().filter(|bound| tour.reached.contains(bound)).collect()
+        self.bounds()
+            .into_iter()
+            .filter(|bound| tour.reached.contains(bound))
+            .collect()
     }
 
     /// Such as `k at its upper bound, 30`.
     pub fn describe_bound(&self, bound: Bound) -> String {
         let field = &self[bound.field];
         let (name, is_low) = (&field.name, bound.end == End::Low);
-        let (side, place) = if is_low { ("lower", "first") } else { ("upper", "last") };
+        let (side, place) = if is_low {
+            ("lower", "first")
+        } else {
+            ("upper", "last")
+        };
         match (bound.aspect, field.kind.domain()) {
             (Aspect::Row, _) => format!("{name} in the {place} row"),
             (Aspect::Col, _) => format!("{name} in the {place} column"),
@@ -75,9 +100,16 @@ impl Format {
             (Aspect::Value, Some(domain)) => {
                 let constant = match domain {
                     Domain::Int { low, high, .. } => if is_low { low } else { high }.constant(),
-                    _ => Some(if is_low { domain.span().low } else { domain.span().high }),
+                    _ => Some(if is_low {
+                        domain.span().low
+                    } else {
+                        domain.span().high
+                    }),
                 };
-                format!("{name} at its {side} bound{}", constant.map_or_else(String::new, |value| format!(", {}", domain.spell(value))))
+                format!(
+                    "{name} at its {side} bound{}",
+                    constant.map_or_else(String::new, |value| format!(", {}", domain.spell(value)))
+                )
             }
             _ => format!("the length of {name} at its {side} bound"),
         }
@@ -111,30 +143,71 @@ impl Tour<'_> {
 
     fn field(&mut self, id: FieldId) {
         let (kind, value) = (&self.scope.format[id].kind, self.cursor.next(id));
-        let span = kind.domain().map_or(Span::WIDEST, |domain| self.scope.span(domain));
+        let span = kind
+            .domain()
+            .map_or(Span::WIDEST, |domain| self.scope.span(domain));
         match (kind, value) {
             (Kind::Cell(cell), Value::Cell(row, col)) => {
                 let table = self.scope.table(cell.grid);
-                for (aspect, at, len) in [(Aspect::Row, row, table.rows), (Aspect::Col, col, table.cols)] {
+                for (aspect, at, len) in [
+                    (Aspect::Row, row, table.rows),
+                    (Aspect::Col, col, table.cols),
+                ] {
                     self.touch(id, aspect, Span::new(0, len as Int - 1), [*at as Int]);
                 }
             }
             (_, Value::Atom(atom)) => {
                 // A requirement may stop a number short of its range's end, which is then as far as it can go.
-                let stops = |step: Int| !span.contains(atom + step) || !self.scope.would_meet_checks(id, atom + step) && !self.scope.would_meet_checks(id, atom + 2 * step) && !self.scope.would_meet_checks(id, if step < 0 { span.low } else { span.high });
-                let ends = Span::new(if stops(-1) { *atom } else { span.low }, if stops(1) { *atom } else { span.high });
+                let stops = |step: Int| {
+                    !span.contains(atom + step)
+                        || !self.scope.would_meet_checks(id, atom + step)
+                            && !self.scope.would_meet_checks(id, atom + 2 * step)
+                            && !self
+                                .scope
+                                .would_meet_checks(id, if step < 0 { span.low } else { span.high })
+                };
+                let ends = Span::new(
+                    if stops(-1) { *atom } else { span.low },
+                    if stops(1) { *atom } else { span.high },
+                );
                 self.touch(id, Aspect::Value, ends, [*atom]);
             }
-            (_, Value::Edges(edges)) => self.touch(id, Aspect::Value, span, edges.iter().map(|edge| edge.weight)),
+            (_, Value::Edges(edges)) => self.touch(
+                id,
+                Aspect::Value,
+                span,
+                edges.iter().map(|edge| edge.weight),
+            ),
             (Kind::Row(row), Value::Row(items)) if row.parents => {
-                let is_chained = |(parent, index): (Int, Int)| if parent == span.low + index { span.high } else { parent };
-                self.touch(id, Aspect::Value, span, items.iter().chain(items.iter().zip(0..).map(is_chained)));
+                let is_chained = |(parent, index): (Int, Int)| {
+                    if parent == span.low + index {
+                        span.high
+                    } else {
+                        parent
+                    }
+                };
+                self.touch(
+                    id,
+                    Aspect::Value,
+                    span,
+                    items.iter().chain(items.iter().zip(0..).map(is_chained)),
+                );
             }
             (Kind::Row(row), Value::Row(items)) => {
-                self.touch(id, Aspect::Length, self.scope.lengths(&row.length), [items.len() as Int]);
+                self.touch(
+                    id,
+                    Aspect::Length,
+                    self.scope.lengths(&row.length),
+                    [items.len() as Int],
+                );
                 self.touch(id, Aspect::Value, span, items.iter());
             }
-            _ => self.touch(id, Aspect::Value, span, value.items().into_iter().flat_map(|items| items.iter())),
+            _ => self.touch(
+                id,
+                Aspect::Value,
+                span,
+                value.items().into_iter().flat_map(|items| items.iter()),
+            ),
         }
         self.scope.push(id, value.clone());
         self.sums(id);
@@ -142,15 +215,34 @@ impl Tour<'_> {
 
     fn sums(&mut self, id: FieldId) {
         for (index, check) in self.scope.format[id].checks.iter().enumerate() {
-            if let Some(Demand { figure: Expr::Total(total), wanted, .. }) = Demand::of(&check.condition, is_total, &self.scope) {
+            if let Some(Demand {
+                figure: Expr::Total(total),
+                wanted,
+                ..
+            }) = Demand::of(&check.condition, is_total, &self.scope)
+            {
                 self.touch(id, Aspect::Sum(index), wanted, self.scope.total(*total));
             }
         }
     }
 
-    fn touch(&mut self, field: FieldId, aspect: Aspect, span: Span, values: impl IntoIterator<Item = Int>) {
-        let (low, high) = values.into_iter().fold((false, false), |(low, high), value| (low || value == span.low, high || value == span.high));
+    fn touch(
+        &mut self,
+        field: FieldId,
+        aspect: Aspect,
+        span: Span,
+        values: impl IntoIterator<Item = Int>,
+    ) {
+        let (low, high) = values
+            .into_iter()
+            .fold((false, false), |(low, high), value| {
+                (low || value == span.low, high || value == span.high)
+            });
         let ends = [(low, End::Low), (high, End::High)];
-        self.reached.extend(ends.into_iter().filter(|(is_reached, _)| *is_reached).map(|(_, end)| Bound { field, aspect, end }));
+        self.reached.extend(
+            ends.into_iter()
+                .filter(|(is_reached, _)| *is_reached)
+                .map(|(_, end)| Bound { field, aspect, end }),
+        );
     }
 }

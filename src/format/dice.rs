@@ -55,8 +55,17 @@ impl Dice {
     /// One of `choices`, each as likely as its weight.
     pub fn weighted<T: Copy>(&mut self, choices: &[(usize, T)]) -> T {
         let mut ticket = self.below(choices.iter().map(|(weight, _)| weight).sum());
-        let wins = |(weight, _): &&(usize, T)| ticket.checked_sub(*weight).inspect(|rest| ticket = *rest).is_none();
-        choices.iter().find(wins).expect("some weight is not zero").1
+        let wins = |(weight, _): &&(usize, T)| {
+            ticket
+                .checked_sub(*weight)
+                .inspect(|rest| ticket = *rest)
+                .is_none()
+        };
+        choices
+            .iter()
+            .find(wins)
+            .expect("some weight is not zero")
+            .1
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

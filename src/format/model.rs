@@ -158,6 +158,20 @@ pub struct Total {
     pub repeat: FieldId,
 }
 
+impl Field {
+    /// Whether it counts something, or is a string whose length is its own.
+    pub fn decides_a_size(&self) -> bool {
+        self.role != Role::Plain
+            || matches!(
+                self.kind,
+                Kind::Row(Row {
+                    length: Length::Free(..),
+                    ..
+                })
+            )
+    }
+}
+
 impl Span {
     /// Every value of a signed or an unsigned 64-bit integer.
     pub const WIDEST: Self = Self::new(i64::MIN as Int, u64::MAX as Int);

@@ -18,11 +18,24 @@ pub struct Demand<'e> {
 }
 
 impl<'e> Demand<'e> {
-    pub fn of(condition: &'e Expr, is_figure: impl Fn(&Expr) -> bool, lookup: &impl Lookup) -> Option<Self> {
-        let Expr::Binary(op, left, right) = condition else { return None };
+    pub fn of(
+        condition: &'e Expr,
+        is_figure: impl Fn(&Expr) -> bool,
+        lookup: &impl Lookup,
+    ) -> Option<Self> {
+        let Expr::Binary(op, left, right) = condition else {
+            return None;
+        };
         let is_left = is_figure(left);
-        let (figure, other) = if is_left { (left, right) } else { (right, left) };
-        let bound = other.eval(lookup).filter(|_| is_figure(figure) && !is_figure(other))?.clamp(-FAR, FAR);
+        let (figure, other) = if is_left {
+            (left, right)
+        } else {
+            (right, left)
+        };
+        let bound = other
+            .eval(lookup)
+            .filter(|_| is_figure(figure) && !is_figure(other))?
+            .clamp(-FAR, FAR);
         let strict = Int::from(*op == Op::Less);
         let wanted = match op {
             Op::Equal | Op::Unequal => Span::new(bound, bound),
@@ -30,14 +43,21 @@ impl<'e> Demand<'e> {
             Op::Less | Op::AtMost => Span::new(bound + strict, FAR),
             _ => return None,
         };
-        Some(Self { figure, wanted, avoid: *op == Op::Unequal })
+        Some(Self {
+            figure,
+            wanted,
+            avoid: *op == Op::Unequal,
+        })
     }
 }
 
 /// Mends the latest value of `id` as far as it can. The caller still checks the result.
 pub fn repair(scope: &mut Scope<'_>, id: FieldId, dice: &mut Dice) {
     let field = &scope.format[id];
-    let (Some(domain), Some(_)) = (field.kind.domain(), scope.value(id).and_then(Value::items)) else { return };
+    let (Some(domain), Some(_)) = (field.kind.domain(), scope.value(id).and_then(Value::items))
+    else {
+        return;
+    };
     let span = scope.span(domain);
     // Positions that one requirement has set, and that the next must leave alone.
     let mut pinned = Vec::new();
@@ -46,8 +66,13 @@ pub fn repair(scope: &mut Scope<'_>, id: FieldId, dice: &mut Dice) {
             return;
         }
         for check in &field.checks {
-            let Some(demand) = Demand::of(&check.condition, |node| node.field() == Some(id), scope) else { continue };
-            let Some(now) = demand.figure.eval(scope) else { continue };
+            let Some(demand) = Demand::of(&check.condition, |node| node.field() == Some(id), scope)
+            else {
+                continue;
+            };
+            let Some(now) = demand.figure.eval(scope) else {
+                continue;
+            };
             let target = match demand.avoid {
                 true if now != demand.wanted.low => now,
                 true if matches!(demand.figure, Expr::Item(..)) && now > span.low => now - 1,
@@ -58,13 +83,22 @@ pub fn repair(scope: &mut Scope<'_>, id: FieldId, dice: &mut Dice) {
                 (Expr::Item(_, indices), Some(value)) => Expr::position(value, indices, scope),
                 _ => None,
             };
-            let Some(items) = scope.latest_mut(id).and_then(Value::items_mut) else { return };
-            let mut mender = Mender { items, span, pinned: &mut pinned, dice };
+            let Some(items) = scope.latest_mut(id).and_then(Value::items_mut) else {
+                return;
+            };
+            let mut mender = Mender {
+                items,
+                span,
+                pinned: &mut pinned,
+                dice,
+            };
             match (demand.figure, position) {
                 (_, Some(position)) => mender.pin(position, target),
                 (Expr::Count(_, values), _) => mender.recount(values, now, target),
                 (Expr::Fold(Fold::Sum, _), _) => mender.shift_sum(target - now),
-                (Expr::Fold(fold @ (Fold::Min | Fold::Max), _), _) if now != target => mender.move_extreme(*fold, target),
+                (Expr::Fold(fold @ (Fold::Min | Fold::Max), _), _) if now != target => {
+                    mender.move_extreme(*fold, target)
+                }
                 _ => {}
             }
             if let Kind::Row(Row { sorted: true, .. }) = field.kind {
@@ -91,7 +125,9 @@ impl Mender<'_> {
 
     /// The positions that may change, in a random order.
     fn loose(&mut self, is_wanted: impl Fn(Int) -> bool) -> Vec<usize> {
-        let mut loose: Vec<_> = (0..self.items.len()).filter(|at| is_wanted(self.items.get(*at)) && !self.pinned.contains(at)).collect();
+        let mut loose: Vec<_> = (0..self.items.len())
+            .filter(|at| is_wanted(self.items.get(*at)) && !self.pinned.contains(at))
+            .collect();
         self.dice.shuffle(&mut loose);
         loose
     }
@@ -108,18 +144,33 @@ impl Mender<'_> {
                 _ => {}
             }
             loose.sort_by_key(|at| self.items.get(*at) != simplest);
-            for at in loose.into_iter().take((target - now).try_into().unwrap_or(usize::MAX)) {
-                self.items.set(at, self.span.nearest(self.dice.pick(values)));
+            for at in loose
+                .into_iter()
+                .take((target - now).try_into().unwrap_or(usize::MAX))
+            {
+                self.items
+                    .set(at, self.span.nearest(self.dice.pick(values)));
             }
         } else if target < now {
-            let nearby = (0..=values.len() as Int).flat_map(|step| [simplest + step, simplest - step]);
-            let Some(other) = nearby.into_iter().find(|value| self.span.contains(*value) && !values.contains(value)) else { return };
-            for at in self.loose(|item| values.contains(&item)).into_iter().take((now - target).try_into().unwrap_or(usize::MAX)) {
+            let nearby =
+                (0..=values.len() as Int).flat_map(|step| [simplest + step, simplest - step]);
+            let Some(other) = nearby
+                .into_iter()
+                .find(|value| self.span.contains(*value) && !values.contains(value))
+            else {
+                return;
+            };
+            for at in self
+                .loose(|item| values.contains(&item))
+                .into_iter()
+                .take((now - target).try_into().unwrap_or(usize::MAX))
+            {
                 self.items.set(at, other);
             }
         }
         if target <= FEW && self.items.count(values) as Int == target {
-            self.pinned.extend((0..self.items.len()).filter(|at| values.contains(&self.items.get(*at))));
+            self.pinned
+                .extend((0..self.items.len()).filter(|at| values.contains(&self.items.get(*at))));
         }
     }
 
@@ -129,13 +180,23 @@ impl Mender<'_> {
             return;
         }
         let loose = self.loose(|_| true);
-        let end = if change > 0 { self.span.high } else { self.span.low };
+        let end = if change > 0 {
+            self.span.high
+        } else {
+            self.span.low
+        };
         let room: Int = loose.iter().map(|at| end - self.items.get(*at)).sum();
         let whole = change;
         for is_last_pass in [false, true] {
             for at in &loose {
                 let (item, own) = (self.items.get(*at), end - self.items.get(*at));
-                let part = if is_last_pass { change } else { own.checked_mul(whole).and_then(|product| product.checked_div(room)).unwrap_or(0) };
+                let part = if is_last_pass {
+                    change
+                } else {
+                    own.checked_mul(whole)
+                        .and_then(|product| product.checked_div(room))
+                        .unwrap_or(0)
+                };
                 let moved = self.span.nearest(item + part);
                 change -= moved - item;
                 self.items.set(*at, moved);
@@ -145,7 +206,11 @@ impl Mender<'_> {
 
     fn move_extreme(&mut self, fold: Fold, target: Int) {
         let target = self.span.nearest(target);
-        let allowed = if fold == Fold::Min { Span::new(target, self.span.high) } else { Span::new(self.span.low, target) };
+        let allowed = if fold == Fold::Min {
+            Span::new(target, self.span.high)
+        } else {
+            Span::new(self.span.low, target)
+        };
         for at in self.loose(|item| !allowed.contains(item)) {
             self.items.set(at, self.dice.within(allowed));
         }

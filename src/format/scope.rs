@@ -68,16 +68,28 @@ impl<'f> Scope<'f> {
 
     /// Whether `value` would meet the requirements of the scalar `field`.
     pub fn would_meet_checks(&self, field: FieldId, value: Int) -> bool {
-        let supposing = Supposing { scope: self, values: &[(field, Value::Atom(value))] };
-        self.format[field].checks.iter().all(|check| check.condition.holds(&supposing))
+        let supposing = Supposing {
+            scope: self,
+            values: &[(field, Value::Atom(value))],
+        };
+        self.format[field]
+            .checks
+            .iter()
+            .all(|check| check.condition.holds(&supposing))
     }
 
     /// Whether a repaired row is still distinct, sorted or a tree's parents, as its type demands.
     pub fn keeps_order(&self, field: FieldId) -> bool {
-        let (Kind::Row(row), Some(Value::Row(items))) = (&self.format[field].kind, self.value(field)) else { return true };
+        let (Kind::Row(row), Some(Value::Row(items))) =
+            (&self.format[field].kind, self.value(field))
+        else {
+            return true;
+        };
         let (mut seen, low) = (HashSet::new(), self.span(&row.domain).low);
         self.format[field].checks.is_empty()
-            || ((!row.sorted || items.iter().is_sorted()) && (!row.distinct || items.iter().all(|item| seen.insert(item))) && (!row.parents || items.iter().zip(low..).all(|(item, most)| item <= most)))
+            || ((!row.sorted || items.iter().is_sorted())
+                && (!row.distinct || items.iter().all(|item| seen.insert(item)))
+                && (!row.parents || items.iter().zip(low..).all(|(item, most)| item <= most)))
     }
 
     /// The values that `domain` allows here; none, if a bound cannot be evaluated.

@@ -29,12 +29,17 @@ const DESCRIPTIONS: [&str; 16] = [
 fn drawn(format: &Format, count: u64) -> impl Iterator<Item = Instance> {
     (0..count).map(|index| {
         let mut dice = Dice::new(1, index);
-        format.draw(Scale::at(index, &mut dice), &mut dice).unwrap().instance
+        format
+            .draw(Scale::at(index, &mut dice), &mut dice)
+            .unwrap()
+            .instance
     })
 }
 
 fn each_format() -> impl Iterator<Item = (&'static str, Format)> {
-    DESCRIPTIONS.into_iter().map(|text| (text, Format::parse(text).unwrap()))
+    DESCRIPTIONS
+        .into_iter()
+        .map(|text| (text, Format::parse(text).unwrap()))
 }
 
 #[test]
@@ -43,12 +48,19 @@ fn generated_inputs_are_valid_round_trip_and_reach_every_bound() {
         let mut reached = BTreeSet::new();
         for instance in drawn(&format, 700) {
             let bytes = format.render(&instance);
-            let read = format.read(&bytes).unwrap_or_else(|flaw| panic!("{text}\n{}\n{flaw}", String::from_utf8_lossy(&bytes)));
+            let read = format.read(&bytes).unwrap_or_else(|flaw| {
+                panic!("{text}\n{}\n{flaw}", String::from_utf8_lossy(&bytes))
+            });
             assert_eq!(read, instance, "{text}");
             assert_eq!(format.check_layout(&bytes, &read), Ok(()), "{text}");
             reached.extend(format.reached(&instance));
         }
-        let missed: Vec<_> = format.bounds().into_iter().filter(|bound| !reached.contains(bound)).map(|bound| format.describe_bound(bound)).collect();
+        let missed: Vec<_> = format
+            .bounds()
+            .into_iter()
+            .filter(|bound| !reached.contains(bound))
+            .map(|bound| format.describe_bound(bound))
+            .collect();
         assert!(missed.is_empty(), "{text}\n{missed:?}");
     }
 }
@@ -59,12 +71,26 @@ fn most_cuts_give_a_valid_smaller_input() {
         let (mut tried, mut good) = (0, 0);
         for (index, instance) in (0..).zip(drawn(&format, 40)) {
             let mut dice = Dice::new(2, index);
-            for axis in format.axes(&instance).into_iter().filter(|axis| axis.len > axis.least).take(4) {
+            for axis in format
+                .axes(&instance)
+                .into_iter()
+                .filter(|axis| axis.len > axis.least)
+                .take(4)
+            {
                 let count = dice.between(1, axis.len - axis.least);
-                let cut = Cut { place: axis.place, start: dice.between(0, axis.len - count), count, manner: dice.pick(&[Manner::Follow, Manner::Drop]) };
-                let read = format.cut(&instance, &[cut]).and_then(|cut| format.read(&format.render(&cut)).ok());
+                let cut = Cut {
+                    place: axis.place,
+                    start: dice.between(0, axis.len - count),
+                    count,
+                    manner: dice.pick(&[Manner::Follow, Manner::Drop]),
+                };
+                let read = format
+                    .cut(&instance, &[cut])
+                    .and_then(|cut| format.read(&format.render(&cut)).ok());
                 tried += 1;
-                good += usize::from(read.is_some_and(|read| format.size(&read) < format.size(&instance)));
+                good += usize::from(
+                    read.is_some_and(|read| format.size(&read) < format.size(&instance)),
+                );
             }
         }
         assert!(2 * good >= tried, "{text}\n{good} of {tried}");
@@ -74,24 +100,81 @@ fn most_cuts_give_a_valid_smaller_input() {
 fn cut(description: &str, input: &str, axis: usize, start: usize, count: usize) -> String {
     let format = Format::parse(description).unwrap();
     let instance = format.read(input.as_bytes()).unwrap();
-    let cut = Cut { place: format.axes(&instance)[axis].place, start, count, manner: Manner::Follow };
+    let cut = Cut {
+        place: format.axes(&instance)[axis].place,
+        start,
+        count,
+        manner: Manner::Follow,
+    };
     String::from_utf8(format.render(&format.cut(&instance, &[cut]).unwrap())).unwrap()
 }
 
 #[test]
 fn a_cut_takes_along_whatever_refers_to_its_axis() {
-    assert_eq!(cut("n: int(1, 9)\nt: tree(n)\nv: int(1, n)", "4\n1 2\n2 3\n3 4\n4\n", 0, 1, 1), "3\n1 2\n2 3\n3\n");
-    assert_eq!(cut("n: int(1, 9)\np: permutation(n)", "4\n4 1 2 3\n", 0, 1, 2), "2\n2 1\n");
-    assert_eq!(cut("n: int(1, 9)\np: parents(n)", "5\n1 2 3 3\n", 0, 2, 1), "4\n1 2 2\n");
-    assert_eq!(cut("n: int(1, 9), m: int(0, 9)\ng: graph(n, m, simple)", "3 3\n1 2\n2 3\n1 3\n", 0, 1, 1), "2 1\n1 2\n");
-    assert_eq!(cut("r: int(1, 9), c: int(1, 9)\ng: grid(r, c, \".#\")\ns: cell(g, on = \".\")", "2 3\n.#.\n##.\n1 2\n", 1, 0, 1), "2 2\n#.\n#.\n1 1\n");
-    assert_eq!(cut("t: int(1, 9)\nrepeat t {\nn: int(1, 9)\na: list(n, int(0, 9))\n}", "3\n1\n5\n2\n6 7\n1\n8\n", 0, 0, 1), "2\n2\n6 7\n1\n8\n");
+    assert_eq!(
+        cut(
+            "n: int(1, 9)\nt: tree(n)\nv: int(1, n)",
+            "4\n1 2\n2 3\n3 4\n4\n",
+            0,
+            1,
+            1
+        ),
+        "3\n1 2\n2 3\n3\n"
+    );
+    assert_eq!(
+        cut("n: int(1, 9)\np: permutation(n)", "4\n4 1 2 3\n", 0, 1, 2),
+        "2\n2 1\n"
+    );
+    assert_eq!(
+        cut("n: int(1, 9)\np: parents(n)", "5\n1 2 3 3\n", 0, 2, 1),
+        "4\n1 2 2\n"
+    );
+    assert_eq!(
+        cut(
+            "n: int(1, 9), m: int(0, 9)\ng: graph(n, m, simple)",
+            "3 3\n1 2\n2 3\n1 3\n",
+            0,
+            1,
+            1
+        ),
+        "2 1\n1 2\n"
+    );
+    assert_eq!(
+        cut(
+            "r: int(1, 9), c: int(1, 9)\ng: grid(r, c, \".#\")\ns: cell(g, on = \".\")",
+            "2 3\n.#.\n##.\n1 2\n",
+            1,
+            0,
+            1
+        ),
+        "2 2\n#.\n#.\n1 1\n"
+    );
+    assert_eq!(
+        cut(
+            "t: int(1, 9)\nrepeat t {\nn: int(1, 9)\na: list(n, int(0, 9))\n}",
+            "3\n1\n5\n2\n6 7\n1\n8\n",
+            0,
+            0,
+            1
+        ),
+        "2\n2\n6 7\n1\n8\n"
+    );
 }
 
 #[test]
 fn a_requirement_that_cannot_be_met_is_named() {
-    for (text, name) in [("n: int(1, 1e5)\na: list(n, int(1, 9))\nrequire sum(a) == 0", "`sum(a) == 0`"), ("n: int(1, 10)\nrequire n > 20", "`n > 20`"), ("n: int(5, 9)\na: list(n, int(1, 3), distinct)", "distinct")] {
-        let unmet = Format::parse(text).unwrap().draw(Scale::UpTo(4), &mut Dice::new(0, 0)).unwrap_err();
+    for (text, name) in [
+        (
+            "n: int(1, 1e5)\na: list(n, int(1, 9))\nrequire sum(a) == 0",
+            "`sum(a) == 0`",
+        ),
+        ("n: int(1, 10)\nrequire n > 20", "`n > 20`"),
+        ("n: int(5, 9)\na: list(n, int(1, 3), distinct)", "distinct"),
+    ] {
+        let unmet = Format::parse(text)
+            .unwrap()
+            .draw(Scale::UpTo(4), &mut Dice::new(0, 0))
+            .unwrap_err();
         assert!(unmet.to_string().contains(name), "{unmet}");
     }
 }
@@ -101,18 +184,38 @@ fn a_bad_input_is_explained_by_line_field_value_and_range() {
     let format = Format::parse(DESCRIPTIONS[0]).unwrap();
     let flaw = |input: &str| format.read(input.as_bytes()).unwrap_err().to_string();
     assert_eq!(flaw("31\n1 1\n0\n"), "1: k is 31, expected 0..=30");
-    assert_eq!(flaw("0\n1 1000000000\n0\n"), "2: h is 1000000000, expected 1..=60");
-    assert_eq!(flaw("0\n2 2\n0 0\n0 2\n"), "4: b[1][1] is \"2\", expected one symbol of \"01\"");
-    assert_eq!(flaw("0\n2 1\n0\n0\n"), "3: b[0][1] is missing: the line ends here, expected one symbol of \"01\"");
-    assert_eq!(flaw("0\n1 1\n0\n7\n"), "4: unexpected \"7\" after the end of the input");
+    assert_eq!(
+        flaw("0\n1 1000000000\n0\n"),
+        "2: h is 1000000000, expected 1..=60"
+    );
+    assert_eq!(
+        flaw("0\n2 2\n0 0\n0 2\n"),
+        "4: b[1][1] is \"2\", expected one symbol of \"01\""
+    );
+    assert_eq!(
+        flaw("0\n2 1\n0\n0\n"),
+        "3: b[0][1] is missing: the line ends here, expected one symbol of \"01\""
+    );
+    assert_eq!(
+        flaw("0\n1 1\n0\n7\n"),
+        "4: unexpected \"7\" after the end of the input"
+    );
 }
 
 #[test]
 fn whitespace_and_marks_make_no_difference() {
     let format = Format::parse(DESCRIPTIONS[0]).unwrap();
     let clean = format.read(b"1\n2 2\n0 1\n0 0\n").unwrap();
-    for messy in ["\u{feff}1\r\n2 2\r\n0 1\r\n0 0", "\n 1 \n\n2\t2\n0\u{a0}1  \n\n0 0\n\n\n", "1\r2 2\r0 1\r0 0\r"] {
-        assert_eq!(format.read(messy.as_bytes()).as_ref(), Ok(&clean), "{messy:?}");
+    for messy in [
+        "\u{feff}1\r\n2 2\r\n0 1\r\n0 0",
+        "\n 1 \n\n2\t2\n0\u{a0}1  \n\n0 0\n\n\n",
+        "1\r2 2\r0 1\r0 0\r",
+    ] {
+        assert_eq!(
+            format.read(messy.as_bytes()).as_ref(),
+            Ok(&clean),
+            "{messy:?}"
+        );
         assert!(format.check_layout(messy.as_bytes(), &clean).is_err());
     }
 }

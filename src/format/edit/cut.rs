@@ -43,13 +43,24 @@ impl Band {
 }
 
 /// The edges of a graph that loses the vertices of `band`.
-pub fn without_vertices(graph: &Graph, vertices: usize, edges: &[Edge], band: Band, manner: Manner) -> Vec<Edge> {
+pub fn without_vertices(
+    graph: &Graph,
+    vertices: usize,
+    edges: &[Edge],
+    band: Band,
+    manner: Manner,
+) -> Vec<Edge> {
     // Each vertex that goes joins the part of one that stays. No two that stay share a part.
     let mut parts = UnionFind::<usize>::new(vertices);
-    let mut heirs: Vec<_> = (0..vertices).map(|vertex| (!band.holds(vertex)).then_some(vertex)).collect();
+    let mut heirs: Vec<_> = (0..vertices)
+        .map(|vertex| (!band.holds(vertex)).then_some(vertex))
+        .collect();
     let merges = manner == Manner::Follow || graph.connected;
     for edge in edges.iter().filter(|_| merges) {
-        let (from, to) = (heirs[parts.find_mut(edge.from)], heirs[parts.find_mut(edge.to)]);
+        let (from, to) = (
+            heirs[parts.find_mut(edge.from)],
+            heirs[parts.find_mut(edge.to)],
+        );
         if from.is_none() || to.is_none() {
             parts.union(edge.from, edge.to);
             heirs[parts.find_mut(edge.from)] = from.or(to);
@@ -57,8 +68,12 @@ pub fn without_vertices(graph: &Graph, vertices: usize, edges: &[Edge], band: Ba
     }
     let mut seen = HashSet::new();
     let moved = |edge: &Edge| {
-        let (from, to) = (band.shift(heirs[parts.find(edge.from)]?), band.shift(heirs[parts.find(edge.to)]?));
-        let is_kept = (from != to || (edge.from == edge.to && !band.holds(edge.from))) && (!graph.simple || seen.insert(graph.identity(from, to)));
+        let (from, to) = (
+            band.shift(heirs[parts.find(edge.from)]?),
+            band.shift(heirs[parts.find(edge.to)]?),
+        );
+        let is_kept = (from != to || (edge.from == edge.to && !band.holds(edge.from)))
+            && (!graph.simple || seen.insert(graph.identity(from, to)));
         is_kept.then_some(Edge { from, to, ..*edge })
     };
     edges.iter().filter_map(moved).collect()
@@ -70,7 +85,11 @@ pub fn without_children(parents: &[usize], band: Band) -> Vec<usize> {
     let mut kept = Vec::new();
     for (parent, child) in parents.iter().zip(1..) {
         let above = heirs.get(*parent).copied().unwrap_or(0);
-        heirs.push(if band.holds(child) { above } else { band.shift(child) });
+        heirs.push(if band.holds(child) {
+            above
+        } else {
+            band.shift(child)
+        });
         if !band.holds(child) && band.shift(child) > 0 {
             kept.push(above);
         }

@@ -64,17 +64,29 @@ impl Format {
         let mut axes = Vec::new();
         for field in self.ids() {
             let (role, least) = match &self[field].kind {
-                Kind::Scalar(domain) if self[field].role != Role::Plain => (self[field].role, domain.span().low),
+                Kind::Scalar(domain) if self[field].role != Role::Plain => {
+                    (self[field].role, domain.span().low)
+                }
                 Kind::Row(row) => match &row.length {
                     Length::Free(low, _) => (Role::Length, low.span(&self.fields).low.max(1)),
                     Length::Exact(_) => continue,
                 },
                 _ => continue,
             };
-            axes.extend(instance.column(field).iter().enumerate().filter_map(|(occurrence, value)| {
-                let len = value.items().map(|items| items.len()).or_else(|| value.atom()?.try_into().ok())?;
-                Some(Axis { place: Place { field, occurrence }, role, len, least: least.max(0) as usize })
-            }));
+            axes.extend(instance.column(field).iter().enumerate().filter_map(
+                |(occurrence, value)| {
+                    let len = value
+                        .items()
+                        .map(|items| items.len())
+                        .or_else(|| value.atom()?.try_into().ok())?;
+                    Some(Axis {
+                        place: Place { field, occurrence },
+                        role,
+                        len,
+                        least: least.max(0) as usize,
+                    })
+                },
+            ));
         }
         axes.sort_by_key(|axis| axis.role != Role::Tests);
         axes
@@ -90,7 +102,13 @@ impl Format {
         let mut changed = instance.clone();
         for (place, len) in lengths {
             match &mut changed.columns[place.field.0][place.occurrence] {
-                Value::Row(items) => *items = items.iter().chain(std::iter::repeat(0)).take(*len).collect(),
+                Value::Row(items) => {
+                    *items = items
+                        .iter()
+                        .chain(std::iter::repeat(0))
+                        .take(*len)
+                        .collect()
+                }
                 value => *value = Value::Atom(*len as super::Int),
             }
         }

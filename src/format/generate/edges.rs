@@ -23,7 +23,16 @@ pub enum Tree {
 impl Tree {
     pub fn any(dice: &mut Dice) -> Self {
         use Tree::*;
-        dice.weighted(&[(5, Random), (3, Path), (2, Star), (2, Caterpillar), (1, Binary), (3, Deep), (1, Broom), (1, Spider)])
+        dice.weighted(&[
+            (5, Random),
+            (3, Path),
+            (2, Star),
+            (2, Caterpillar),
+            (1, Binary),
+            (3, Deep),
+            (1, Broom),
+            (1, Spider),
+        ])
     }
 
     pub fn name(self) -> &'static str {
@@ -41,7 +50,10 @@ impl Tree {
 
     /// The parents of the vertices from 1 on, each lower than its child.
     pub fn parents(self, vertices: usize, dice: &mut Dice) -> Vec<usize> {
-        let (spine, legs) = (dice.between(vertices / 3, 2 * vertices / 3).max(1), 2 + dice.magnitude(vertices.isqrt() as Int) as usize);
+        let (spine, legs) = (
+            dice.between(vertices / 3, 2 * vertices / 3).max(1),
+            2 + dice.magnitude(vertices.isqrt() as Int) as usize,
+        );
         let parent = |child: usize| match self {
             Self::Random => dice.below(child),
             Self::Star => 0,
@@ -76,7 +88,11 @@ impl Filling {
             Self::Local => (first, (first + dice.between(1, 3)).min(vertices - 1)),
             Self::Hub => (first % 2, second),
             Self::Bipartite => (first & !1, (second | 1).min(vertices - 1)),
-            Self::Parts(parts) => (first, (second / parts * parts + first % parts).min(first + (vertices - 1 - first) / parts * parts)),
+            Self::Parts(parts) => (
+                first,
+                (second / parts * parts + first % parts)
+                    .min(first + (vertices - 1 - first) / parts * parts),
+            ),
         }
     }
 
@@ -92,12 +108,20 @@ impl Filling {
 }
 
 /// `count` edges with the properties of `graph`, and their family. Nothing if there are no such edges.
-pub fn draw(graph: &Graph, vertices: usize, count: usize, dice: &mut Dice) -> Option<(Vec<Pair>, &'static str)> {
+pub fn draw(
+    graph: &Graph,
+    vertices: usize,
+    count: usize,
+    dice: &mut Dice,
+) -> Option<(Vec<Pair>, &'static str)> {
     let spanning = vertices.saturating_sub(1);
     let is_forest = graph.acyclic && !graph.directed;
     // Past the tree, a forest has no room, and other acyclic or simple graphs have it only between two vertices.
     let has_loops = !graph.simple && !graph.acyclic;
-    if (graph.connected && count < spanning) || (is_forest && count > spanning) || (count > 0 && vertices < if has_loops { 1 } else { 2 }) {
+    if (graph.connected && count < spanning)
+        || (is_forest && count > spanning)
+        || (count > 0 && vertices < if has_loops { 1 } else { 2 })
+    {
         return None;
     }
     let tree = Tree::any(dice);
@@ -110,19 +134,54 @@ pub fn draw(graph: &Graph, vertices: usize, count: usize, dice: &mut Dice) -> Op
         }
     }
     let parts = Filling::Parts(dice.between(2, 4));
-    let filling = dice.weighted(&[(5, Filling::Uniform), (2, Filling::Local), (1, Filling::Hub), (1, Filling::Bipartite), (2, parts)]);
+    let filling = dice.weighted(&[
+        (5, Filling::Uniform),
+        (2, Filling::Local),
+        (1, Filling::Hub),
+        (1, Filling::Bipartite),
+        (2, parts),
+    ]);
     let is_dense = count > vertices && 4 * count > vertices * spanning;
-    let family = if pairs.len() == count { tree.name() } else if is_dense { "dense-graph" } else { filling.name() };
+    let family = if pairs.len() == count {
+        tree.name()
+    } else if is_dense {
+        "dense-graph"
+    } else {
+        filling.name()
+    };
     fill(graph, vertices, count, filling, &mut pairs, dice)?;
     disguise(graph, vertices, &mut pairs, dice);
     Some((pairs, family))
 }
 
-fn fill(graph: &Graph, vertices: usize, count: usize, mut filling: Filling, pairs: &mut Vec<Pair>, dice: &mut Dice) -> Option<()> {
+fn fill(
+    graph: &Graph,
+    vertices: usize,
+    count: usize,
+    mut filling: Filling,
+    pairs: &mut Vec<Pair>,
+    dice: &mut Dice,
+) -> Option<()> {
     const PATIENCE: usize = 30;
-    let upward = |(from, to): Pair| if graph.acyclic { (from.min(to), from.max(to)) } else { (from, to) };
-    let mut seen: HashSet<Pair> = if graph.simple && pairs.len() < count { pairs.iter().map(|(from, to)| graph.identity(*from, *to)).collect() } else { HashSet::new() };
-    let mut is_new = |(from, to): Pair| (from != to || !(graph.simple || graph.acyclic)) && (!graph.simple || seen.insert(graph.identity(from, to)));
+    let upward = |(from, to): Pair| {
+        if graph.acyclic {
+            (from.min(to), from.max(to))
+        } else {
+            (from, to)
+        }
+    };
+    let mut seen: HashSet<Pair> = if graph.simple && pairs.len() < count {
+        pairs
+            .iter()
+            .map(|(from, to)| graph.identity(*from, *to))
+            .collect()
+    } else {
+        HashSet::new()
+    };
+    let mut is_new = |(from, to): Pair| {
+        (from != to || !(graph.simple || graph.acyclic))
+            && (!graph.simple || seen.insert(graph.identity(from, to)))
+    };
     let mut misses = 0;
     while pairs.len() < count && misses < 2 * PATIENCE {
         let pair = upward(filling.pair(vertices, dice));
@@ -138,7 +197,10 @@ fn fill(graph: &Graph, vertices: usize, count: usize, mut filling: Filling, pair
     }
     if pairs.len() < count {
         // Chance keeps missing, so the graph is nearly complete and listing every pair is cheap.
-        let mut rest: Vec<_> = (0..vertices).flat_map(|from| (0..vertices).map(move |to| upward((from, to)))).filter(|pair| is_new(*pair)).collect();
+        let mut rest: Vec<_> = (0..vertices)
+            .flat_map(|from| (0..vertices).map(move |to| upward((from, to))))
+            .filter(|pair| is_new(*pair))
+            .collect();
         dice.shuffle(&mut rest);
         pairs.extend(rest.get(..count - pairs.len())?);
     }
@@ -155,10 +217,18 @@ fn disguise(graph: &Graph, vertices: usize, pairs: &mut [Pair], dice: &mut Dice)
         2 if vertices > 2 => dice.shuffle(&mut labels[1..vertices - 1]),
         _ => dice.shuffle(&mut labels),
     }
-    let turns = if graph.directed { !graph.acyclic && dice.percent(30) } else { dice.percent(75) };
+    let turns = if graph.directed {
+        !graph.acyclic && dice.percent(30)
+    } else {
+        dice.percent(75)
+    };
     for pair in pairs.iter_mut() {
         let (from, to) = (labels[pair.0], labels[pair.1]);
-        *pair = if turns && dice.flip() { (to, from) } else { (from, to) };
+        *pair = if turns && dice.flip() {
+            (to, from)
+        } else {
+            (from, to)
+        };
     }
     match dice.below(5) {
         0 => {}

@@ -21,7 +21,10 @@ pub struct Mask {
 
 impl Mask {
     pub fn from_fn(rows: usize, cols: usize, mut is_wall: impl FnMut(Place) -> bool) -> Self {
-        let walls = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).map(&mut is_wall).collect();
+        let walls = (0..rows)
+            .flat_map(|row| (0..cols).map(move |col| (row, col)))
+            .map(&mut is_wall)
+            .collect();
         Self { rows, cols, walls }
     }
 
@@ -43,7 +46,10 @@ impl Mask {
 
     /// Where a move lands, if that is inside.
     pub fn after(&self, (row, col): Place, (down, right): Move) -> Option<Place> {
-        let (row, col) = (row.checked_add_signed(down)?, col.checked_add_signed(right)?);
+        let (row, col) = (
+            row.checked_add_signed(down)?,
+            col.checked_add_signed(right)?,
+        );
         (row < self.rows && col < self.cols).then_some((row, col))
     }
 
@@ -74,7 +80,12 @@ impl Mask {
 
     pub fn mirrored(&self, up_down: bool, left_right: bool) -> Self {
         let mirror = |at: usize, len: usize, is_on: bool| if is_on { len - 1 - at } else { at };
-        Self::from_fn(self.rows, self.cols, |(row, col)| self.is_wall((mirror(row, self.rows, up_down), mirror(col, self.cols, left_right))))
+        Self::from_fn(self.rows, self.cols, |(row, col)| {
+            self.is_wall((
+                mirror(row, self.rows, up_down),
+                mirror(col, self.cols, left_right),
+            ))
+        })
     }
 
     /// Makes each cell `is_wall` with a chance in thousandths.

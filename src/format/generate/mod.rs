@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 
 use super::dice::Dice;
 use super::expr::{Expr, Fold};
-use super::model::{Domain, FieldId, Graph, Item, Kind, Length, Role, Row, Span};
+use super::model::{Domain, Field, FieldId, Graph, Item, Kind, Length, Role, Row, Span};
 use super::repair::repair;
 use super::scope::Scope;
 use super::value::{Edge, Value};
@@ -51,10 +51,23 @@ impl Format {
         let mut effort = EFFORT;
         for attempt in 0..INPUT_TRIES {
             // The requirements may rule this scale out, so later tries roam.
-            let scale = if attempt < 20 { scale } else { Scale::at(dice.between(1, 47) as u64, dice) };
+            let scale = if attempt < 20 {
+                scale
+            } else {
+                Scale::at(dice.between(1, 47) as u64, dice)
+            };
             let mut drawer = Drawer::new(self, scale, attempt, effort, dice);
             match drawer.items(&self.body) {
-                Ok(()) => return Ok(Drawn { family: if drawer.notes.is_empty() { "random".into() } else { drawer.notes.join("-") }, instance: drawer.scope.finish() }),
+                Ok(()) => {
+                    return Ok(Drawn {
+                        family: if drawer.notes.is_empty() {
+                            "random".into()
+                        } else {
+                            drawer.notes.join("-")
+                        },
+                        instance: drawer.scope.finish(),
+                    });
+                }
                 Err(obstacle) => *obstacles.entry(obstacle).or_default() += 1,
             }
             effort = drawer.effort;
@@ -62,7 +75,11 @@ impl Format {
                 break;
             }
         }
-        Err(obstacles.into_iter().max_by_key(|(_, count)| *count).expect("there was a try").0)
+        Err(obstacles
+            .into_iter()
+            .max_by_key(|(_, count)| *count)
+            .expect("there was a try")
+            .0)
     }
 
     /// The rows and columns of the first grid, for a family that fills it in its own way.
@@ -70,7 +87,12 @@ impl Format {
         let mut drawer = Drawer::new(self, scale, 0, EFFORT, dice);
         for id in self.ids() {
             match &self[id].kind {
-                Kind::Grid(grid) => return Some((drawer.scope.count(&grid.rows)?, drawer.scope.count(&grid.cols)?)),
+                Kind::Grid(grid) => {
+                    return Some((
+                        drawer.scope.count(&grid.rows)?,
+                        drawer.scope.count(&grid.cols)?,
+                    ));
+                }
                 _ => drawer.field(id).ok()?,
             }
         }
@@ -99,21 +121,50 @@ struct Drawer<'a> {
 }
 
 impl<'a> Drawer<'a> {
-    fn new(format: &'a Format, scale: Scale, attempt: usize, effort: Int, dice: &'a mut Dice) -> Self {
-        let (small, high) = (Some(Spread::Small(dice.pick(&[1, 2, 3, 5, 9, 20]))), Some(Spread::High(dice.pick(&[0, 2, 1000]))));
+    fn new(
+        format: &'a Format,
+        scale: Scale,
+        attempt: usize,
+        effort: Int,
+        dice: &'a mut Dice,
+    ) -> Self {
+        let (small, high) = (
+            Some(Spread::Small(dice.pick(&[1, 2, 3, 5, 9, 20]))),
+            Some(Spread::High(dice.pick(&[0, 2, 1000]))),
+        );
         let mood = match scale {
             Scale::Least if attempt == 0 => Some(Spread::Low(0)),
             Scale::Most if attempt == 0 => Some(Spread::High(0)),
             _ if scale.is_small() => dice.weighted(&[(11, small), (1, high), (8, None)]),
             _ => dice.weighted(&[(2, small), (2, high), (8, None)]),
         };
-        let overdraft = if attempt < 10 { scale.room() } else { 2 * Scale::Full.room() };
-        Self { scope: Scope::new(format), is_greedy: dice.percent(20), dice, scale, room: scale.room(), overdraft, effort, mood, spreads: vec![None; format.fields.len()], rounds_left: Vec::new(), notes: Vec::new() }
+        let overdraft = if attempt < 10 {
+            scale.room()
+        } else {
+            2 * Scale::Full.room()
+        };
+        Self {
+            scope: Scope::new(format),
+            is_greedy: dice.percent(20),
+            dice,
+            scale,
+            room: scale.room(),
+            overdraft,
+            effort,
+            mood,
+            spreads: vec![None; format.fields.len()],
+            rounds_left: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     fn note(&mut self, shape: Option<&'static str>) {
         let is_first_round = self.rounds_left.is_empty() || self.notes.is_empty();
-        self.notes.extend(shape.filter(|shape| is_first_round && self.notes.len() < 2 && !self.notes.contains(shape)));
+        self.notes.extend(
+            shape.filter(|shape| {
+                is_first_round && self.notes.len() < 2 && !self.notes.contains(shape)
+            }),
+        );
     }
 
     /// Accounts for `values` more, before they are allocated.
@@ -121,7 +172,10 @@ impl<'a> Drawer<'a> {
         self.room -= values;
         self.effort -= values.min(self.overdraft) + 1;
         if self.room < -self.overdraft || self.effort < 0 {
-            return Err(self.unmet(id, "a size within the generator's limit of 10,000,000 values"));
+            return Err(self.unmet(
+                id,
+                "a size within the generator's limit of 10,000,000 values",
+            ));
         }
         Ok(())
     }
@@ -131,26 +185,40 @@ impl<'a> Drawer<'a> {
     }
 
     fn count(&self, id: FieldId, count: &Expr) -> Result<usize> {
-        self.scope.count(count).ok_or_else(|| self.unmet(id, "a size that is neither negative nor past the limit"))
+        self.scope
+            .count(count)
+            .ok_or_else(|| self.unmet(id, "a size that is neither negative nor past the limit"))
     }
 
     fn span(&self, id: FieldId, domain: &Domain) -> Result<Span> {
-        Some(self.scope.span(domain)).filter(|span| !span.is_empty()).ok_or_else(|| self.unmet(id, "a range that is not empty"))
+        Some(self.scope.span(domain))
+            .filter(|span| !span.is_empty())
+            .ok_or_else(|| self.unmet(id, "a range that is not empty"))
     }
 
     fn check(&self, id: FieldId) -> Result<()> {
-        self.scope.broken_check(id).map_or(Ok(()), |check| Err(Unmet(check.text.clone())))
+        self.scope
+            .broken_check(id)
+            .map_or(Ok(()), |check| Err(Unmet(check.text.clone())))
     }
 
     /// Calls `draw` until it succeeds, taking back each try that fails.
-    fn persist(&mut self, tries: usize, mut draw: impl FnMut(&mut Self, usize) -> Result<()>) -> Result<()> {
+    fn persist(
+        &mut self,
+        tries: usize,
+        mut draw: impl FnMut(&mut Self, usize) -> Result<()>,
+    ) -> Result<()> {
         let (mark, room, notes) = (self.scope.mark(), self.room, self.notes.len());
         let mut attempt = 0;
         loop {
             let result = draw(self, attempt);
             attempt += 1;
             // A large value that failed twice is not worth more tries at this size.
-            if result.is_ok() || attempt == tries || self.effort < 0 || (attempt >= 2 && room - self.room > 10_000) {
+            if result.is_ok()
+                || attempt == tries
+                || self.effort < 0
+                || (attempt >= 2 && room - self.room > 10_000)
+            {
                 return result;
             }
             self.scope.go_back(&mark);
@@ -166,10 +234,16 @@ impl<'a> Drawer<'a> {
                 Item::Repeat(id, body) => self.repeat(*id, body)?,
                 Item::Either(id, lines) => {
                     // A line with no weight in the spread still turns up now and then.
-                    let spread = if self.dice.percent(70) { Spread::Uniform } else { self.spread(*id) };
+                    let spread = if self.dice.percent(70) {
+                        Spread::Uniform
+                    } else {
+                        self.spread(*id)
+                    };
                     let branch = spread.draw(Span::new(0, lines.len() as Int - 1), self.dice);
                     self.scope.push(*id, Value::Atom(branch));
-                    lines[branch as usize].iter().try_for_each(|id| self.field(*id))?;
+                    lines[branch as usize]
+                        .iter()
+                        .try_for_each(|id| self.field(*id))?;
                 }
             }
         }
@@ -178,9 +252,13 @@ impl<'a> Drawer<'a> {
 
     fn repeat(&mut self, id: FieldId, body: &[Item]) -> Result<()> {
         let format = self.scope.format;
-        let Kind::Repeat { count, last } = &format[id].kind else { unreachable!("a repeat's field is a repeat") };
+        let Kind::Repeat { count, last } = &format[id].kind else {
+            unreachable!("a repeat's field is a repeat")
+        };
         let rounds = self.count(id, count)? as Int;
-        let holds_tests = format.fields[id.0..=last.0].iter().any(|field| field.role != Role::Plain);
+        let holds_tests = format.fields[id.0..=last.0]
+            .iter()
+            .any(Field::decides_a_size);
         self.scope.push(id, Value::Atom(rounds));
         for left in (1..=rounds).rev() {
             if holds_tests {
@@ -189,7 +267,11 @@ impl<'a> Drawer<'a> {
             self.rounds_left.push((id, left));
             let round = self.persist(ROUND_TRIES, |drawer, attempt| {
                 if attempt > 0 {
-                    drawer.spreads[id.0..=last.0].fill(Some(if attempt % 2 == 1 { Spread::Uniform } else { Spread::Magnitudes }));
+                    drawer.spreads[id.0..=last.0].fill(Some(if attempt % 2 == 1 {
+                        Spread::Uniform
+                    } else {
+                        Spread::Magnitudes
+                    }));
                 }
                 drawer.items(body)
             });
@@ -220,54 +302,89 @@ impl<'a> Drawer<'a> {
                 self.claim(id, rows as Int * cols.max(1) as Int)?;
                 Value::Table(self.table(id, &grid.domain, self.span(id, &grid.domain)?, rows, cols))
             }
-            Kind::Cell(cell) => self.cell(id, cell).ok_or_else(|| self.unmet(id, "a place to stand"))?,
+            Kind::Cell(cell) => self
+                .cell(id, cell)
+                .ok_or_else(|| self.unmet(id, "a place to stand"))?,
             Kind::Graph(graph) => Value::Edges(self.graph(id, graph)?),
             Kind::Repeat { .. } | Kind::Either => unreachable!("a block is not part of a line"),
         };
         self.scope.push(id, value);
         repair(&mut self.scope, id, self.dice);
         self.check(id)?;
-        self.scope.keeps_order(id).then_some(()).ok_or_else(|| self.unmet(id, "distinct or sorted items that meet the requirements too"))
+        self.scope.keeps_order(id).then_some(()).ok_or_else(|| {
+            self.unmet(
+                id,
+                "distinct or sorted items that meet the requirements too",
+            )
+        })
     }
 
     fn spread(&mut self, id: FieldId) -> Spread {
-        *self.spreads[id.0].get_or_insert_with(|| self.mood.unwrap_or_else(|| Spread::any(self.dice)))
+        *self.spreads[id.0]
+            .get_or_insert_with(|| self.mood.unwrap_or_else(|| Spread::any(self.dice)))
     }
 
     fn scalar(&mut self, id: FieldId, domain: &Domain) -> Result<Int> {
         let field = &self.scope.format[id];
         let whole = self.span(id, domain)?;
         // If the narrowing leaves nothing, any value lets the check name the obstacle.
-        let span = Some(self.affordable(id, self.allowed(id, whole))).filter(|span| !span.is_empty()).unwrap_or(whole);
+        let span = Some(self.affordable(id, self.allowed(id, whole)))
+            .filter(|span| !span.is_empty())
+            .unwrap_or(whole);
         let value = match field.role {
             Role::Plain => self.spread_within(id, domain).draw(span, self.dice),
             role => self.size(id, role, span),
         };
         // A condition such as `n % 2 == 1` holds close by.
-        let mut nearby = (0..=16).flat_map(|step| [value - step, value + step]).filter(|value| span.contains(*value));
-        Ok(nearby.find(|value| self.scope.would_meet_checks(id, *value)).unwrap_or(value))
+        let mut nearby = (0..=16)
+            .flat_map(|step| [value - step, value + step])
+            .filter(|value| span.contains(*value));
+        Ok(nearby
+            .find(|value| self.scope.would_meet_checks(id, *value))
+            .unwrap_or(value))
     }
 
     /// An index or a word has no small or high values, so it should not follow the mood.
     fn spread_within(&mut self, id: FieldId, domain: &Domain) -> Spread {
         let is_choice = match domain {
-            Domain::Int { low, high, span } => span.count() <= 4 || !matches!((low, high), (Expr::Number(_), Expr::Number(_))),
+            Domain::Int { low, high, span } => {
+                span.count() <= 4 || !matches!((low, high), (Expr::Number(_), Expr::Number(_)))
+            }
             Domain::Word(_) => true,
             Domain::Real { .. } | Domain::Symbol(_) => false,
         };
-        if is_choice && !matches!(self.scale, Scale::Least | Scale::Most) && self.spreads[id.0].is_none() {
-            self.spreads[id.0] = Some(if self.dice.percent(60) { Spread::Uniform } else { Spread::any(self.dice) });
+        if is_choice
+            && !matches!(self.scale, Scale::Least | Scale::Most)
+            && self.spreads[id.0].is_none()
+        {
+            self.spreads[id.0] = Some(if self.dice.percent(60) {
+                Spread::Uniform
+            } else {
+                Spread::any(self.dice)
+            });
         }
         match (self.spread(id), domain) {
-            (Spread::Small(reach), Domain::Real { digits, .. }) => Spread::Small(reach * Int::pow(10, *digits)),
+            (Spread::Small(reach), Domain::Real { digits, .. }) => {
+                Spread::Small(reach * Int::pow(10, *digits))
+            }
             (spread, _) => spread,
         }
     }
 
     fn sequence(&mut self, id: FieldId, len: usize, span: Span, distinct: bool) -> Vec<Int> {
-        let domain = self.scope.format[id].kind.domain().expect("a sequence has a domain");
-        let (spread, order) = (self.spread_within(id, domain), Order::any(distinct, self.dice));
-        let mut items = if distinct { spread.distinct(len, span, self.dice) } else { (0..len).map(|_| spread.draw(span, self.dice)).collect() };
+        let domain = self.scope.format[id]
+            .kind
+            .domain()
+            .expect("a sequence has a domain");
+        let (spread, order) = (
+            self.spread_within(id, domain),
+            Order::any(distinct, self.dice),
+        );
+        let mut items = if distinct {
+            spread.distinct(len, span, self.dice)
+        } else {
+            (0..len).map(|_| spread.draw(span, self.dice)).collect()
+        };
         order.arrange(&mut items, self.dice);
         self.note(order.name().or(spread.name()));
         items
@@ -281,7 +398,11 @@ impl<'a> Drawer<'a> {
         if lengths.is_empty() {
             return Err(self.unmet(id, "a length that is allowed"));
         }
-        let len = if lengths.count() == 1 { lengths.low } else { self.size(id, Role::Length, lengths) };
+        let len = if lengths.count() == 1 {
+            lengths.low
+        } else {
+            self.size(id, Role::Length, lengths)
+        };
         self.claim(id, len)?;
         if len == 0 {
             return Ok(Vec::new());
@@ -295,7 +416,11 @@ impl<'a> Drawer<'a> {
         if row.parents {
             let tree = edges::Tree::any(self.dice);
             self.note(Some(tree.name()));
-            return Ok(tree.parents(len as usize + 1, self.dice).into_iter().map(|parent| span.low + parent as Int).collect());
+            return Ok(tree
+                .parents(len as usize + 1, self.dice)
+                .into_iter()
+                .map(|parent| span.low + parent as Int)
+                .collect());
         }
         if row.distinct && span.count() < len {
             return Err(self.unmet(id, "enough different values"));
@@ -308,14 +433,22 @@ impl<'a> Drawer<'a> {
     }
 
     fn graph(&mut self, id: FieldId, graph: &Graph) -> Result<Vec<Edge>> {
-        let (vertices, count) = (self.count(id, &graph.vertices)?, self.count(id, &graph.edges)?);
+        let (vertices, count) = (
+            self.count(id, &graph.vertices)?,
+            self.count(id, &graph.edges)?,
+        );
         self.claim(id, vertices.max(count) as Int)?;
-        let (pairs, family) = edges::draw(graph, vertices, count, self.dice).ok_or_else(|| self.unmet(id, "a number of edges that suits the vertices"))?;
+        let (pairs, family) = edges::draw(graph, vertices, count, self.dice)
+            .ok_or_else(|| self.unmet(id, "a number of edges that suits the vertices"))?;
         self.note(Some(family));
         let weights = match &graph.weight {
             Some(domain) if count > 0 => self.sequence(id, count, self.span(id, domain)?, false),
             _ => vec![0; count],
         };
-        Ok(pairs.into_iter().zip(weights).map(|((from, to), weight)| Edge { from, to, weight }).collect())
+        Ok(pairs
+            .into_iter()
+            .zip(weights)
+            .map(|((from, to), weight)| Edge { from, to, weight })
+            .collect())
     }
 }

@@ -12,9 +12,16 @@ impl Drawer<'_> {
     /// The part of `span` that the field's own comparisons allow. Empty if they cannot all hold.
     pub(super) fn allowed(&self, id: FieldId, mut span: Span) -> Span {
         for check in &self.scope.format[id].checks {
-            let eval = |expr: &Expr, value: Int| expr.eval(&Supposing { scope: &self.scope, values: &[(id, Value::Atom(value))] });
+            let eval = |expr: &Expr, value: Int| {
+                expr.eval(&Supposing {
+                    scope: &self.scope,
+                    values: &[(id, Value::Atom(value))],
+                })
+            };
             span = match &check.condition {
-                Expr::Binary(Op::Less | Op::AtMost, ..) => bisect(span, |value| eval(&check.condition, value) == Some(1)),
+                Expr::Binary(Op::Less | Op::AtMost, ..) => {
+                    bisect(span, |value| eval(&check.condition, value) == Some(1))
+                }
                 Expr::Binary(Op::Equal, left, right) if !has_remainder(&check.condition) => {
                     let at_most = bisect(span, |value| eval(left, value) <= eval(right, value));
                     bisect(at_most, |value| eval(left, value) >= eval(right, value))
@@ -30,14 +37,31 @@ impl Drawer<'_> {
         let format = self.scope.format;
         for (term, budget) in self.budgets(id) {
             // The term's later fields are not drawn yet, and can be as low as they like.
-            let later = term.fields().into_iter().filter(|other| *other > id && matches!(format[*other].kind, Kind::Scalar(_)));
-            let later: Vec<_> = later.map(|other| (other, Value::Atom(Expr::Field(other).span(&format.fields).low))).collect();
+            let later = term
+                .fields()
+                .into_iter()
+                .filter(|other| *other > id && matches!(format[*other].kind, Kind::Scalar(_)));
+            let later: Vec<_> = later
+                .map(|other| {
+                    (
+                        other,
+                        Value::Atom(Expr::Field(other).span(&format.fields).low),
+                    )
+                })
+                .collect();
             let cost = |value: Int| match term {
                 Expr::Fold(Fold::Len, _) => Some(value),
-                _ => term.eval(&Supposing { scope: &self.scope, values: &[&[(id, Value::Atom(value))], later.as_slice()].concat() }),
+                _ => term.eval(&Supposing {
+                    scope: &self.scope,
+                    values: &[&[(id, Value::Atom(value))], later.as_slice()].concat(),
+                }),
             };
-            span = bisect(span, |value| cost(value).is_some_and(|cost| cost <= budget.high));
-            span = bisect(span, |value| cost(value).is_some_and(|cost| cost >= budget.low));
+            span = bisect(span, |value| {
+                cost(value).is_some_and(|cost| cost <= budget.high)
+            });
+            span = bisect(span, |value| {
+                cost(value).is_some_and(|cost| cost >= budget.low)
+            });
         }
         span
     }
@@ -45,8 +69,16 @@ impl Drawer<'_> {
     /// The part of `lengths` that the requirements allow a string whose length the input does not state.
     pub(super) fn allowed_lengths(&self, id: FieldId, lengths: Span) -> Span {
         let checks = self.scope.format[id].checks.iter();
-        let demands = checks.filter_map(|check| Demand::of(&check.condition, |node| *node == Expr::Fold(Fold::Len, id), &self.scope));
-        let allowed = demands.filter(|demand| !demand.avoid).fold(lengths, |lengths, demand| lengths.within(demand.wanted));
+        let demands = checks.filter_map(|check| {
+            Demand::of(
+                &check.condition,
+                |node| *node == Expr::Fold(Fold::Len, id),
+                &self.scope,
+            )
+        });
+        let allowed = demands
+            .filter(|demand| !demand.avoid)
+            .fold(lengths, |lengths, demand| lengths.within(demand.wanted));
         self.affordable(id, allowed)
     }
 
@@ -54,16 +86,49 @@ impl Drawer<'_> {
     pub(super) fn budgets(&self, id: FieldId) -> Vec<(&Expr, Span)> {
         let format = self.scope.format;
         let mut budgets = Vec::new();
-        for (index, total) in format.totals.iter().enumerate().filter(|(_, total)| total.term.mentions(id)) {
-            let Some(depth) = self.rounds_left.iter().position(|(repeat, _)| *repeat == total.repeat) else { continue };
-            let rounds = self.rounds_left[depth..].iter().fold(1, |product: Int, (_, left)| product.saturating_mul(*left));
-            let least = total.term.span(&format.fields).low.max(Int::from(matches!(total.term, Expr::Fold(..))));
+        for (index, total) in format
+            .totals
+            .iter()
+            .enumerate()
+            .filter(|(_, total)| total.term.mentions(id))
+        {
+            let Some(depth) = self
+                .rounds_left
+                .iter()
+                .position(|(repeat, _)| *repeat == total.repeat)
+            else {
+                continue;
+            };
+            let rounds = self.rounds_left[depth..]
+                .iter()
+                .fold(1, |product: Int, (_, left)| product.saturating_mul(*left));
+            let least = total
+                .term
+                .span(&format.fields)
+                .low
+                .max(Int::from(matches!(total.term, Expr::Fold(..))));
             let checks = format.fields.iter().flat_map(|field| &field.checks);
-            for demand in checks.filter_map(|check| Demand::of(&check.condition, |node| *node == Expr::Total(index), &self.scope)).filter(|demand| !demand.avoid) {
+            for demand in checks
+                .filter_map(|check| {
+                    Demand::of(
+                        &check.condition,
+                        |node| *node == Expr::Total(index),
+                        &self.scope,
+                    )
+                })
+                .filter(|demand| !demand.avoid)
+            {
                 let spent = self.scope.total(index).unwrap_or(0);
                 let left = demand.wanted.high.saturating_sub(spent);
-                let high = if self.is_greedy { left.saturating_sub(least.saturating_mul(rounds - 1)) } else { left / rounds };
-                budgets.push((&total.term, Span::new(demand.wanted.low.saturating_sub(spent) / rounds, high)));
+                let high = if self.is_greedy {
+                    left.saturating_sub(least.saturating_mul(rounds - 1))
+                } else {
+                    left / rounds
+                };
+                budgets.push((
+                    &total.term,
+                    Span::new(demand.wanted.low.saturating_sub(spent) / rounds, high),
+                ));
             }
         }
         budgets
@@ -85,7 +150,15 @@ fn bisect(span: Span, holds: impl Fn(Int) -> bool) -> Span {
     let (mut low, mut high) = (span.low, span.high);
     while high - low > 1 {
         let middle = low + (high - low) / 2;
-        *if holds(middle) == keeps_low { &mut low } else { &mut high } = middle;
+        *if holds(middle) == keeps_low {
+            &mut low
+        } else {
+            &mut high
+        } = middle;
     }
-    if keeps_low { Span::new(span.low, low) } else { Span::new(high, span.high) }
+    if keeps_low {
+        Span::new(span.low, low)
+    } else {
+        Span::new(high, span.high)
+    }
 }

@@ -28,23 +28,42 @@ pub enum Spread {
 
 impl Spread {
     pub fn any(dice: &mut Dice) -> Self {
-        let (near, few) = (dice.pick(&[0, 0, 1, 3, 100]), Self::Few(dice.below(1 << 30) as u64, dice.between(1, 4)));
+        let (near, few) = (
+            dice.pick(&[0, 0, 1, 3, 100]),
+            Self::Few(dice.below(1 << 30) as u64, dice.between(1, 4)),
+        );
         let small = Self::Small(dice.pick(&[1, 2, 3, 5, 10, 100]));
-        dice.weighted(&[(6, Self::Uniform), (3, small), (3, Self::Magnitudes), (2, Self::Ends), (3, Self::High(near)), (1, Self::Low(near)), (1, Self::Round), (2, few)])
+        dice.weighted(&[
+            (6, Self::Uniform),
+            (3, small),
+            (3, Self::Magnitudes),
+            (2, Self::Ends),
+            (3, Self::High(near)),
+            (1, Self::Low(near)),
+            (1, Self::Round),
+            (2, few),
+        ])
     }
 
     /// A value of `span`, which is not empty.
     pub fn draw(self, span: Span, dice: &mut Dice) -> Int {
         let simplest = span.nearest(0);
         match self {
-            Self::Small(_) | Self::Uniform | Self::High(_) | Self::Low(_) => dice.within(self.window(span, 1)),
-            Self::Magnitudes if span.low < simplest && (span.high == simplest || dice.flip()) => simplest - dice.magnitude(simplest - span.low),
+            Self::Small(_) | Self::Uniform | Self::High(_) | Self::Low(_) => {
+                dice.within(self.window(span, 1))
+            }
+            Self::Magnitudes if span.low < simplest && (span.high == simplest || dice.flip()) => {
+                simplest - dice.magnitude(simplest - span.low)
+            }
             Self::Magnitudes => simplest + dice.magnitude(span.high - simplest),
             Self::Ends => dice.pick(&[span.low, span.high, span.low, span.high, simplest]),
             Self::Round => {
                 let near = Self::Magnitudes.draw(span, dice);
                 let base: Int = dice.pick(&[2, 2, 10]);
-                span.nearest(near.signum() * base.pow(near.abs().max(1).ilog(base)) + dice.within(Span::new(-1, 1)))
+                span.nearest(
+                    near.signum() * base.pow(near.abs().max(1).ilog(base))
+                        + dice.within(Span::new(-1, 1)),
+                )
             }
             Self::Few(salt, count) => Dice::new(salt, dice.below(count) as u64).within(span),
         }
@@ -52,7 +71,9 @@ impl Spread {
 
     /// The part of `span` that it draws from, widened to hold `least` values.
     fn window(self, span: Span, least: Int) -> Span {
-        let around = |centre: Int, reach: Int| Span::new(centre - reach.max(least - 1), centre + reach.max(least - 1)).within(span);
+        let around = |centre: Int, reach: Int| {
+            Span::new(centre - reach.max(least - 1), centre + reach.max(least - 1)).within(span)
+        };
         match self {
             Self::Small(reach) => around(span.nearest(0), reach),
             Self::High(reach) => around(span.high, reach),
@@ -112,7 +133,18 @@ pub enum Order {
 impl Order {
     /// The last four copy items, so they cannot serve a sequence of distinct ones.
     pub fn any(distinct: bool, dice: &mut Dice) -> Self {
-        let all = [(12, Self::Random), (2, Self::Ascending), (2, Self::Descending), (1, Self::AlmostSorted), (1, Self::Peak), (1, Self::Zigzag), (1, Self::Periodic), (1, Self::Palindrome), (1, Self::Runs), (1, Self::OneOdd)];
+        let all = [
+            (12, Self::Random),
+            (2, Self::Ascending),
+            (2, Self::Descending),
+            (1, Self::AlmostSorted),
+            (1, Self::Peak),
+            (1, Self::Zigzag),
+            (1, Self::Periodic),
+            (1, Self::Palindrome),
+            (1, Self::Runs),
+            (1, Self::OneOdd),
+        ];
         dice.weighted(&all[..if distinct { 6 } else { 10 }])
     }
 
@@ -121,7 +153,10 @@ impl Order {
         if len < 2 {
             return;
         }
-        if matches!(self, Self::Ascending | Self::Descending | Self::AlmostSorted | Self::Peak | Self::Zigzag) {
+        if matches!(
+            self,
+            Self::Ascending | Self::Descending | Self::AlmostSorted | Self::Peak | Self::Zigzag
+        ) {
             items.sort_unstable();
         }
         let step = 1 + dice.magnitude(len as Int / 2) as usize;

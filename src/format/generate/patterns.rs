@@ -23,7 +23,19 @@ pub enum Pattern {
 impl Pattern {
     pub fn any(dice: &mut Dice) -> Self {
         use Pattern::*;
-        dice.weighted(&[(2, Open), (1, Blocked), (9, Sparse), (7, Dense), (2, Maze), (2, Loops), (3, Snake), (2, Zigzag), (1, Spiral), (2, Islands), (1, Chequers)])
+        dice.weighted(&[
+            (2, Open),
+            (1, Blocked),
+            (9, Sparse),
+            (7, Dense),
+            (2, Maze),
+            (2, Loops),
+            (3, Snake),
+            (2, Zigzag),
+            (1, Spiral),
+            (2, Islands),
+            (1, Chequers),
+        ])
     }
 
     pub fn name(self) -> &'static str {
@@ -44,11 +56,20 @@ impl Pattern {
 
     pub fn draw(self, rows: usize, cols: usize, dice: &mut Dice) -> Mask {
         // Drawn on its side half the time, so that no direction of travel is favoured.
-        if dice.flip() { self.upright(cols, rows, dice).transposed() } else { self.upright(rows, cols, dice) }
+        if dice.flip() {
+            self.upright(cols, rows, dice).transposed()
+        } else {
+            self.upright(rows, cols, dice)
+        }
     }
 
     fn upright(self, rows: usize, cols: usize, dice: &mut Dice) -> Mask {
-        let mut mask = Mask::from_fn(rows, cols, |_| matches!(self, Self::Blocked | Self::Maze | Self::Loops | Self::Spiral));
+        let mut mask = Mask::from_fn(rows, cols, |_| {
+            matches!(
+                self,
+                Self::Blocked | Self::Maze | Self::Loops | Self::Spiral
+            )
+        });
         if rows == 0 || cols == 0 {
             return mask;
         }
@@ -66,7 +87,9 @@ impl Pattern {
             Self::Spiral => spiral(&mut mask, dice.pick(&[1, 1, 2])),
             Self::Islands => {
                 let (tall, wide) = (2 + dice.below(rows.min(12)), 2 + dice.below(cols.min(12)));
-                mask = Mask::from_fn(rows, cols, |(row, col)| row % tall == tall - 1 || col % wide == wide - 1);
+                mask = Mask::from_fn(rows, cols, |(row, col)| {
+                    row % tall == tall - 1 || col % wide == wide - 1
+                });
                 mask.sprinkle(dice.pick(&[0, 0, 30, 150]), false, dice);
             }
             Self::Chequers => {
@@ -85,7 +108,13 @@ fn maze(mask: &mut Mask, dice: &mut Dice) {
     while let Some(&place) = trail.last() {
         let mut steps = STEPS;
         dice.shuffle(&mut steps);
-        let onward = |step: Move| Some((mask.after(place, step)?, mask.after(place, (2 * step.0, 2 * step.1)).filter(|next| mask.is_wall(*next))?));
+        let onward = |step: Move| {
+            Some((
+                mask.after(place, step)?,
+                mask.after(place, (2 * step.0, 2 * step.1))
+                    .filter(|next| mask.is_wall(*next))?,
+            ))
+        };
         match steps.into_iter().find_map(onward) {
             Some((between, next)) => {
                 mask.set(between, false);
@@ -106,7 +135,11 @@ fn snake(rows: usize, cols: usize, thick: usize) -> Mask {
     // The last corridor must run rightward to end in the corner; a straight drop takes up what is left.
     let last = (rows - 1) / period / 2 * 2 * period;
     Mask::from_fn(rows, cols, |(row, col)| {
-        let gap = if row > last || (row / period).is_multiple_of(2) { cols - 1 } else { 0 };
+        let gap = if row > last || (row / period).is_multiple_of(2) {
+            cols - 1
+        } else {
+            0
+        };
         (row > last || row % period != 0) && col != gap
     })
 }
@@ -115,7 +148,11 @@ fn snake(rows: usize, cols: usize, thick: usize) -> Mask {
 fn zigzag(rows: usize, cols: usize) -> Mask {
     Mask::from_fn(rows, cols, |(row, col)| {
         let diagonal = row + col;
-        let is_gap = if (diagonal / 3).is_multiple_of(2) { row == 0 || col == cols - 1 } else { col == 0 || row == rows - 1 };
+        let is_gap = if (diagonal / 3).is_multiple_of(2) {
+            row == 0 || col == cols - 1
+        } else {
+            col == 0 || row == rows - 1
+        };
         diagonal % 3 == 2 && !is_gap
     })
 }
@@ -125,7 +162,12 @@ fn spiral(mask: &mut Mask, thick: isize) {
     mask.set(place, false);
     for (turn, step) in STEPS.into_iter().cycle().enumerate() {
         let from = place;
-        let is_clear = |mask: &Mask, place| (1..=thick + 1).all(|far| mask.free_after(place, (far * step.0, far * step.1)).is_none());
+        let is_clear = |mask: &Mask, place| {
+            (1..=thick + 1).all(|far| {
+                mask.free_after(place, (far * step.0, far * step.1))
+                    .is_none()
+            })
+        };
         while let Some(next) = mask.after(place, step).filter(|_| is_clear(mask, place)) {
             mask.set(next, false);
             place = next;

@@ -33,9 +33,19 @@ impl Scale {
             48..1024 => 30,
             _ => 50,
         };
-        let (middle, high) = (Self::Part(dice.between(1, 50) as u32), Self::Part(dice.between(51, 100) as u32));
-        let small = Self::UpTo(dice.weighted(&[(1, 2), (3, 3), (4, 4), (5, 5), (4, 6), (3, 8), (2, 10)]));
-        dice.weighted(&[(1000, small), (3 * large, middle), (large / 2, high), (large / 2, Self::Full), (large / 10, Self::Most)])
+        let (middle, high) = (
+            Self::Part(dice.between(1, 50) as u32),
+            Self::Part(dice.between(51, 100) as u32),
+        );
+        let small =
+            Self::UpTo(dice.weighted(&[(1, 2), (3, 3), (4, 4), (5, 5), (4, 6), (3, 8), (2, 10)]));
+        dice.weighted(&[
+            (1000, small),
+            (3 * large, middle),
+            (large / 2, high),
+            (large / 2, Self::Full),
+            (large / 10, Self::Most),
+        ])
     }
 
     /// The largest value for a size whose own bound is `high`.

@@ -9,15 +9,27 @@ impl Drawer<'_> {
     pub(super) fn size(&mut self, id: FieldId, role: Role, span: Span) -> Int {
         let cap = self.scale.cap(span.high);
         let cap = match role {
-            Role::Edges if self.scale.is_small() => self.dice.pick(&[cap, cap + cap / 2, 2 * cap, cap * cap / 2]),
+            Role::Edges if self.scale.is_small() => {
+                self.dice
+                    .pick(&[cap, cap + cap / 2, 2 * cap, cap * cap / 2])
+            }
             Role::Edges => cap.saturating_mul(self.dice.pick(&[1, 2, 4])),
             _ => cap,
         };
         // A lower bound above the cap still leaves a few sizes to choose from.
-        let cap = if self.scale.is_small() { cap.max(span.low + cap / 3) } else { cap };
+        let cap = if self.scale.is_small() {
+            cap.max(span.low + cap / 3)
+        } else {
+            cap
+        };
         let high = span.nearest(cap.min(self.room_for(id, role)));
-        let (any, low) = (self.dice.within(Span::new(span.low, high)), (span.low + self.dice.magnitude(3)).min(high));
-        let near = self.dice.within(Span::new(span.nearest(high - high / 3), high));
+        let (any, low) = (
+            self.dice.within(Span::new(span.low, high)),
+            (span.low + self.dice.magnitude(3)).min(high),
+        );
+        let near = self
+            .dice
+            .within(Span::new(span.nearest(high - high / 3), high));
         let one = span.nearest(1);
         match (role, self.scale) {
             (_, Scale::Least) => span.low,
@@ -25,7 +37,10 @@ impl Drawer<'_> {
             (Role::Tests, Scale::Full) => self.dice.pick(&[one, one, high, low.max(one)]),
             (Role::Tests, _) => self.dice.pick(&[one, one, low.max(one), any, near]),
             (Role::Edges, Scale::Full) => self.dice.pick(&[high, high, any, span.low]),
-            (Role::Side, Scale::Full) => self.dice.weighted(&[(14, high), (1, span.low), (1, span.nearest(high - 1))]),
+            (Role::Side, Scale::Full) => {
+                self.dice
+                    .weighted(&[(14, high), (1, span.low), (1, span.nearest(high - 1))])
+            }
             (_, Scale::Full | Scale::Most) => high,
             (_, Scale::UpTo(_)) => self.dice.pick(&[any, any, near]),
             (_, Scale::Part(_)) => self.dice.weighted(&[(6, near), (2, any), (1, low)]),
@@ -34,17 +49,28 @@ impl Drawer<'_> {
 
     /// How large the size may be for this round to keep to its share of the room.
     fn room_for(&mut self, id: FieldId, role: Role) -> Int {
-        let share = self.rounds_left.iter().fold(self.room, |room, (_, left)| room / left).max(1);
+        let share = self
+            .rounds_left
+            .iter()
+            .fold(self.room, |room, (_, left)| room / left)
+            .max(1);
         if role != Role::Side {
             return share;
         }
-        let other_side = self.scope.format.fields.iter().find_map(|field| match &field.kind {
-            Kind::Grid(grid) if grid.rows.mentions(id) => Some(&grid.cols),
-            Kind::Grid(grid) if grid.cols.mentions(id) => Some(&grid.rows),
-            _ => None,
-        });
+        let other_side = self
+            .scope
+            .format
+            .fields
+            .iter()
+            .find_map(|field| match &field.kind {
+                Kind::Grid(grid) if grid.rows.mentions(id) => Some(&grid.cols),
+                Kind::Grid(grid) if grid.cols.mentions(id) => Some(&grid.rows),
+                _ => None,
+            });
         match other_side {
-            Some(other) if other.fields().iter().all(|field| *field < id) => share / other.eval(&self.scope).unwrap_or(1).max(1),
+            Some(other) if other.fields().iter().all(|field| *field < id) => {
+                share / other.eval(&self.scope).unwrap_or(1).max(1)
+            }
             Some(other) if !other.mentions(id) && self.dice.percent(25) => share,
             _ => share.isqrt(),
         }

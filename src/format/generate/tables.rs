@@ -1,8 +1,8 @@
 //! Filling a grid with symbols or numbers, and placing cells on it.
 
+use super::Drawer;
 use super::numbers::Spread;
 use super::patterns::Pattern;
-use super::Drawer;
 use crate::format::Int;
 use crate::format::expr::{Expr, Lookup};
 use crate::format::model::{Cell, Domain, FieldId, Span};
@@ -13,10 +13,25 @@ use crate::format::value::{Atoms, Table, Value};
 const ALPHABET: Int = 4;
 
 impl Drawer<'_> {
-    pub(super) fn table(&mut self, id: FieldId, domain: &Domain, span: Span, rows: usize, cols: usize) -> Table {
-        let is_alphabet = matches!(domain, Domain::Symbol(_) | Domain::Word(_)) || span.count() <= ALPHABET;
+    pub(super) fn table(
+        &mut self,
+        id: FieldId,
+        domain: &Domain,
+        span: Span,
+        rows: usize,
+        cols: usize,
+    ) -> Table {
+        let is_alphabet =
+            matches!(domain, Domain::Symbol(_) | Domain::Word(_)) || span.count() <= ALPHABET;
         if !is_alphabet && self.dice.percent(70) {
-            return Table { rows, cols, cells: self.sequence(id, rows * cols, span, false).into_iter().collect() };
+            return Table {
+                rows,
+                cols,
+                cells: self
+                    .sequence(id, rows * cols, span, false)
+                    .into_iter()
+                    .collect(),
+            };
         }
         let pattern = Pattern::any(self.dice);
         self.note(Some(pattern.name()));
@@ -24,7 +39,16 @@ impl Drawer<'_> {
         if self.dice.percent(25) {
             mask = mask.mirrored(self.dice.flip(), self.dice.flip());
         }
-        let mut palette = if is_alphabet { self.common_values(id, span) } else { vec![span.nearest(0), span.high, span.low, Spread::Uniform.draw(span, self.dice)] };
+        let mut palette = if is_alphabet {
+            self.common_values(id, span)
+        } else {
+            vec![
+                span.nearest(0),
+                span.high,
+                span.low,
+                Spread::Uniform.draw(span, self.dice),
+            ]
+        };
         // The description does not say which symbol is the wall, though it is usually the second.
         if self.dice.percent(25) {
             self.dice.shuffle(&mut palette);
@@ -32,7 +56,11 @@ impl Drawer<'_> {
             self.dice.shuffle(&mut palette[1..]);
         }
         let (free, wall) = (palette[0], palette[1 % palette.len()]);
-        let mut cells: Atoms = mask.walls.iter().map(|is_wall| if *is_wall { wall } else { free }).collect();
+        let mut cells: Atoms = mask
+            .walls
+            .iter()
+            .map(|is_wall| if *is_wall { wall } else { free })
+            .collect();
         let mut others = palette.split_off(palette.len().min(2));
         if !others.is_empty() && cells.len() > 0 {
             self.dice.shuffle(&mut others);
@@ -50,16 +78,30 @@ impl Drawer<'_> {
 
     /// The values, simplest first, apart from those that may only occur a few times: repair places these.
     fn common_values(&self, id: FieldId, span: Span) -> Vec<Int> {
-        let demands = self.scope.format[id].checks.iter().filter_map(|check| Demand::of(&check.condition, |node| node.field() == Some(id), &self.scope));
+        let demands = self.scope.format[id].checks.iter().filter_map(|check| {
+            Demand::of(
+                &check.condition,
+                |node| node.field() == Some(id),
+                &self.scope,
+            )
+        });
         let rare: Vec<Int> = demands
             .flat_map(|demand| match demand.figure {
-                Expr::Count(_, values) if !demand.avoid && demand.wanted.high <= 2 => values.clone(),
+                Expr::Count(_, values) if !demand.avoid && demand.wanted.high <= 2 => {
+                    values.clone()
+                }
                 _ => Vec::new(),
             })
             .collect();
-        let mut values: Vec<_> = (span.low..=span.high).filter(|value| !rare.contains(value)).collect();
+        let mut values: Vec<_> = (span.low..=span.high)
+            .filter(|value| !rare.contains(value))
+            .collect();
         values.sort_by_key(|value| value.abs());
-        if values.is_empty() { vec![span.nearest(0)] } else { values }
+        if values.is_empty() {
+            vec![span.nearest(0)]
+        } else {
+            values
+        }
     }
 
     /// Nothing if the grid has no place for it.
@@ -67,13 +109,31 @@ impl Drawer<'_> {
         let format = self.scope.format;
         let table = self.scope.table(cell.grid);
         let len = table.cells.len();
-        let earlier = (cell.grid.0..id.0).rev().find_map(|other| match self.scope.value(FieldId(other)) {
-            Some(Value::Cell(row, col)) if format[FieldId(other)].path == format[id].path => Some(row * table.cols + col),
-            _ => None,
-        });
+        let earlier =
+            (cell.grid.0..id.0)
+                .rev()
+                .find_map(|other| match self.scope.value(FieldId(other)) {
+                    Some(Value::Cell(row, col))
+                        if format[FieldId(other)].path == format[id].path =>
+                    {
+                        Some(row * table.cols + col)
+                    }
+                    _ => None,
+                });
         let any = self.dice.below(len);
-        let (from, is_backward) = self.dice.weighted(&[(10, (any, false)), (3, (0, false)), (3, (len.checked_sub(1)?, true)), (1, (earlier.unwrap_or(any) % len, false))]);
-        let mut onward = (0..len).map(|step| if is_backward { from - step } else { (from + step) % len });
+        let (from, is_backward) = self.dice.weighted(&[
+            (10, (any, false)),
+            (3, (0, false)),
+            (3, (len.checked_sub(1)?, true)),
+            (1, (earlier.unwrap_or(any) % len, false)),
+        ]);
+        let mut onward = (0..len).map(|step| {
+            if is_backward {
+                from - step
+            } else {
+                (from + step) % len
+            }
+        });
         let at = onward.find(|at| cell.may_stand_on(table.cells.get(*at)))?;
         Some(Value::Cell(at / table.cols, at % table.cols))
     }

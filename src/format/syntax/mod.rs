@@ -151,7 +151,7 @@ impl<'a> Parser<'a> {
         let body = self.items()?;
         self.close(keyword, body.is_empty())?;
         let inside = &self.format.fields[id.0 + 1..];
-        if inside.iter().any(|field| field.role != Role::Plain) {
+        if inside.iter().any(Field::decides_a_size) {
             self.promote(&count, Role::Tests);
         }
         let last = FieldId(self.format.fields.len() - 1);
