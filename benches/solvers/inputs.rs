@@ -4,8 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::shapes::{self, Shape, WALK, Walls};
 use crate::solvers;
+use crate::solvers::shapes::{self, Shape, WALK, Walls};
 
 type Rng = Xoshiro256PlusPlus;
 type Moves = Vec<(i32, i32)>;

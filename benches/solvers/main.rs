@@ -4,9 +4,10 @@
 //! with their best time on each input. The monkey rows need `g++`.
 
 mod inputs;
-#[path = "../../src/solvers/shapes.rs"]
-mod shapes;
-#[allow(unused, reason = "the benchmark draws no routes")]
+#[allow(
+    unused,
+    reason = "the benchmark needs only the solvers and their shapes"
+)]
 #[path = "../../src/solvers/mod.rs"]
 mod solvers;
 mod textbook;

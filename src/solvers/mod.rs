@@ -8,8 +8,9 @@ pub mod mazemaker;
 pub mod monkey;
 mod reader;
 pub mod robot;
+// Cargo builds benchmarks with `cfg(test)` too.
 #[cfg(test)]
-mod shapes;
+pub mod shapes;
 #[cfg(test)]
 pub mod tests;
 mod tree;
