@@ -46,11 +46,16 @@ fn fill<'a>(
     lines
 }
 
+/// Marks what it shortens, so that part of a number is not taken for the whole.
 fn cut(text: &str, columns: usize) -> String {
-    let mut width = 0;
+    if text.width() <= columns {
+        return text.into();
+    }
+    let mark = ".".repeat(columns.min(3));
+    let mut width = mark.len();
     let fits = |character: &char| {
         width += character.width().unwrap_or(0);
         width <= columns
     };
-    text.chars().take_while(fits).collect()
+    text.chars().take_while(fits).chain(mark.chars()).collect()
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::drawing::{Drawing, Role};
 use crate::base::text::{counted, escape_line};
 use crate::format::model::Kind;
-use crate::format::{Board, Format, Instance};
+use crate::format::{Board, Format, Instance, Int};
 use crate::solvers::Cell;
 
-/// With more different values than this, a grid holds quantities and not kinds of cell.
-const MAX_KINDS: usize = 32;
+/// A grid that allows more values than this holds quantities, not kinds of cell.
+const MAX_KINDS: Int = 32;
 /// A kind of cell this rare is a landmark, such as a start, and stays visible in a reduced picture.
 const LANDMARK_ONE_IN: usize = 200;
 /// The glyph of a value that takes more than one character.
@@ -32,7 +32,11 @@ fn drawing(format: &Format, board: &Board) -> Drawing {
             _ => None,
         });
     let is_repeated = field(&board.name).is_some_and(|field| !field.path.is_empty());
-    let roles = roles(board);
+    let domain = field(&board.name).and_then(|field| field.kind.domain());
+    let roles = match domain.is_some_and(|domain| domain.span().count() <= MAX_KINDS) {
+        true => roles(board),
+        false => BTreeMap::new(),
+    };
     let square = |value: &String| {
         let role = roles.get(value.as_str()).copied().unwrap_or(Role::Free);
         let label = escape_line(value);
@@ -87,9 +91,6 @@ fn roles(board: &Board) -> BTreeMap<&str, Role> {
         .filter(|value| **value != board.simplest)
     {
         *counts.entry(value.as_str()).or_insert(0_usize) += 1;
-        if counts.len() > MAX_KINDS {
-            return BTreeMap::new();
-        }
     }
     let cells = board.cells.len() * board.cells[0].len();
     let wall = counts
