@@ -5,7 +5,8 @@
 //! an odd number of them, so a level reads every other diagonal and writes those between; and a
 //! frontier that spreads from the corner lies along them, where vectors can take it.
 //!
-//! A thin frontier is expanded cell by cell, and a thick one swept block by block.
+//! A thin frontier is expanded cell by cell, and a thick one swept block by block. An open board
+//! needs neither: one pass finds a route that heads straight for the goal.
 
 use std::mem;
 use std::ops::Range;
@@ -61,6 +62,15 @@ impl Search {
     pub fn fewest_moves(&mut self, puzzle: &Puzzle) -> Option<u32> {
         self.lay_out(puzzle);
         let (start, goal) = (index(Cell::default()), index(puzzle.goal()));
+        // A jump gains at most two on a step, so no route can beat one that wastes nothing.
+        let (steps, jumps) = (
+            puzzle.goal().distance(Cell::default()),
+            usize::from(puzzle.jumps),
+        );
+        if steps >= ACROSS * jumps && straight_routes(&self.cells, puzzle.goal()) >> jumps & 1 == 1
+        {
+            return Some((steps - 2 * jumps) as u32);
+        }
         self.cells[start] = 1 + puzzle.jumps;
         self.frontier.clear();
         self.frontier.push(start as u32);
@@ -184,6 +194,26 @@ impl Band {
             .map(|diagonal| 1 + self.landings(diagonal).count_ones() as usize)
             .sum()
     }
+}
+
+/// Bit `n` says that `goal` can be reached with `n` jumps by moves that all head down and right.
+#[multiversion(targets("x86_64+avx2"))]
+fn straight_routes(cells: &[u8], goal: Cell) -> u32 {
+    // The last four diagonals, each after two places that nothing reaches.
+    let mut recent = [[0_u32; ALONG + MAX_SIDE]; ACROSS + 1];
+    let [mut new, mut one_back, mut two_back, mut three_back] = recent.each_mut();
+    one_back[ALONG] = 1;
+    let rows = (goal.row + 1).min(MAX_SIDE);
+    for diagonal in &cells.as_chunks::<STRIDE>().0[BORDER + 1..][..goal.row + goal.col] {
+        for row in 0..rows {
+            let stepped = one_back[row + 2] | one_back[row + 1];
+            let jumped = three_back[row + 1] | three_back[row];
+            let routes = stepped | jumped << 1;
+            new[row + 2] = if diagonal[row] == WALL { 0 } else { routes };
+        }
+        (new, one_back, two_back, three_back) = (three_back, new, one_back, two_back);
+    }
+    one_back[ALONG + goal.row]
 }
 
 /// Advances `band` by a level. Returns about how many cells that improved, and its cost.
