@@ -1,0 +1,80 @@
+//! A precompiled `<bits/stdc++.h>`, built beside other work the first time that it is missed.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+
+use super::compile::Compiler;
+use super::language::Template;
+use super::syntax::pattern;
+use super::unit::Unit;
+use crate::base::Events;
+
+/// GCC looks for `NAME.gch` where it looks for `NAME`, and falls back on this if it cannot use it.
+const STAND_IN: &str = "#include_next <bits/stdc++.h>\n";
+
+pub struct Precompiler {
+    /// Whether a first miss is reason enough. Otherwise it takes two.
+    is_eager: bool,
+    events: Events,
+    builds: Mutex<Vec<JoinHandle<()>>>,
+}
+
+impl Precompiler {
+    pub fn new(is_eager: bool, events: Events) -> Self {
+        Self { is_eager, events, builds: Mutex::default() }
+    }
+
+    /// The folder to search first, if `unit` begins with the header and it is ready. Never waits.
+    pub fn folder(&self, compiler: &Compiler, unit: &Unit) -> Option<PathBuf> {
+        if !pattern(r#"^\s*#\s*include\s*[<"]bits/stdc\+\+\.h[>"]"#).is_match(&unit.code) {
+            return None;
+        }
+        let header = Unit::own("bits/stdc++.h", STAND_IN);
+        let mut builder = compiler.with(["-x", "c++-header", "stdc++.h", "-o", "stdc++.h.gch"]);
+        builder.language.compile = flags_only(&compiler.language.compile);
+        // It reads nothing of the user's, so solutions and the jury share one.
+        builder.is_confined = false;
+        let key = builder.key(&header);
+        if let Some(folder) = builder.cache.find(&key) {
+            return Some(folder.join("src"));
+        }
+        let note = builder.cache.note(&key);
+        let misses = fs::read_to_string(&note);
+        let lock = File::options().append(true).create(true).open(&note).ok()?;
+        let is_wanted = misses.map_or(self.is_eager, |failure| failure.is_empty());
+        if is_wanted && lock.try_lock().is_ok() {
+            let build = thread::spawn(move || {
+                if let Ok(Err(refusal)) = builder.build(&header) {
+                    // So that a compiler that cannot do it is not asked again.
+                    let _ = fs::write(note, refusal.message);
+                }
+                drop(lock);
+            });
+            self.builds.lock().unwrap_or_else(PoisonError::into_inner).push(build);
+        }
+        None
+    }
+}
+
+/// Stopping a build half-way would mean that a user whose commands are all short never gets one.
+impl Drop for Precompiler {
+    fn drop(&mut self) {
+        for build in self.builds.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..) {
+            if !build.is_finished() && crate::base::interrupt::check().is_ok() {
+                self.events.notice("precompiling <bits/stdc++.h>, once, to make later builds quick");
+            }
+            let _ = build.join();
+        }
+    }
+}
+
+/// A compile command without its source, its output and its libraries.
+pub fn flags_only(command: &Template) -> Template {
+    let is_flag = |word: &&String| {
+        !["{source}", "{program}", "{folder}"].iter().any(|name| word.contains(name))
+            && !["-o", "-l", "-Wl,"].iter().any(|start| word.starts_with(start))
+    };
+    Template(command.0.iter().filter(is_flag).cloned().collect())
+}

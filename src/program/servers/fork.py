@@ -1,0 +1,120 @@
+"""A loaded interpreter that forks for each case. src/process/warm.rs has the protocol."""
+
+import atexit
+import builtins
+import gc
+import os
+import sys
+
+CodeType = type((lambda: None).__code__)
+
+LINE = 198
+MAX_REQUEST = 4096
+# Importing these has no effect that a program could see, so it is done once.
+PRELOADABLE = frozenset(
+    "array bisect collections copy dataclasses datetime decimal enum fractions functools heapq io"
+    " itertools json math operator queue random re statistics string threading time typing".split()
+)
+
+
+def preload(code: CodeType, folder: str) -> None:
+    for name in PRELOADABLE.intersection(code.co_names):
+        if not is_local(name, folder):
+            __import__(name)
+
+
+def is_local(name: str, folder: str) -> bool:
+    return any(os.path.exists(os.path.join(folder, name + end)) for end in ("", ".py"))
+
+
+def has_children() -> bool:
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def serve() -> bytes:
+    """Returns only in a child, with its request."""
+    os.read(LINE, 8)
+    reply = (0, 0, 0, 0)
+    while True:
+        os.write(LINE, b"".join([number.to_bytes(8, sys.byteorder) for number in reply]))
+        child = os.fork()
+        if child == 0:
+            request = os.read(LINE, MAX_REQUEST)
+            if not request:
+                os._exit(1)
+            os.close(LINE)
+            return request
+        _, status, used = os.wait4(child, 0)
+        reply = (status, int((used.ru_utime + used.ru_stime) * 1e6), used.ru_maxrss, int(has_children()))
+
+
+def run(code: CodeType, names: dict) -> int:
+    try:
+        exec(code, names)
+    except SystemExit as leaving:
+        if leaving.code is None or isinstance(leaving.code, int):
+            return (leaving.code or 0) & 255
+        print(leaving.code, file=sys.stderr)
+        return 1
+    except BaseException as error:
+        sys.excepthook(type(error), error, error.__traceback__.tb_next)
+        return 1
+    return 0
+
+
+def flush(status: int) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            if stream is not None and not getattr(stream, "closed", False):
+                stream.flush()
+        except Exception:
+            status = 120
+    return status
+
+
+def finish(status: int, names: dict) -> None:
+    """The steps of the interpreter's own exit that a program can see. The rest take milliseconds."""
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    status = flush(status)
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    if sys.implementation.name == "cpython":
+        # Closes the files that the program left open, which writes out their buffers.
+        for name in [name for name, value in names.items() if not is_shared(value)]:
+            names[name] = None
+        gc.collect()
+    os._exit(flush(status))
+
+
+def is_shared(value: object) -> bool:
+    """What a `__del__` may still need, and what holds no buffer of its own."""
+    return isinstance(value, (type(sys), type, type(flush), int))
+
+
+def main() -> None:
+    del sys.argv[0]
+    path = sys.argv[0]
+    folder = os.path.dirname(path)
+    with open(path, "rb") as source:
+        code = compile(source.read(), path, "exec", dont_inherit=True)
+    sys.path[0] = folder
+    preload(code, folder)
+    module = type(sys)("__main__")
+    module.__dict__.update(__file__=path, __builtins__=builtins, __annotations__={}, __cached__=None)
+    sys.modules["_disprove_server"], sys.modules["__main__"] = sys.modules["__main__"], module
+    gc.collect()
+    if hasattr(gc, "freeze"):
+        # Keeps a child's collections away from these objects, whose pages they would copy.
+        gc.freeze()
+    request = serve()
+    sys.argv += map(os.fsdecode, request.split(b"\0")[1:-1])
+    # Our own frames count against the limit, so a warm run never recurses deeper than a cold one.
+    finish(run(code, module.__dict__), module.__dict__)
+
+
+main()
