@@ -78,7 +78,8 @@ impl Keeper {
         let mut launch = Launch::default();
         let mut plan = Err(io::Error::other("no program was named"));
         loop {
-            let mut ready = [&self.control, &self.terminated].map(|it| PollFd::new(it, PollFlags::IN));
+            let mut ready =
+                [&self.control, &self.terminated].map(|it| PollFd::new(it, PollFlags::IN));
             rustix::io::retry_on_intr(|| poll(&mut ready, None))?;
             if !ready[1].revents().is_empty() {
                 return Ok(());
@@ -140,7 +141,10 @@ impl Keeper {
             wall,
         };
         let ending = Ending::from_wait_status(tally.status.unwrap_or(libc::SIGKILL));
-        Ok(Report::Ended(exceeded.map_or(ending, Ending::Exceeded), usage))
+        Ok(Report::Ended(
+            exceeded.map_or(ending, Ending::Exceeded),
+            usage,
+        ))
     }
 
     /// Returns when the program ends or passes a limit. Fails if we are told to end.
@@ -157,7 +161,11 @@ impl Keeper {
         loop {
             let sockets = [&self.control, &self.terminated, &self.child_ended];
             let mut ready: Vec<_> = sockets.map(|it| PollFd::new(it, PollFlags::IN)).into();
-            ready.extend(self.gate.iter().map(|gate| PollFd::new(gate, PollFlags::IN)));
+            ready.extend(
+                self.gate
+                    .iter()
+                    .map(|gate| PollFd::new(gate, PollFlags::IN)),
+            );
             let patience = next_look.saturating_duration_since(Instant::now());
             let timeout = watch.as_ref().and(Timespec::try_from(patience).ok());
             match poll(&mut ready, timeout.as_ref()) {

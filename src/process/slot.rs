@@ -51,10 +51,17 @@ impl Slot {
             streams,
             scratch,
             launch: None,
- is_open: true,
+            is_open: true,
         };
         let scratch = slot.scratch.path().into();
-        wire::send(&slot.control, &Setup { scratch, guard, pass })?;
+        wire::send(
+            &slot.control,
+            &Setup {
+                scratch,
+                guard,
+                pass,
+            },
+        )?;
         let files: Vec<_> = slot.streams.files().into_iter().chain(line).collect();
         wire::send_files(&slot.control, &files)?;
         Ok(slot)

@@ -42,11 +42,13 @@ impl Plan {
         };
         let added = launch.env.iter();
         variables.extend(added.map(|(name, value)| (name.into(), value.clone())));
-        let assignments = variables.into_iter().map(|(name, value)| [name, value].join(OsStr::new("=")));
+        let assignments = variables
+            .into_iter()
+            .map(|(name, value)| [name, value].join(OsStr::new("=")));
         Ok(Self {
             words: c_strings(&launch.words)?,
             env: c_strings(assignments)?,
- joins_errors: launch.joins_errors,
+            joins_errors: launch.joins_errors,
             folder: launch.folder.as_deref().unwrap_or(scratch).to_owned(),
             rules: match &launch.access {
                 Some(access) => Rules::new(access, scratch)?,
@@ -126,18 +128,33 @@ fn limit(resource: Resource, wanted: u64) {
     let allowed = getrlimit(resource).maximum;
     let value = wanted.min(allowed.unwrap_or(i64::MAX as u64));
     // Programs often raise their own stack limit, and some fail if they cannot.
-    let maximum = if resource == Resource::Stack { allowed } else { Some(value) };
-    let _ = setrlimit(resource, Rlimit { current: Some(value), maximum });
+    let maximum = if resource == Resource::Stack {
+        allowed
+    } else {
+        Some(value)
+    };
+    let _ = setrlimit(
+        resource,
+        Rlimit {
+            current: Some(value),
+            maximum,
+        },
+    );
 }
 
 fn c_strings(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> io::Result<Vec<CString>> {
     let words = words.into_iter();
-    words.map(|word| Ok(CString::new(word.as_ref().as_bytes())?)).collect()
+    words
+        .map(|word| Ok(CString::new(word.as_ref().as_bytes())?))
+        .collect()
 }
 
 fn pointers<'a>(words: impl IntoIterator<Item = &'a CString>) -> Vec<*const libc::c_char> {
     let words = words.into_iter();
-    words.map(|word| word.as_ptr()).chain([ptr::null()]).collect()
+    words
+        .map(|word| word.as_ptr())
+        .chain([ptr::null()])
+        .collect()
 }
 
 pub enum Reaped {

@@ -76,7 +76,11 @@ impl Streams {
             let len = io::copy(&mut (&self.output).take(output_len), &mut copy)?;
             Blob::from_file(copy, len)?
         };
-        let stderr = read(&self.errors, errors_len.saturating_sub(ERROR_TAIL), errors_len)?;
+        let stderr = read(
+            &self.errors,
+            errors_len.saturating_sub(ERROR_TAIL),
+            errors_len,
+        )?;
         for (mut file, len) in [(&self.output, output_len), (&self.errors, errors_len)] {
             if len > 0 {
                 file.set_len(0)?;

@@ -15,7 +15,11 @@ use super::launch::Guard;
 use super::watch::Sample;
 
 pub const ADOPTS_ORPHANS: bool = false;
-pub const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+pub const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
+    1
+} else {
+    1024
+};
 
 pub fn gaps() -> Vec<&'static str> {
     vec!["using your files, the network and other processes"]

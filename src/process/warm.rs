@@ -81,7 +81,14 @@ impl Server {
         drop(theirs);
         line.write_all(&slot.pass.to_ne_bytes())?;
         let input = &Blob::from("");
-        slot.start(&launch, Job { input, args: &[], limits })?;
+        slot.start(
+            &launch,
+            Job {
+                input,
+                args: &[],
+                limits,
+            },
+        )?;
         let started = Instant::now();
         while receive(&line)?.is_none() {
             if started.elapsed() > MAX_START_UP {

@@ -29,15 +29,22 @@ pub fn adapt(text: &str, syntax: Syntax, method: &Signature) -> Option<String> {
     let arguments: Vec<_> = kinds.map(|kind| argument(kind, syntax)).collect();
     let adapter = template
         .replace("ARGUMENTS", &arguments.join(", "))
-        .replace("CLASS().METHOD", &format!("{}().{}", method.class, method.method))
-        .replace("CLASS())->METHOD", &format!("{}())->{}", method.class, method.method));
+        .replace(
+            "CLASS().METHOD",
+            &format!("{}().{}", method.class, method.method),
+        )
+        .replace(
+            "CLASS())->METHOD",
+            &format!("{}())->{}", method.class, method.method),
+        );
     Some(format!("{text}\n\n{adapter}"))
 }
 
 /// Editor plug-ins put their test code between these marks, and leave it out when submitting.
 fn without_cuts(text: &str) -> String {
     let cut = pattern(r"(?s)(?://|#)[ \t]*(?:BEGIN CUT HERE.*?END CUT HERE|CUT begin.*?CUT end)");
-    cut.replace_all(text, |found: &Captures<'_>| line_breaks(&found[0])).into_owned()
+    cut.replace_all(text, |found: &Captures<'_>| line_breaks(&found[0]))
+        .into_owned()
 }
 
 /// The expression that reads an argument, or in C++ its type.
@@ -68,7 +75,9 @@ mod tests {
         let method = "int A.f(int n)".parse().unwrap();
         let is_adapted = |text| adapt(text, Syntax::Cpp, &method).is_some();
         assert!(is_adapted("class A {}; // int main() {}"));
-        assert!(is_adapted("class A {};\n// BEGIN CUT HERE\nint main() {}\n// END CUT HERE"));
+        assert!(is_adapted(
+            "class A {};\n// BEGIN CUT HERE\nint main() {}\n// END CUT HERE"
+        ));
         assert!(!is_adapted("class A {}; int main() {}"));
         assert!(!is_adapted("class AB {};"));
     }

@@ -38,19 +38,27 @@ impl Key {
 
     fn name(&self) -> String {
         let whole = self.clone().with(env!("CARGO_PKG_VERSION"));
- hex::encode(&whole.0.finalize()[..16])
+        hex::encode(&whole.0.finalize()[..16])
     }
 }
 
 impl Cache {
     pub fn open(events: &Events) -> Result<Self> {
         let named = env::var_os("DISPROVE_CACHE").filter(|name| !name.is_empty());
-        let wanted = named.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("disprove")));
+        let wanted = named
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::cache_dir()?.join("disprove")));
         let wanted = wanted.unwrap_or_default();
         match prepare(&wanted) {
-            Ok(root) => Ok(Self { root, _temporary: None }),
+            Ok(root) => Ok(Self {
+                root,
+                _temporary: None,
+            }),
             Err(cause) => {
-                events.notice(format!("builds will not be kept: {}: {cause}", wanted.display()));
+                events.notice(format!(
+                    "builds will not be kept: {}: {cause}",
+                    wanted.display()
+                ));
                 let failed = || "cannot create a temporary folder";
                 let temporary = TempDir::with_prefix("disprove-").or_judge(failed)?;
                 Ok(Self {
@@ -110,13 +118,19 @@ impl Cache {
             let mut entries = Vec::new();
             for entry in fs::read_dir(self.root.join(part))?.flatten() {
                 let age = entry.metadata()?.modified()?.elapsed().unwrap_or_default();
-                entries.push((age, entry.file_name().to_string_lossy().into_owned(), entry.path()));
+                entries.push((
+                    age,
+                    entry.file_name().to_string_lossy().into_owned(),
+                    entry.path(),
+                ));
             }
             entries.sort();
             for (rank, (age, name, path)) in entries.into_iter().enumerate() {
                 // The user chooses the folder, and may keep other things in it.
                 let is_ours = name.len() == 32 && hex::decode(&name).is_ok();
-                if age > GRACE && ((is_ours && rank >= MAX_BUILDS) || name.starts_with("unfinished-")) {
+                if age > GRACE
+                    && ((is_ours && rank >= MAX_BUILDS) || name.starts_with("unfinished-"))
+                {
                     fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path))?;
                 }
             }
@@ -128,7 +142,10 @@ impl Cache {
 fn prepare(root: &Path) -> io::Result<PathBuf> {
     let root = std::path::absolute(root)?;
     for part in ["builds", "notes", "shared"] {
-        DirBuilder::new().recursive(true).mode(0o700).create(root.join(part))?;
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(root.join(part))?;
         rustix::fs::access(root.join(part), rustix::fs::Access::WRITE_OK)?;
     }
     fs::canonicalize(root)

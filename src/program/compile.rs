@@ -1,12 +1,12 @@
 //! Running a compiler on copies of the sources, under limits and confined like a solution.
 
+use std::env;
 use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use std::env;
 
 use bytesize::ByteSize;
 
@@ -30,7 +30,12 @@ const LIMITS: Limits = Limits {
 const MAX_MESSAGE: usize = 8 << 10;
 
 /// Where users tell GCC about their libraries.
-const SEARCHED: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
+const SEARCHED: [&str; 4] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+];
 
 /// Why there is no build.
 #[derive(Debug)]
@@ -64,9 +69,17 @@ impl Compiler {
     /// A confined build is not shared with an unconfined one, which may have read anything.
     pub fn key(&self, unit: &Unit) -> Key {
         let tools: Vec<_> = self.tools.iter().map(|tool| &tool.identity).collect();
-        let setting = (&self.language, tools, &self.standard, &self.flags, SEARCHED.map(env::var_os));
+        let setting = (
+            &self.language,
+            tools,
+            &self.standard,
+            &self.flags,
+            SEARCHED.map(env::var_os),
+        );
         let key = Key::default().with(format!("{setting:?} {} {:?}", self.is_confined, unit.entry));
-        (unit.files.iter()).fold(key, |key, (path, content)| key.with(path.as_os_str().as_encoded_bytes()).with(content))
+        (unit.files.iter()).fold(key, |key, (path, content)| {
+            key.with(path.as_os_str().as_encoded_bytes()).with(content)
+        })
     }
 
     /// The folder of the finished build.
@@ -96,20 +109,27 @@ impl Compiler {
     }
 
     fn compile(&self, unit: &Unit, stage: &Path) -> Result<Option<Refusal>> {
-        let job = Job { input: &"".into(), args: &[], limits: LIMITS };
+        let job = Job {
+            input: &"".into(),
+            args: &[],
+            limits: LIMITS,
+        };
         let run = self.runner.run(&self.launch(unit, stage), job)?;
         let said = run.stdout.head(MAX_MESSAGE)?;
         let said = String::from_utf8_lossy(&said).replace(&format!("{}/src/", stage.display()), "");
         let excess = match run.ending {
             Ending::Exited(0) => return Ok(None),
             Ending::Exited(_) | Ending::Signalled(_) => None,
-            Ending::Exceeded(Resource::Cpu | Resource::Wall) => Some(format!("{} s", LIMITS.cpu.as_secs())),
+            Ending::Exceeded(Resource::Cpu | Resource::Wall) => {
+                Some(format!("{} s", LIMITS.cpu.as_secs()))
+            }
             Ending::Exceeded(Resource::Memory) => Some(format!("{} of memory", LIMITS.memory)),
             Ending::Exceeded(Resource::Output) => Some(format!("{} of output", LIMITS.output)),
             Ending::Exceeded(Resource::Processes) => Some("its share of processes".into()),
         };
         let is_machines_fault = said.lines().any(|line| {
-            line.ends_with(": No space left on device") || line.contains("fatal error: cannot execute")
+            line.ends_with(": No space left on device")
+                || line.contains("fatal error: cannot execute")
         });
         if is_machines_fault {
             let said = crate::base::text::escape_block(said.trim_end());
@@ -133,28 +153,55 @@ impl Compiler {
             .with("shared", self.cache.shared())
             .with("main", &unit.main)
             .with("standard", &self.standard);
-        let mut words: Vec<_> = self.language.compile.0.iter().map(|word| values.fill(word)).collect();
+        let mut words: Vec<_> = self
+            .language
+            .compile
+            .0
+            .iter()
+            .map(|word| values.fill(word))
+            .collect();
         if let Some(tool) = self.language.compile.tool().and(self.tools.first()) {
             words[0] = tool.path.clone().into();
         }
         words.extend(self.flags.iter().cloned());
 
-        let mut env = vec![("CCACHE_DISABLE".into(), "1".into()), ("LC_ALL".into(), "C.UTF-8".into())];
-        env.extend(self.language.env.iter().map(|(name, value)| (name.clone(), values.fill(value))));
+        let mut env = vec![
+            ("CCACHE_DISABLE".into(), "1".into()),
+            ("LC_ALL".into(), "C.UTF-8".into()),
+        ];
+        env.extend(
+            self.language
+                .env
+                .iter()
+                .map(|(name, value)| (name.clone(), values.fill(value))),
+        );
         let mut read = self.language.read.clone();
         read.extend(self.tools.iter().flat_map(|tool| tool.read.iter().cloned()));
         // Flags such as `-I/opt/library` name what the compiler should read.
         read.extend(words[1..].iter().filter_map(|word| {
             let word = word.to_string_lossy();
-            let path = ["-I", "-L", "-isystem"].iter().find_map(|flag| word.strip_prefix(flag));
+            let path = ["-I", "-L", "-isystem"]
+                .iter()
+                .find_map(|flag| word.strip_prefix(flag));
             Some(PathBuf::from(path.unwrap_or(&word))).filter(|path| path.is_absolute())
         }));
-        for (name, folders) in SEARCHED.iter().filter_map(|name| Some((name, env::var_os(name)?))) {
+        for (name, folders) in SEARCHED
+            .iter()
+            .filter_map(|name| Some((name, env::var_os(name)?)))
+        {
             read.extend(env::split_paths(&folders).filter(|path| path.is_absolute()));
             env.push(((*name).into(), folders));
         }
-        let shares = self.language.env.values().chain(&self.language.compile.0).any(|it| it.contains("{shared}"));
-        let write = [stage.into()].into_iter().chain(shares.then(|| self.cache.shared())).collect();
+        let shares = self
+            .language
+            .env
+            .values()
+            .chain(&self.language.compile.0)
+            .any(|it| it.contains("{shared}"));
+        let write = [stage.into()]
+            .into_iter()
+            .chain(shares.then(|| self.cache.shared()))
+            .collect();
         env.extend(self.is_confined.then(|| tool::search_path(&self.tools)));
         Launch {
             is_shell: command::is_shell(Path::new(&words[0])),
@@ -162,7 +209,11 @@ impl Compiler {
             env,
             folder: Some(stage.join(files::parent(&unit.entry))),
             input_file: None,
-            access: self.is_confined.then_some(Access { read, list: Vec::new(), write }),
+            access: self.is_confined.then_some(Access {
+                read,
+                list: Vec::new(),
+                write,
+            }),
             joins_errors: true,
         }
     }

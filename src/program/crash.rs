@@ -13,17 +13,44 @@ const MAX_CAUSE: usize = 240;
 /// Each pattern with what to say. The first that matches wins, at its last match.
 static CAUSES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     let causes = [
-        (r"(?m)^(?:\S*/)?(.+?:\d+):\d+: runtime error: (.*)", "undefined behaviour at $1: $2"),
-        (r"(?m)^(?s:/usr.*?)Assertion '(.*)' failed(?s:.*?)\n +#\d+ 0x\w+ in [^\n/]* ([^/\s(][^\n/]*:\d+)", "failed library check at $2: $1"),
-        (r"ERROR: AddressSanitizer: ([\w-]+)(?s:.*?)\n +#\d+ 0x\w+ in [^\n/]* ([^/\s(][^\n/]*:\d+)", "$1 at $2"),
+        (
+            r"(?m)^(?:\S*/)?(.+?:\d+):\d+: runtime error: (.*)",
+            "undefined behaviour at $1: $2",
+        ),
+        (
+            r"(?m)^(?s:/usr.*?)Assertion '(.*)' failed(?s:.*?)\n +#\d+ 0x\w+ in [^\n/]* ([^/\s(][^\n/]*:\d+)",
+            "failed library check at $2: $1",
+        ),
+        (
+            r"ERROR: AddressSanitizer: ([\w-]+)(?s:.*?)\n +#\d+ 0x\w+ in [^\n/]* ([^/\s(][^\n/]*:\d+)",
+            "$1 at $2",
+        ),
         (r"SUMMARY: AddressSanitizer: (.*)", "$1"),
-        (r"(?m)^[^:\n]*: (.+?:\d+): .*Assertion [`'](.*)' failed", "failed assertion at $1: $2"),
-        (r"terminate called after throwing an instance of '(.*)'\n +what\(\): +(.*)", "uncaught exception $1: $2"),
-        (r"terminate called after throwing an instance of '(.*)'", "uncaught exception $1"),
-        (r"java\.lang\.StackOverflowError|has overflowed its stack|fatal error: stack overflow|Maximum call stack size", "stack overflow"),
-        (r#"Exception in thread ".*?" (.*)(?:\n\tat (?:java|jdk)\..*)*\n\tat .*\((.*:\d+)\)"#, "uncaught exception at $2: $1"),
+        (
+            r"(?m)^[^:\n]*: (.+?:\d+): .*Assertion [`'](.*)' failed",
+            "failed assertion at $1: $2",
+        ),
+        (
+            r"terminate called after throwing an instance of '(.*)'\n +what\(\): +(.*)",
+            "uncaught exception $1: $2",
+        ),
+        (
+            r"terminate called after throwing an instance of '(.*)'",
+            "uncaught exception $1",
+        ),
+        (
+            r"java\.lang\.StackOverflowError|has overflowed its stack|fatal error: stack overflow|Maximum call stack size",
+            "stack overflow",
+        ),
+        (
+            r#"Exception in thread ".*?" (.*)(?:\n\tat (?:java|jdk)\..*)*\n\tat .*\((.*:\d+)\)"#,
+            "uncaught exception at $2: $1",
+        ),
         (r#"Exception in thread ".*?" (.*)"#, "uncaught exception $1"),
-        (r#"(?m)^  File "(?:.*/)?(.*)", line (\d+).*\n(?:(?:    |  \[).*\n)*([A-Za-z_].*)"#, "uncaught exception at $1:$2: $3"),
+        (
+            r#"(?m)^  File "(?:.*/)?(.*)", line (\d+).*\n(?:(?:    |  \[).*\n)*([A-Za-z_].*)"#,
+            "uncaught exception at $1:$2: $3",
+        ),
         (r"panicked at (.*:\d+):\d+:\n(.*)", "panic at $1: $2"),
         (r"(?m)^(?:panic|fatal error): (.*)", "panic: $1"),
         (r"(?m)^(\w*Error\b.*)\n +at ", "uncaught exception $1"),
@@ -46,7 +73,9 @@ pub fn cause(ending: Ending, stderr: &[u8]) -> String {
     let told = CAUSES.iter().find_map(|(when, say)| {
         let mut cause = String::new();
         when.captures_iter(&stderr).last()?.expand(say, &mut cause);
-        Some(escape_line(cause.trim_end().chars().take(MAX_CAUSE).collect::<String>()))
+        Some(escape_line(
+            cause.trim_end().chars().take(MAX_CAUSE).collect::<String>(),
+        ))
     });
     told.unwrap_or(how)
 }
@@ -57,7 +86,9 @@ fn signal_words(signal: i32) -> String {
         libc::SIGBUS => "bus error: a bad memory access",
         libc::SIGFPE => "division by zero, or an overflow in a division",
         libc::SIGABRT => "aborted",
-        libc::SIGILL | libc::SIGTRAP => "illegal instruction: often a missing return or a division by zero",
+        libc::SIGILL | libc::SIGTRAP => {
+            "illegal instruction: often a missing return or a division by zero"
+        }
         libc::SIGSYS => "forbidden system call",
         _ => "ended by a signal",
     };
@@ -86,7 +117,10 @@ mod tests {
     #[test]
     fn reads_what_runtimes_print() {
         let cases = [
-            ("program: a.c:3: main: Assertion `n > 0' failed.\n", "failed assertion at a.c:3: n > 0"),
+            (
+                "program: a.c:3: main: Assertion `n > 0' failed.\n",
+                "failed assertion at a.c:3: n > 0",
+            ),
             (
                 "Traceback (most recent call last):\n  File \"a.py\", line 9, in <module>\n    f()\n  File \"a.py\", line 2, in f\n    1/0\n    ~^~\nZeroDivisionError: division by zero\n",
                 "uncaught exception at a.py:2: ZeroDivisionError: division by zero",

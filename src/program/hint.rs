@@ -20,13 +20,15 @@ pub fn openings(code: &str) -> Vec<Opening> {
     let call = pattern(
         r#"(?:\b(?:freopen(?:_s)?|fopen|[oO]pen|readFileSync|createReadStream|read_to_string|File|FileInputStream|FileReader|FileWriter|FileOutputStream|Paths?\.(?:get|of))|\b[io]?fstream\s+\w+)\s*[({]\s*(?:&\w+\s*,\s*|__dirname\s*\+\s*)?r?["'`]([^"'`\n]+)["'`]"#,
     );
-    let writes = pattern(r#"\bstdout\b|ofstream|Writer|OutputStream|setOut|,\s*["'][wa][bt+]*["']"#);
+    let writes =
+        pattern(r#"\bstdout\b|ofstream|Writer|OutputStream|setOut|,\s*["'][wa][bt+]*["']"#);
     let redirects = pattern(r"\bstdin\b|\bstdout\b|\bset(?:In|Out)\b");
     let mut conditions = Conditions::default();
     let mut found = Vec::new();
     for (index, line) in code.lines().enumerate() {
         conditions.follow(line);
-        let may_open = line.contains(['"', '\'', '`']) && !conditions.is_local() && !line.contains("/dev/");
+        let may_open =
+            line.contains(['"', '\'', '`']) && !conditions.is_local() && !line.contains("/dev/");
         if let Some(call) = may_open.then(|| call.captures(line)).flatten() {
             found.push(Opening {
                 line: index + 1,
@@ -42,15 +44,29 @@ pub fn openings(code: &str) -> Vec<Opening> {
 /// What to tell the author about the first opening that `supplied` does not satisfy.
 pub fn advice(source: &Path, openings: &[Opening], supplied: Option<&str>) -> Option<String> {
     let is_supplied = |opening: &Opening| supplied.is_some_and(|name| opening.is_of(name));
-    let Opening { line, file, is_output, .. } = openings.iter().find(|it| !is_supplied(it))?;
-    let (place, name) = (format!("{}:{line}", source.display()), file.trim_start_matches("./"));
+    let Opening {
+        line,
+        file,
+        is_output,
+        ..
+    } = openings.iter().find(|it| !is_supplied(it))?;
+    let (place, name) = (
+        format!("{}:{line}", source.display()),
+        file.trim_start_matches("./"),
+    );
     Some(escape_line(if *is_output {
-        format!("{place} writes to the file {file}, but a judge reads standard output: remove that line")
+        format!(
+            "{place} writes to the file {file}, but a judge reads standard output: remove that line"
+        )
     } else if can_be_supplied(name) {
         let name = shlex::try_quote(name).unwrap_or_default();
-        format!("{place} opens {file}, which a judge does not supply: remove that line, or pass --input-file {name}")
+        format!(
+            "{place} opens {file}, which a judge does not supply: remove that line, or pass --input-file {name}"
+        )
     } else {
-        format!("{place} opens {file}, which a judge does not supply: remove that line, or use a plain name and pass it to --input-file")
+        format!(
+            "{place} opens {file}, which a judge does not supply: remove that line, or use a plain name and pass it to --input-file"
+        )
     }))
 }
 
@@ -62,7 +78,10 @@ impl Opening {
 
 /// Whether `name` stays inside a scratch folder.
 pub fn can_be_supplied(name: &str) -> bool {
-    let mut parts = Path::new(name).components().filter(|part| *part != Component::CurDir).peekable();
+    let mut parts = Path::new(name)
+        .components()
+        .filter(|part| *part != Component::CurDir)
+        .peekable();
     parts.peek().is_some()
         && parts.all(|part| matches!(part, Component::Normal(part) if part.len() <= 255))
         && !name.ends_with(['/', '.'])
@@ -75,7 +94,9 @@ struct Conditions(Vec<Option<bool>>);
 
 impl Conditions {
     fn follow(&mut self, line: &str) {
-        let Some(directive) = line.trim_start().strip_prefix('#').map(str::trim) else { return };
+        let Some(directive) = line.trim_start().strip_prefix('#').map(str::trim) else {
+            return;
+        };
         if directive.starts_with("if") {
             let is_negated = directive.starts_with("ifndef") || directive.contains('!');
             // Any other macro is one that only the author defines.
@@ -84,7 +105,9 @@ impl Conditions {
             self.0.push(is_plain.then_some(is_defined != is_negated));
         } else if directive.starts_with("endif") {
             self.0.pop();
-        } else if let (true, Some(Some(is_taken))) = (directive.starts_with("else"), self.0.last_mut()) {
+        } else if let (true, Some(Some(is_taken))) =
+            (directive.starts_with("else"), self.0.last_mut())
+        {
             *is_taken = !*is_taken;
         }
     }
@@ -112,7 +135,10 @@ mod tests {
             r#"System.setIn(new FileInputStream("in.txt"));"#,
         ] {
             let hint = said(&format!("\n{line}"), None);
-            assert!(hint.starts_with("a:2 opens") && hint.ends_with("--input-file in.txt"), "{hint}");
+            assert!(
+                hint.starts_with("a:2 opens") && hint.ends_with("--input-file in.txt"),
+                "{hint}"
+            );
             assert_eq!(said(line, Some("in.txt")), "");
         }
         assert!(said(r#"freopen("o", "w", stdout);"#, None).contains("writes to the file o"));
@@ -121,7 +147,10 @@ mod tests {
     #[test]
     fn ignores_what_a_judge_would_not_reach() {
         assert_eq!(said("#ifndef ONLINE_JUDGE\nfopen(\"a\")\n#endif", None), "");
-        assert_eq!(said("#ifdef ONLINE_JUDGE\n#else\nfopen(\"a\")\n#endif", None), "");
+        assert_eq!(
+            said("#ifdef ONLINE_JUDGE\n#else\nfopen(\"a\")\n#endif", None),
+            ""
+        );
         assert_eq!(said("readFileSync('/dev/stdin')", None), "");
         assert_ne!(said("#ifdef LOCAL\n#endif\nfopen(\"a\")", None), "");
     }

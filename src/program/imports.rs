@@ -20,7 +20,12 @@ const HEADERS: [&str; 13] = [
 
 /// By absolute path. `code` is the text of `entry` without comments. Unless `is_trusted`, only
 /// source files that are named by a relative path are found.
-pub fn local(entry: &Path, code: &str, syntax: Syntax, is_trusted: bool) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+pub fn local(
+    entry: &Path,
+    code: &str,
+    syntax: Syntax,
+    is_trusted: bool,
+) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     let root = files::parent(entry);
     let (mut found, mut bytes) = (BTreeMap::new(), 0);
     let mut wanted = candidates(entry, root, code, syntax);
@@ -30,14 +35,18 @@ pub fn local(entry: &Path, code: &str, syntax: Syntax, is_trusted: bool) -> Resu
         if !is_new || !path.is_file() || (!is_trusted && Path::new(&name).is_absolute()) {
             continue;
         }
-        let Ok(content) = unit::read(&path) else { continue };
+        let Ok(content) = unit::read(&path) else {
+            continue;
+        };
         if !is_trusted && !is_source(&path, &content, syntax) {
             continue;
         }
         bytes += content.len();
         if found.len() == MAX_FILES || bytes > MAX_BYTES {
             let entry = entry.display();
-            return Err(Error::Input(format!("{entry}: includes more than {MAX_FILES} files or 64 MiB")));
+            return Err(Error::Input(format!(
+                "{entry}: includes more than {MAX_FILES} files or 64 MiB"
+            )));
         }
         let code = syntax.without_comments(&String::from_utf8_lossy(&content));
         wanted.extend(candidates(&path, root, &code, syntax));
@@ -48,7 +57,9 @@ pub fn local(entry: &Path, code: &str, syntax: Syntax, is_trusted: bool) -> Resu
 
 /// Goes by the real name, so that a link cannot dress up an answer as a header.
 fn is_source(path: &Path, content: &[u8], syntax: Syntax) -> bool {
-    let Ok(real) = fs::canonicalize(path) else { return false };
+    let Ok(real) = fs::canonicalize(path) else {
+        return false;
+    };
     let Some(extension) = real.extension() else {
         // As in the AtCoder Library's `atcoder/all`.
         return syntax.is_c() && content.starts_with(b"#include");
@@ -60,14 +71,24 @@ fn is_source(path: &Path, content: &[u8], syntax: Syntax) -> bool {
         Syntax::Rust => &["rs"],
         _ => &[],
     };
-    known.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    known
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// Each is a folder and a name in it, which need not exist.
-fn candidates<'a>(file: &'a Path, root: &'a Path, code: &str, syntax: Syntax) -> Vec<(PathBuf, String)> {
+fn candidates<'a>(
+    file: &'a Path,
+    root: &'a Path,
+    code: &str,
+    syntax: Syntax,
+) -> Vec<(PathBuf, String)> {
     let beside = files::parent(file);
     let named = |by: &str| -> Vec<String> {
-        pattern(by).captures_iter(code).map(|found| found[1].to_owned()).collect()
+        pattern(by)
+            .captures_iter(code)
+            .map(|found| found[1].to_owned())
+            .collect()
     };
     let (folders, names) = match syntax {
         Syntax::C | Syntax::Cpp => (
@@ -78,7 +99,10 @@ fn candidates<'a>(file: &'a Path, root: &'a Path, code: &str, syntax: Syntax) ->
         Syntax::JavaScript => {
             let modules = named(r#"\b(?:require|from|import)\s*\(?\s*["'`](\.[^"'`\n]*)"#);
             let files = |name: &String| ["", ".js", "/index.js"].map(|end| format!("{name}{end}"));
-            (vec![beside.into()], modules.iter().flat_map(files).collect())
+            (
+                vec![beside.into()],
+                modules.iter().flat_map(files).collect(),
+            )
         }
         Syntax::Rust => {
             let files = |name: &String| [format!("{name}.rs"), format!("{name}/mod.rs")];
@@ -94,14 +118,19 @@ fn candidates<'a>(file: &'a Path, root: &'a Path, code: &str, syntax: Syntax) ->
 
 /// Every file that the `import` statements of `code` could mean.
 fn python_files(code: &str) -> Vec<String> {
-    let statement = pattern(r"(?m)(?:^|[;:])\s*(?:from\s+(\.*)(\S*)\s+)?import\b\s*(\([^)]*\)|[^\n;]*)");
+    let statement =
+        pattern(r"(?m)(?:^|[;:])\s*(?:from\s+(\.*)(\S*)\s+)?import\b\s*(\([^)]*\)|[^\n;]*)");
     let mut files = Vec::new();
     for found in statement.captures_iter(code) {
         let part = |at| found.get(at).map_or("", |part| part.as_str());
         for item in part(3).trim_matches(['(', ')']).split(',') {
             let item = item.split_whitespace().next().unwrap_or("");
             let mut path = "../".repeat(part(1).len().saturating_sub(1));
-            for step in part(2).split('.').chain(item.split('.')).filter(|step| !step.is_empty()) {
+            for step in part(2)
+                .split('.')
+                .chain(item.split('.'))
+                .filter(|step| !step.is_empty())
+            {
                 path += step;
                 files.extend([format!("{path}.py"), format!("{path}/__init__.py")]);
                 path += "/";
@@ -131,7 +160,10 @@ mod tests {
     fn python_imports_name_modules_and_packages() {
         let files = python_files("import a as x, b.c\nfrom ..d import (e,\n f)\n");
         for file in ["a.py", "b/__init__.py", "b/c.py", "../d.py", "../d/f.py"] {
-            assert!(files.iter().any(|found| found == file), "{file} in {files:?}");
+            assert!(
+                files.iter().any(|found| found == file),
+                "{file} in {files:?}"
+            );
         }
     }
 }

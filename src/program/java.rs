@@ -12,34 +12,55 @@ pub struct Classes {
 impl Classes {
     pub fn of(source: &str) -> Self {
         let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("a grammar of this version");
-        let tree = parser.parse(source, None).expect("a parser with a language");
+        parser
+            .set_language(&tree_sitter_java::LANGUAGE.into())
+            .expect("a grammar of this version");
+        let tree = parser
+            .parse(source, None)
+            .expect("a parser with a language");
         let text = |node: Node<'_>| &source[node.byte_range()];
         let name = |node: Node<'_>| node.child_by_field_name("name").map_or("", text);
         let has = |node: Node<'_>, modifier: &str| {
-            let modifiers = children(node).into_iter().filter(|it| it.kind() == "modifiers");
+            let modifiers = children(node)
+                .into_iter()
+                .filter(|it| it.kind() == "modifiers");
             modifiers.flat_map(children).any(|it| it.kind() == modifier)
         };
 
         let top = children(tree.root_node());
-        let package = top.iter().find(|node| node.kind() == "package_declaration").and_then(|node| {
-            children(*node).into_iter().find(|part| part.kind().ends_with("identifier"))
-        });
+        let package = top
+            .iter()
+            .find(|node| node.kind() == "package_declaration")
+            .and_then(|node| {
+                children(*node)
+                    .into_iter()
+                    .find(|part| part.kind().ends_with("identifier"))
+            });
         let types = top.iter().copied().filter(|node| is_type(*node));
         let public = types.clone().find(|node| has(*node, "public")).map(name);
 
         let mut mains = Vec::new();
         let mut open: Vec<_> = types.map(|node| (name(node).to_owned(), node)).collect();
         while let Some((class, node)) = open.pop() {
-            let members = node.child_by_field_name("body").map(children).unwrap_or_default();
+            let members = node
+                .child_by_field_name("body")
+                .map(children)
+                .unwrap_or_default();
             for member in members {
                 if is_type(member) {
                     open.push((format!("{class}${}", name(member)), member));
                 } else if member.kind() == "method_declaration" && name(member) == "main" {
-                    let takes_words = member.child_by_field_name("parameters").is_some_and(|it| text(it).contains("String"));
+                    let takes_words = member
+                        .child_by_field_name("parameters")
+                        .is_some_and(|it| text(it).contains("String"));
                     let is_usual = has(member, "static") && takes_words;
                     // A judge starts `Main`. Failing that, the public class is the likeliest.
-                    let rank = (!is_usual, class != "Main", Some(&*class) != public, member.start_byte());
+                    let rank = (
+                        !is_usual,
+                        class != "Main",
+                        Some(&*class) != public,
+                        member.start_byte(),
+                    );
                     mains.push((rank, class.clone()));
                 }
             }
@@ -49,7 +70,10 @@ impl Classes {
         Self {
             public: public.map(str::to_owned),
             main: package.map_or(main.clone(), |package| {
-                format!("{}.{main}", text(package).split_whitespace().collect::<String>())
+                format!(
+                    "{}.{main}",
+                    text(package).split_whitespace().collect::<String>()
+                )
             }),
         }
     }

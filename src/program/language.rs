@@ -15,7 +15,15 @@ const BUILT_IN: &str = include_str!("languages.toml");
 const MAX_FILE: u64 = 1 << 20;
 
 const PLACEHOLDERS: [&str; 9] = [
-    "source", "program", "folder", "shared", "main", "standard", "memory_mib", "quarter_mib", "stack_kib",
+    "source",
+    "program",
+    "folder",
+    "shared",
+    "main",
+    "standard",
+    "memory_mib",
+    "quarter_mib",
+    "stack_kib",
 ];
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -50,7 +58,10 @@ pub struct Allowance {
 
 impl Default for Allowance {
     fn default() -> Self {
-        Self { times: Amount(1.0), plus: Amount(0.0) }
+        Self {
+            times: Amount(1.0),
+            plus: Amount(0.0),
+        }
     }
 }
 
@@ -88,16 +99,24 @@ impl TryFrom<String> for Template {
         let mut names = placeholder.captures_iter(&command);
         if let Some(unknown) = names.find(|found| !PLACEHOLDERS.contains(&&found[1])) {
             let known = PLACEHOLDERS.join(", ");
-            return Err(format!("unknown placeholder {}: expected one of {known}", &unknown[0]));
+            return Err(format!(
+                "unknown placeholder {}: expected one of {known}",
+                &unknown[0]
+            ));
         }
-        shlex::split(&command).map(Self).ok_or("a quote is not closed".into())
+        shlex::split(&command)
+            .map(Self)
+            .ok_or("a quote is not closed".into())
     }
 }
 
 impl Template {
     /// The installed program that it starts, if it is not one that was just built.
     pub fn tool(&self) -> Option<&str> {
-        self.0.first().map(String::as_str).filter(|word| !word.contains('{'))
+        self.0
+            .first()
+            .map(String::as_str)
+            .filter(|word| !word.contains('{'))
     }
 }
 
@@ -116,7 +135,9 @@ impl Values {
         while let Some((before, after)) = word.split_once('{') {
             filled.push(before);
             let (value, rest) = (self.0.iter())
-                .find_map(|(name, value)| Some((&**value, after.strip_prefix(name)?.strip_prefix('}')?)))
+                .find_map(|(name, value)| {
+                    Some((&**value, after.strip_prefix(name)?.strip_prefix('}')?))
+                })
                 .unwrap_or((OsStr::new("{"), after));
             filled.push(value);
             word = rest;
@@ -132,12 +153,18 @@ pub struct Languages(Vec<Language>);
 impl Languages {
     pub fn load(options: &Options) -> Result<Self> {
         let usual = dirs::config_dir().map(|folder| folder.join("disprove/languages.toml"));
-        let Some(path) = options.languages.clone().or(usual.filter(|path| path.exists())) else {
+        let Some(path) = options
+            .languages
+            .clone()
+            .or(usual.filter(|path| path.exists()))
+        else {
             return Self::with("", "", &options.prefer);
         };
         let (name, file) = (path.display().to_string(), Blob::open(&path)?);
         if file.len() > MAX_FILE {
-            return Err(Error::Input(format!("{name}: larger than the limit of 1 MiB")));
+            return Err(Error::Input(format!(
+                "{name}: larger than the limit of 1 MiB"
+            )));
         }
         Self::with(&text::decode(&file.bytes()?), &name, &options.prefer)
     }
@@ -152,35 +179,49 @@ impl Languages {
             Error::Input(format!("{}: {}", at(offset), escape_line(flaw.message())))
         };
         // Reading the changes alone first is what gives errors their lines.
-        let named: BTreeMap<toml::Spanned<String>, Language> = toml::from_str(changes).map_err(flaw)?;
-        let mut tables: BTreeMap<String, toml::Table> = toml::from_str(BUILT_IN).expect("a valid table");
-        for (name, keys) in toml::from_str::<BTreeMap<String, toml::Table>>(changes).map_err(flaw)? {
+        let named: BTreeMap<toml::Spanned<String>, Language> =
+            toml::from_str(changes).map_err(flaw)?;
+        let mut tables: BTreeMap<String, toml::Table> =
+            toml::from_str(BUILT_IN).expect("a valid table");
+        for (name, keys) in
+            toml::from_str::<BTreeMap<String, toml::Table>>(changes).map_err(flaw)?
+        {
             tables.entry(name).or_default().extend(keys);
         }
         if let Some(unknown) = prefer.iter().find(|name| !tables.contains_key(*name)) {
             let known = tables.into_keys().collect::<Vec<_>>().join(", ");
-            return Err(Error::Input(format!("--prefer {unknown}: expected one of {known}")));
+            return Err(Error::Input(format!(
+                "--prefer {unknown}: expected one of {known}"
+            )));
         }
         let mut ranked = Vec::new();
         for (name, keys) in tables {
             let language: Language = keys.try_into().or_input(|| file)?;
-            let place = named.get_key_value(name.as_str()).map(|(key, _)| key.span().start);
+            let place = named
+                .get_key_value(name.as_str())
+                .map(|(key, _)| key.span().start);
             if language.extensions.is_empty() || language.run.0.is_empty() {
                 let (place, name) = (at(place.unwrap_or(0)), escape_line(name));
-                return Err(Error::Input(format!("{place}: `{name}` needs `extensions` and `run`")));
+                return Err(Error::Input(format!(
+                    "{place}: `{name}` needs `extensions` and `run`"
+                )));
             }
             let rank = (!prefer.contains(&name), language.by_choice, place.is_none());
             ranked.push((rank, language));
         }
         ranked.sort_by_key(|(rank, _)| *rank);
-        Ok(Self(ranked.into_iter().map(|(_, language)| language).collect()))
+        Ok(Self(
+            ranked.into_iter().map(|(_, language)| language).collect(),
+        ))
     }
 
     pub fn of(&self, path: &Path) -> Option<&Language> {
         let extension = path.extension()?.to_str()?;
         let taking = |extension: &str| {
             let takes = |known: &String| known.trim_start_matches('.') == extension;
-            self.0.iter().find(|language| language.extensions.iter().any(takes))
+            self.0
+                .iter()
+                .find(|language| language.extensions.iter().any(takes))
         };
         taking(extension).or_else(|| taking(&extension.to_lowercase()))
     }
@@ -201,22 +242,35 @@ mod tests {
         assert_eq!(tool("", &["pypy".into()], "a.py"), "pypy3");
         assert_eq!(tool("", &[], "a.C"), "g++");
         assert_eq!(tool("", &[], "A.CPP"), "g++");
-        assert_eq!(tool("[cpp]\ncompile = 'clang++ {source}'", &[], "a.cc"), "clang++");
+        assert_eq!(
+            tool("[cpp]\ncompile = 'clang++ {source}'", &[], "a.cc"),
+            "clang++"
+        );
         assert_eq!(tool("[pypy]\nby_choice = false", &[], "a.py"), "pypy3");
     }
 
     #[test]
     fn errors_name_the_line() {
-        let error = |changes| Languages::with(changes, "l.toml", &[]).err().unwrap().to_string();
+        let error = |changes| {
+            Languages::with(changes, "l.toml", &[])
+                .err()
+                .unwrap()
+                .to_string()
+        };
         assert!(error("[c]\n\nflags = 1").starts_with("l.toml:3: unknown field `flags`"));
         assert!(error("[c]\nrun = '{exe}'").starts_with("l.toml:2: unknown placeholder {exe}"));
         assert!(error("[c]\ntime = { times = nan }").starts_with("l.toml:2: found NaN"));
-        assert_eq!(error("\n[d]\nrun = 'x'"), "l.toml:2: `d` needs `extensions` and `run`");
+        assert_eq!(
+            error("\n[d]\nrun = 'x'"),
+            "l.toml:2: `d` needs `extensions` and `run`"
+        );
     }
 
     #[test]
     fn a_value_is_not_filled_in_again() {
-        let values = Values::default().with("source", "{main} x").with("main", "M");
+        let values = Values::default()
+            .with("source", "{main} x")
+            .with("main", "M");
         assert_eq!(values.fill("{{source}}{main}"), "{{main} x}M");
     }
 }

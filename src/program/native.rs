@@ -19,7 +19,8 @@ pub const SANITIZERS: [&str; 6] = [
 ];
 
 /// A leak is no fault in a contest, and freed memory that is held back would count as use.
-pub const SANITIZER_OPTIONS: &str = "detect_leaks=0:print_legend=0:handle_abort=1:quarantine_size_mb=16";
+pub const SANITIZER_OPTIONS: &str =
+    "detect_leaks=0:print_legend=0:handle_abort=1:quarantine_size_mb=16";
 
 /// A way to link, with whether its programs can serve warm.
 pub struct Linking {
@@ -34,24 +35,53 @@ pub struct Linking {
 pub fn linkings(compiler: &Compiler) -> Result<Vec<Linking>> {
     let mut all = Vec::new();
     if WARM_STARTS && compiler.language.warm {
-        let mut builder = compiler.with(["-w", "-x", "c", "-std=gnu11", "-c", "fork.c", "-o", "../program"]);
+        let mut builder = compiler.with([
+            "-w",
+            "-x",
+            "c",
+            "-std=gnu11",
+            "-c",
+            "fork.c",
+            "-o",
+            "../program",
+        ]);
         builder.language.compile = flags_only(&compiler.language.compile);
         builder.language.compile.0.truncate(1);
         builder.language.standards.clear();
         (builder.standard, builder.is_confined) = (String::new(), false);
         let builder = builder.with(["-O2", "-fPIE"]);
         if let Ok(folder) = builder.build(&Unit::own("fork.c", include_str!("servers/fork.c")))? {
-            let served = compiler.with(["-Wl,--wrap=main".into(), "-Xlinker".into(), folder.join(PROGRAM)]);
-            all.push(Linking { compiler: served.with(["-static"]), can_serve: true });
-            all.push(Linking { compiler: served, can_serve: true });
+            let served = compiler.with([
+                "-Wl,--wrap=main".into(),
+                "-Xlinker".into(),
+                folder.join(PROGRAM),
+            ]);
+            all.push(Linking {
+                compiler: served.with(["-static"]),
+                can_serve: true,
+            });
+            all.push(Linking {
+                compiler: served,
+                can_serve: true,
+            });
         }
     }
-    all.push(Linking { compiler: compiler.clone(), can_serve: false });
+    all.push(Linking {
+        compiler: compiler.clone(),
+        can_serve: false,
+    });
     Ok(all)
 }
 
 /// Whether another way to link might succeed.
 pub fn is_linkers_fault(refusal: &Refusal) -> bool {
-    let signs = ["cannot find -l", "-static", "--wrap", "__real_main", "relocation", "unable to find library"];
+    let signs = [
+        "cannot find -l",
+        "-static",
+        "--wrap",
+        "__real_main",
+        "relocation",
+        "unable to find library",
+    ];
     !refusal.is_final && signs.iter().any(|sign| refusal.message.contains(sign))
 }

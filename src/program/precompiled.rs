@@ -23,7 +23,11 @@ pub struct Precompiler {
 
 impl Precompiler {
     pub fn new(is_eager: bool, events: Events) -> Self {
-        Self { is_eager, events, builds: Mutex::default() }
+        Self {
+            is_eager,
+            events,
+            builds: Mutex::default(),
+        }
     }
 
     /// The folder to search first, if `unit` begins with the header and it is ready. Never waits.
@@ -52,7 +56,10 @@ impl Precompiler {
                 }
                 drop(lock);
             });
-            self.builds.lock().unwrap_or_else(PoisonError::into_inner).push(build);
+            self.builds
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(build);
         }
         None
     }
@@ -61,9 +68,15 @@ impl Precompiler {
 /// Stopping a build half-way would mean that a user whose commands are all short never gets one.
 impl Drop for Precompiler {
     fn drop(&mut self) {
-        for build in self.builds.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..) {
+        for build in self
+            .builds
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .drain(..)
+        {
             if !build.is_finished() && crate::base::interrupt::check().is_ok() {
-                self.events.notice("precompiling <bits/stdc++.h>, once, to make later builds quick");
+                self.events
+                    .notice("precompiling <bits/stdc++.h>, once, to make later builds quick");
             }
             let _ = build.join();
         }
@@ -73,8 +86,12 @@ impl Drop for Precompiler {
 /// A compile command without its source, its output and its libraries.
 pub fn flags_only(command: &Template) -> Template {
     let is_flag = |word: &&String| {
-        !["{source}", "{program}", "{folder}"].iter().any(|name| word.contains(name))
-            && !["-o", "-l", "-Wl,"].iter().any(|start| word.starts_with(start))
+        !["{source}", "{program}", "{folder}"]
+            .iter()
+            .any(|name| word.contains(name))
+            && !["-o", "-l", "-Wl,"]
+                .iter()
+                .any(|start| word.starts_with(start))
     };
     Template(command.0.iter().filter(is_flag).cloned().collect())
 }

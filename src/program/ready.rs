@@ -47,7 +47,10 @@ pub(super) enum Warmth {
 
 impl Recipe {
     pub fn plain(launch: Launch) -> Self {
-        Self { launch, ..Self::default() }
+        Self {
+            launch,
+            ..Self::default()
+        }
     }
 
     fn launch(&self, limits: Limits, warmth: Option<&Warmth>) -> Launch {
@@ -60,13 +63,21 @@ impl Recipe {
             .with("quarter_mib", (memory / 4).min(256).to_string())
             .with("stack_kib", stack.to_string());
         let mut launch = self.launch.clone();
-        launch.words.extend(self.rest.0.iter().map(|word| values.fill(word)));
+        launch
+            .words
+            .extend(self.rest.0.iter().map(|word| values.fill(word)));
         match warmth {
             None => {}
             Some(Warmth::Linked) => launch.env.push((native::SERVE.into(), "1".into())),
-            Some(Warmth::Wrapped { folder, words, from_end }) => {
+            Some(Warmth::Wrapped {
+                folder,
+                words,
+                from_end,
+            }) => {
                 let (at, values) = (launch.words.len() - from_end, values.with("server", folder));
-                launch.words.splice(at..at, words.iter().map(|word| values.fill(word)));
+                launch
+                    .words
+                    .splice(at..at, words.iter().map(|word| values.fill(word)));
                 if let Some(access) = &mut launch.access {
                     access.read.push(folder.clone());
                 }
@@ -101,17 +112,35 @@ impl Program {
     }
 
     pub fn run(&self, call: Call<'_>) -> Result<Run> {
-        let Call { input, args, limits, start } = call;
-        let job = Job { input, args, limits };
+        let Call {
+            input,
+            args,
+            limits,
+            start,
+        } = call;
+        let job = Job {
+            input,
+            args,
+            limits,
+        };
         let warm = match start {
             Start::Warm if self.is_warm() => self.run_warm(job)?,
             Start::Warm | Start::Cold => None,
         };
         let mut run = match warm {
             Some(run) => run,
-            None => self.0.runner.run(&self.0.recipe.launch(limits, None), job)?,
+            None => self
+                .0
+                .runner
+                .run(&self.0.recipe.launch(limits, None), job)?,
         };
-        if let Some(copies) = self.0.recipe.copies.as_ref().filter(|_| !run.stderr.is_empty()) {
+        if let Some(copies) = self
+            .0
+            .recipe
+            .copies
+            .as_ref()
+            .filter(|_| !run.stderr.is_empty())
+        {
             run.stderr = without(&run.stderr, copies.as_bytes());
         }
         Ok(run)
@@ -119,7 +148,14 @@ impl Program {
 
     /// Nothing, if this case has to run cold after all.
     fn run_warm(&self, job: Job<'_>) -> Result<Option<Run>> {
-        let Parts { name, recipe, runner, servers, mishaps, events } = &*self.0;
+        let Parts {
+            name,
+            recipe,
+            runner,
+            servers,
+            mishaps,
+            events,
+        } = &*self.0;
         runner.tell_gaps(&recipe.launch);
         match servers.run(|| recipe.launch(job.limits, recipe.warmth.as_ref()), job) {
             // A server's own memory, and a JVM's garbage, are counted with the case's.
@@ -132,7 +168,9 @@ impl Program {
             Err(cause) => {
                 interrupt::check()?;
                 if mishaps.fetch_add(1, Ordering::Relaxed) + 1 == MAX_MISHAPS {
-                    events.notice(format!("{name} cannot start warm, so it runs cold: {cause}"));
+                    events.notice(format!(
+                        "{name} cannot start warm, so it runs cold: {cause}"
+                    ));
                 }
                 Ok(None)
             }
@@ -158,7 +196,11 @@ impl Program {
     /// A built-in problem's limits with the judge's extra time and memory for this language.
     pub fn with_allowance(&self, time: Duration, memory: ByteSize) -> (Duration, ByteSize) {
         let recipe = &self.0.recipe;
-        let cost = if recipe.is_sanitized { SANITIZER_COST } else { 1.0 };
+        let cost = if recipe.is_sanitized {
+            SANITIZER_COST
+        } else {
+            1.0
+        };
         let mib = recipe.memory.on(memory.0 as f64 / MIB as f64) * cost;
         (
             Duration::from_secs_f64(recipe.time.on(time.as_secs_f64()) * cost),

@@ -40,21 +40,25 @@ impl FromStr for Signature {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let whole = Regex::new(r"^\s*(\S.*?)\s+([A-Za-z_]\w*)\.([A-Za-z_]\w*)\s*\(([^()]*)\)\s*;?\s*$");
+        let whole =
+            Regex::new(r"^\s*(\S.*?)\s+([A-Za-z_]\w*)\.([A-Za-z_]\w*)\s*\(([^()]*)\)\s*;?\s*$");
         let parts = whole.expect("a valid pattern").captures(text).ok_or(
             "expected a method such as `int MazeMaker.longestPath(String[] maze, int start.row)`",
         )?;
         let list = Some(parts[4].trim()).filter(|list| !list.is_empty());
-        let parameters = list.into_iter().flat_map(|list| list.split(',')).map(|parameter| {
-            let parameter = parameter.trim();
-            let (kind, field) = parameter
-                .rsplit_once(char::is_whitespace)
-                .ok_or_else(|| format!("expected a type and a field, found {parameter:?}"))?;
-            Ok(Parameter {
-                field: field.into(),
-                kind: kind.parse()?,
-            })
-        });
+        let parameters = list
+            .into_iter()
+            .flat_map(|list| list.split(','))
+            .map(|parameter| {
+                let parameter = parameter.trim();
+                let (kind, field) = parameter
+                    .rsplit_once(char::is_whitespace)
+                    .ok_or_else(|| format!("expected a type and a field, found {parameter:?}"))?;
+                Ok(Parameter {
+                    field: field.into(),
+                    kind: kind.parse()?,
+                })
+            });
         Ok(Self {
             class: parts[2].into(),
             method: parts[3].into(),
@@ -84,7 +88,11 @@ impl FromStr for Type {
                 ));
             }
         };
-        Ok(if item.is_some() { Self::Array(scalar) } else { Self::One(scalar) })
+        Ok(if item.is_some() {
+            Self::Array(scalar)
+        } else {
+            Self::One(scalar)
+        })
     }
 }
 

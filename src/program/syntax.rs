@@ -27,14 +27,18 @@ impl Syntax {
     /// `text` with its comments dropped, and every line where it was.
     pub fn without_comments(self, text: &str) -> String {
         let tokens = match self {
-            Self::Python => r#"""".*?"""|'''.*?'''|#[^\n]*|(?<kept>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"#,
+            Self::Python => {
+                r#"""".*?"""|'''.*?'''|#[^\n]*|(?<kept>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"#
+            }
             _ => r#"/\*.*?\*/|//[^\n]*|(?<kept>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"#,
         };
         let dropped = |found: &Captures<'_>| match found.name("kept") {
             Some(literal) => literal.as_str().to_owned(),
             None => format!(" {}", line_breaks(&found[0])),
         };
-        pattern(&format!("(?s){tokens}")).replace_all(text, dropped).into_owned()
+        pattern(&format!("(?s){tokens}"))
+            .replace_all(text, dropped)
+            .into_owned()
     }
 }
 
@@ -53,7 +57,13 @@ mod tests {
 
     #[test]
     fn comments_go_and_strings_stay() {
-        assert_eq!(Syntax::C.without_comments("a/*\n*/\"//\"//b\nc"), "a \n\"//\" \nc");
-        assert_eq!(Syntax::Python.without_comments("'#'#b\n'''\n'''4//2"), "'#' \n \n4//2");
+        assert_eq!(
+            Syntax::C.without_comments("a/*\n*/\"//\"//b\nc"),
+            "a \n\"//\" \nc"
+        );
+        assert_eq!(
+            Syntax::Python.without_comments("'#'#b\n'''\n'''4//2"),
+            "'#' \n \n4//2"
+        );
     }
 }

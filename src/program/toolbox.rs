@@ -24,9 +24,9 @@ use crate::process::{Access, Launch, Runner, WARM_STARTS};
 pub struct Toolbox {
     options: Options,
     events: Events,
-    languages: Languages,
+    /// Read at once only if the user named a file or a language: many commands build nothing.
+    languages: OnceLock<Result<Languages>>,
     runner: Arc<Runner>,
-    /// Opened on first use, since many commands build nothing.
     cache: OnceLock<Result<Arc<Cache>>>,
     tools: Mutex<HashMap<String, Tool>>,
     precompiler: Precompiler,
@@ -34,13 +34,21 @@ pub struct Toolbox {
 
 impl Toolbox {
     pub fn new(options: Options, events: Events) -> Result<Self> {
-        if let Some(name) = options.input_file.as_ref().filter(|it| !hint::can_be_supplied(it)) {
+        if let Some(name) = options
+            .input_file
+            .as_ref()
+            .filter(|it| !hint::can_be_supplied(it))
+        {
             return Err(Error::Input(format!(
                 "--input-file {name:?}: expected a relative name without `..`, such as input.txt"
             )));
         }
+        let languages = OnceLock::new();
+        if options.languages.is_some() || !options.prefer.is_empty() {
+            let _ = languages.set(Ok(Languages::load(&options)?));
+        }
         Ok(Self {
-            languages: Languages::load(&options)?,
+            languages,
             runner: Arc::new(Runner::new(events.clone())),
             cache: OnceLock::new(),
             tools: Mutex::default(),
@@ -52,14 +60,16 @@ impl Toolbox {
 
     /// Whether `path` has the extension of a known language.
     pub fn is_source(&self, path: &Path) -> bool {
-        self.languages.of(path).is_some()
+        // With a broken table everything counts, so that the build reports what is wrong with it.
+        self.languages()
+            .map_or(true, |languages| languages.of(path).is_some())
     }
 
     /// Builds `source`, or takes it from the cache. With `method`, a class without `main` gets an adapter.
     pub fn build(&self, source: &Source, role: Role, method: Option<&Signature>) -> Result<Built> {
         let recipe = match source {
             Source::Command(words) => self.command(words, role)?,
-            Source::File(path) => match self.languages.of(path) {
+            Source::File(path) => match self.languages()?.of(path) {
                 None => self.executable(path, role)?,
                 Some(language) => match self.source(path, language, role, method)? {
                     Ok(recipe) => recipe,
@@ -68,21 +78,38 @@ impl Toolbox {
             },
         };
         let (runner, events) = (Arc::clone(&self.runner), self.events.clone());
-        Ok(Built::Ready(Program::new(source.to_string(), recipe, runner, events)))
+        Ok(Built::Ready(Program::new(
+            source.to_string(),
+            recipe,
+            runner,
+            events,
+        )))
     }
 
     fn confines(&self, role: Role) -> bool {
         role == Role::Solution && !self.options.unconfined
     }
 
+    fn languages(&self) -> Result<&Languages> {
+        let loaded = self
+            .languages
+            .get_or_init(|| Languages::load(&self.options));
+        loaded.as_ref().map_err(Error::clone)
+    }
+
     fn cache(&self) -> Result<Arc<Cache>> {
-        self.cache.get_or_init(|| Cache::open(&self.events).map(Arc::new)).clone()
+        self.cache
+            .get_or_init(|| Cache::open(&self.events).map(Arc::new))
+            .clone()
     }
 
     fn tool(&self, name: &str) -> Result<Tool> {
         let mut tools = self.tools.lock().expect("no panic holds this lock");
         if !tools.contains_key(name) {
-            tools.insert(name.into(), Tool::find(name, &*self.cache()?, &self.runner)?);
+            tools.insert(
+                name.into(),
+                Tool::find(name, &*self.cache()?, &self.runner)?,
+            );
         }
         Ok(tools[name].clone())
     }
@@ -110,26 +137,39 @@ impl Toolbox {
         let name = path.display();
         let found = fs::metadata(path).or_input(|| &name)?;
         let path = std::path::absolute(path).or_input(|| &name)?;
-        let interpreter = found.is_file().then(|| command::interpreter(&path)).flatten();
+        let interpreter = found
+            .is_file()
+            .then(|| command::interpreter(&path))
+            .flatten();
         if !found.is_file() || (interpreter.is_none() && found.permissions().mode() & 0o111 == 0) {
             return Err(Error::Input(format!(
                 "{name}: neither an executable nor a source file in a known language"
             )));
         }
-        let tool = interpreter.as_ref().map(|words| self.tool(&words[0])).transpose()?;
-        let access = Access { read: vec![path.clone()], ..Access::default() };
+        let tool = interpreter
+            .as_ref()
+            .map(|words| self.tool(&words[0]))
+            .transpose()?;
+        let access = Access {
+            read: vec![path.clone()],
+            ..Access::default()
+        };
         let mut launch = self.setting(role, tool.as_ref(), access)?;
         launch.words.extend(tool.map(|tool| tool.path.into()));
-        launch.words.extend(interpreter.into_iter().flatten().skip(1).map(Into::into));
+        launch
+            .words
+            .extend(interpreter.into_iter().flatten().skip(1).map(Into::into));
         launch.words.push(path.into());
         Ok(Recipe::plain(launch))
     }
 
     fn command(&self, words: &[String], role: Role) -> Result<Recipe> {
-        let name = words.first().ok_or(Error::Input("the command is empty".into()))?;
+        let name = words
+            .first()
+            .ok_or(Error::Input("the command is empty".into()))?;
         let (tool, here) = (self.tool(name)?, here()?);
         let access = match self.confines(role) {
-            true => command::access(words, &here, &self.languages)?,
+            true => command::access(words, &here, self.languages()?)?,
             false => Access::default(),
         };
         let mut launch = self.setting(role, Some(&tool), access)?;
@@ -137,8 +177,13 @@ impl Toolbox {
         // The input file is in the scratch folder, from where relative names would lead nowhere.
         let is_away = launch.input_file.is_some();
         launch.words.extend(words[1..].iter().map(|word| {
-            let is_path = is_away && launch.input_file.as_ref() != Some(word) && Path::new(word).exists();
-            if is_path { here.join(word).into() } else { word.into() }
+            let is_path =
+                is_away && launch.input_file.as_ref() != Some(word) && Path::new(word).exists();
+            if is_path {
+                here.join(word).into()
+            } else {
+                word.into()
+            }
         }));
         launch.folder = (!is_away).then_some(here);
         Ok(Recipe::plain(launch))
@@ -152,11 +197,18 @@ impl Toolbox {
         method: Option<&Signature>,
     ) -> Result<Result<Recipe, Refusal>> {
         let unit = Unit::read(path, language, method, !self.confines(role))?;
-        let names = [&language.compile, &language.run].into_iter().filter_map(Template::tool);
-        let tools = names.map(|name| self.tool(name)).collect::<Result<_>>().map_err(|error| match error {
-            Error::Judge(cause) => Error::Judge(format!("cannot build {}: {cause}", path.display())),
-            other => other,
-        })?;
+        let names = [&language.compile, &language.run]
+            .into_iter()
+            .filter_map(Template::tool);
+        let tools = names
+            .map(|name| self.tool(name))
+            .collect::<Result<_>>()
+            .map_err(|error| match error {
+                Error::Judge(cause) => {
+                    Error::Judge(format!("cannot build {}: {cause}", path.display()))
+                }
+                other => other,
+            })?;
         let compiler = Compiler {
             language: language.clone(),
             tools,
@@ -166,27 +218,52 @@ impl Toolbox {
             cache: self.cache()?,
             runner: Arc::clone(&self.runner),
         };
-        let is_sanitized = self.options.sanitize && role == Role::Solution && language.syntax.is_c();
+        let is_sanitized =
+            self.options.sanitize && role == Role::Solution && language.syntax.is_c();
         let (folder, can_serve) = match self.compile(&compiler, &unit, is_sanitized)? {
             Ok(build) => build,
             Err(refusal) => return Ok(Err(refusal)),
         };
 
         let runtime = language.run.tool().and(compiler.tools.last());
-        let read = language.read.iter().cloned().chain([folder.clone()]).collect();
-        let mut launch = self.setting(role, runtime, Access { read, ..Access::default() })?;
-        launch.words.extend(runtime.map(|tool| tool.path.clone().into()));
+        let read = language
+            .read
+            .iter()
+            .cloned()
+            .chain([folder.clone()])
+            .collect();
+        let mut launch = self.setting(
+            role,
+            runtime,
+            Access {
+                read,
+                ..Access::default()
+            },
+        )?;
+        launch
+            .words
+            .extend(runtime.map(|tool| tool.path.clone().into()));
         // The jury's scripts may look for anything beside them, so they run where they are.
         let original = unit.original.clone().filter(|_| role == Role::Jury);
         let values = Values::default()
-            .with("source", original.unwrap_or_else(|| folder.join(&unit.entry)))
+            .with(
+                "source",
+                original.unwrap_or_else(|| folder.join(&unit.entry)),
+            )
             .with("program", folder.join(PROGRAM))
             .with("folder", &folder)
             .with("shared", compiler.cache.shared())
             .with("main", &unit.main);
-        launch.env.extend(language.env.iter().map(|(name, value)| (name.clone(), values.fill(value))));
+        launch.env.extend(
+            language
+                .env
+                .iter()
+                .map(|(name, value)| (name.clone(), values.fill(value))),
+        );
         if is_sanitized {
-            launch.env.push(("ASAN_OPTIONS".into(), native::SANITIZER_OPTIONS.into()));
+            launch
+                .env
+                .push(("ASAN_OPTIONS".into(), native::SANITIZER_OPTIONS.into()));
         }
 
         let openings = hint::openings(&unit.code);
@@ -204,11 +281,16 @@ impl Toolbox {
         let wants_warm = WARM_STARTS && language.warm && !self.options.cold && !is_sanitized;
         let warmth = match language.syntax {
             _ if !wants_warm => None,
-            Syntax::C | Syntax::Cpp => Some(can_serve.then_some(Warmth::Linked).ok_or("the fork server did not link".into())),
+            Syntax::C | Syntax::Cpp => Some(
+                can_serve
+                    .then_some(Warmth::Linked)
+                    .ok_or("the fork server did not link".into()),
+            ),
             _ => servers::prepare(&compiler, &unit)?,
         };
         if let Some(Err(cause)) = &warmth {
-            self.events.notice(format!("{} runs cold: {cause}", path.display()));
+            self.events
+                .notice(format!("{} runs cold: {cause}", path.display()));
         }
         Ok(Ok(Recipe {
             rest: Template(language.run.0[launch.words.len()..].to_vec()),
@@ -220,12 +302,20 @@ impl Toolbox {
             is_sanitized,
             is_adapted: unit.is_adapted,
             hint,
-            copies: Some(format!("{}/", crate::base::files::parent(&folder.join(&unit.entry)).display())),
+            copies: Some(format!(
+                "{}/",
+                crate::base::files::parent(&folder.join(&unit.entry)).display()
+            )),
         }))
     }
 
     /// Tries each standard and each way to link. Gives the build, and whether it holds a fork server.
-    fn compile(&self, compiler: &Compiler, unit: &Unit, is_sanitized: bool) -> Result<Result<(PathBuf, bool), Refusal>> {
+    fn compile(
+        &self,
+        compiler: &Compiler,
+        unit: &Unit,
+        is_sanitized: bool,
+    ) -> Result<Result<(PathBuf, bool), Refusal>> {
         let language = &compiler.language;
         let mut base = compiler.clone();
         if is_sanitized {
@@ -233,9 +323,15 @@ impl Toolbox {
         }
         let mut linkings = match language.syntax.is_c() && !is_sanitized {
             true => native::linkings(&base)?,
-            false => vec![Linking { compiler: base.clone(), can_serve: false }],
+            false => vec![Linking {
+                compiler: base.clone(),
+                can_serve: false,
+            }],
         };
-        let keys: Vec<_> = linkings.iter().map(|linking| linking.compiler.key(unit)).collect();
+        let keys: Vec<_> = linkings
+            .iter()
+            .map(|linking| linking.compiler.key(unit))
+            .collect();
         for (key, linking) in keys.iter().zip(&linkings) {
             if let Some(folder) = compiler.cache.find(key) {
                 return Ok(Ok((folder, linking.can_serve)));
@@ -247,11 +343,16 @@ impl Toolbox {
         if language.syntax.is_c() && unit.files.len() > 1 {
             search.extend(["-idirafter".into(), ".".into()]);
         }
-        if language.syntax == Syntax::Cpp && let Some(folder) = self.precompiler.folder(&base, unit) {
+        if language.syntax == Syntax::Cpp
+            && let Some(folder) = self.precompiler.folder(&base, unit)
+        {
             search.extend(["-I".into(), folder]);
         }
         let mut refusals = Vec::new();
-        for standard in [&compiler.standard].into_iter().chain(language.standards.iter().skip(1)) {
+        for standard in [&compiler.standard]
+            .into_iter()
+            .chain(language.standards.iter().skip(1))
+        {
             let mut last = None;
             for (key, linking) in keys.iter().zip(&mut linkings) {
                 linking.compiler.standard.clone_from(standard);
@@ -269,11 +370,17 @@ impl Toolbox {
             }
         }
         // The standard that it was written in is the one that finds the least wrong with it.
-        let errors = |refusal: &Refusal| match refusal.message.contains("unrecognized command-line option") {
+        let errors = |refusal: &Refusal| match refusal
+            .message
+            .contains("unrecognized command-line option")
+        {
             true => usize::MAX,
             false => refusal.message.matches("error").count(),
         };
-        Ok(Err(refusals.into_iter().min_by_key(errors).expect("one attempt at least")))
+        Ok(Err(refusals
+            .into_iter()
+            .min_by_key(errors)
+            .expect("one attempt at least")))
     }
 }
 

@@ -26,7 +26,12 @@ pub struct Unit {
 }
 
 impl Unit {
-    pub fn read(path: &Path, language: &Language, method: Option<&Signature>, is_trusted: bool) -> Result<Self> {
+    pub fn read(
+        path: &Path,
+        language: &Language,
+        method: Option<&Signature>,
+        is_trusted: bool,
+    ) -> Result<Self> {
         let syntax = language.syntax;
         let saved = read(path).or_input(|| path.display())?;
         let folder = fs::canonicalize(files::parent(path)).or_input(|| path.display())?;
@@ -58,7 +63,10 @@ impl Unit {
         let below = |path: &Path| Path::new("src").join(path.strip_prefix(top).unwrap_or(path));
         Ok(Self {
             entry: below(&entry),
-            files: all.into_iter().map(|(path, content)| (below(&path), content)).collect(),
+            files: all
+                .into_iter()
+                .map(|(path, content)| (below(&path), content))
+                .collect(),
             main,
             code,
             is_adapted,
@@ -90,9 +98,13 @@ impl Unit {
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut content = Vec::new();
-    File::open(path)?.take(MAX_SOURCE + 1).read_to_end(&mut content)?;
+    File::open(path)?
+        .take(MAX_SOURCE + 1)
+        .read_to_end(&mut content)?;
     if content.len() as u64 > MAX_SOURCE {
-        return Err(io::Error::other("larger than the limit of 16 MiB for a source file"));
+        return Err(io::Error::other(
+            "larger than the limit of 16 MiB for a source file",
+        ));
     }
     Ok(content)
 }
@@ -101,21 +113,35 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 fn wants_utf8(syntax: Syntax, saved: &[u8]) -> bool {
     match syntax {
         Syntax::C | Syntax::Cpp | Syntax::Other => false,
-        Syntax::Python => !pattern(r"^(?:.*\n)?[ \t]*#.*coding[:=]").is_match(&String::from_utf8_lossy(saved)),
+        Syntax::Python => {
+            !pattern(r"^(?:.*\n)?[ \t]*#.*coding[:=]").is_match(&String::from_utf8_lossy(saved))
+        }
         _ => true,
     }
 }
 
 /// The user's own name where possible, since compilers and crashes quote it.
 fn file_name(path: &Path, language: &Language) -> String {
-    if let Some(name) = language.file_name.as_deref().and_then(|name| Path::new(name).file_name()) {
+    if let Some(name) = language
+        .file_name
+        .as_deref()
+        .and_then(|name| Path::new(name).file_name())
+    {
         return name.to_string_lossy().into_owned();
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     let is_listed = language.extensions.iter().any(|known| known == extension);
-    let extension = if is_listed { extension.to_owned() } else { extension.to_lowercase() };
+    let extension = if is_listed {
+        extension.to_owned()
+    } else {
+        extension.to_lowercase()
+    };
     // A compiler would take these for an option, and for a file of options.
-    let guard = if stem.starts_with(['-', '@']) { "_" } else { "" };
+    let guard = if stem.starts_with(['-', '@']) {
+        "_"
+    } else {
+        ""
+    };
     format!("{guard}{stem}.{extension}")
 }

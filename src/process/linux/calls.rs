@@ -69,7 +69,8 @@ pub fn is_available() -> bool {
 }
 
 pub fn refuse_dangerous() -> io::Result<()> {
-    let filter = dangerous().and_then(|calls| compile(calls, SeccompAction::Errno(libc::EPERM as u32)));
+    let filter =
+        dangerous().and_then(|calls| compile(calls, SeccompAction::Errno(libc::EPERM as u32)));
     let mut program = absent_calls();
     program.extend(filter.map_err(io::Error::other)?);
     install(&program, 0).map(drop)
@@ -82,10 +83,17 @@ fn dangerous() -> Result<Calls, BackendError> {
         calls.insert(call, vec![when(0, Ne, 0)?]);
     }
     let new_user = libc::CLONE_NEWUSER as u64;
-    calls.insert(libc::SYS_clone, vec![when(0, MaskedEq(new_user), new_user)?]);
+    calls.insert(
+        libc::SYS_clone,
+        vec![when(0, MaskedEq(new_user), new_user)?],
+    );
     // Either end of a pair of datagram sockets could send to any named socket.
-    let datagrams = [libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| when(1, MaskedEq(0xf), kind as u64));
-    calls.insert(libc::SYS_socketpair, datagrams.into_iter().collect::<Result<_, _>>()?);
+    let datagrams =
+        [libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| when(1, MaskedEq(0xf), kind as u64));
+    calls.insert(
+        libc::SYS_socketpair,
+        datagrams.into_iter().collect::<Result<_, _>>()?,
+    );
     // Other modes take space without making the file longer.
     calls.insert(libc::SYS_fallocate, vec![when(1, Ne, 0)?]);
     Ok(calls)
@@ -96,7 +104,12 @@ fn dangerous() -> Result<Calls, BackendError> {
 fn absent_calls() -> BpfProgram {
     use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W};
     const FIRST_X32: u32 = 0x4000_0000;
-    let step = |code: u32, k, jt, jf| sock_filter { code: code as u16, jt, jf, k };
+    let step = |code: u32, k, jt, jf| sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    };
     vec![
         step(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0),
         step(BPF_JMP | BPF_JGE, FIRST_X32, 1, 0),
@@ -137,14 +150,23 @@ impl Gate {
         // SAFETY: both structures are plain integers, of the types that these requests take.
         unsafe {
             let mut call: libc::seccomp_notif = mem::zeroed();
-            if libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) == 0 {
+            if libc::ioctl(
+                self.0.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_RECV,
+                &mut call,
+            ) == 0
+            {
                 let mut leave = libc::seccomp_notif_resp {
                     id: call.id,
                     val: 0,
                     error: 0,
                     flags: libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
                 };
-                libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut leave);
+                libc::ioctl(
+                    self.0.as_raw_fd(),
+                    libc::SECCOMP_IOCTL_NOTIF_SEND,
+                    &mut leave,
+                );
             }
         }
     }
@@ -161,7 +183,12 @@ fn always<'a>(calls: impl IntoIterator<Item = &'a c_long>) -> Calls {
 }
 
 fn when(argument: u8, test: SeccompCmpOp, value: u64) -> Result<SeccompRule, BackendError> {
-    SeccompRule::new(vec![SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)?])
+    SeccompRule::new(vec![SeccompCondition::new(
+        argument,
+        SeccompCmpArgLen::Dword,
+        test,
+        value,
+    )?])
 }
 
 fn architecture() -> Result<TargetArch, BackendError> {
@@ -180,7 +207,14 @@ fn install(program: &[sock_filter], flags: libc::c_ulong) -> io::Result<i32> {
     // Some kernels would otherwise slow a filtered program down, and so change its times.
     let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: both `sock_filter` types have the kernel's layout, and the kernel only reads them.
-    match unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) } {
+    match unsafe {
+        libc::syscall(
+            libc::SYS_seccomp,
+            libc::SECCOMP_SET_MODE_FILTER,
+            flags,
+            &program,
+        )
+    } {
         -1 => Err(io::Error::last_os_error()),
         result => Ok(result as i32),
     }

@@ -41,7 +41,10 @@ impl Family {
 
     pub fn members(&mut self) -> Vec<Pid> {
         self.search();
-        self.members.iter().filter_map(|(pid, _)| Pid::from_raw(*pid)).collect()
+        self.members
+            .iter()
+            .filter_map(|(pid, _)| Pid::from_raw(*pid))
+            .collect()
     }
 
     pub fn sample(&mut self) -> Sample {
@@ -59,13 +62,19 @@ impl Family {
     pub fn proportional_memory(&self) -> ByteSize {
         let kib = self.members.iter().filter_map(|(pid, stat)| {
             // Until it calls `exec`, a child of `vfork` shows all of its parent's memory as its own.
-            let is_parent = |(other, it): &(i32, Stat)| *other == stat.parent && it.pages == stat.pages;
+            let is_parent =
+                |(other, it): &(i32, Stat)| *other == stat.parent && it.pages == stat.pages;
             if self.members.iter().any(is_parent) {
                 return None;
             }
-            let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap_or_default();
+            let rollup =
+                fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap_or_default();
             let share = rollup.lines().find_map(|line| {
-                line.strip_prefix("Pss:")?.split_whitespace().next()?.parse::<u64>().ok()
+                line.strip_prefix("Pss:")?
+                    .split_whitespace()
+                    .next()?
+                    .parse::<u64>()
+                    .ok()
             });
             share
         });
@@ -75,7 +84,10 @@ impl Family {
     /// The longest that any thread of the last sample has waited for a core.
     pub fn queued(&self) -> Duration {
         let threads = self.members.iter().flat_map(|(pid, _)| {
-            fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten()
+            fs::read_dir(format!("/proc/{pid}/task"))
+                .into_iter()
+                .flatten()
+                .flatten()
         });
         let waits = threads.filter_map(|thread| {
             let figures = fs::read_to_string(thread.path().join("schedstat")).ok()?;
@@ -89,7 +101,11 @@ impl Family {
         let mut outside = HashSet::from([0]);
         let mut unknown = HashMap::new();
         for entry in fs::read_dir("/proc").into_iter().flatten().flatten() {
-            let Some(pid) = entry.file_name().to_str().and_then(|name| name.parse().ok()) else {
+            let Some(pid) = entry
+                .file_name()
+                .to_str()
+                .and_then(|name| name.parse().ok())
+            else {
                 continue;
             };
             if self.strangers.contains(&(pid, entry.ino())) {
@@ -125,7 +141,10 @@ impl Family {
 impl Stat {
     fn of(pid: i32) -> Option<Self> {
         let mut line = [0; 1024];
-        let length = File::open(format!("/proc/{pid}/stat")).ok()?.read(&mut line).ok()?;
+        let length = File::open(format!("/proc/{pid}/stat"))
+            .ok()?
+            .read(&mut line)
+            .ok()?;
         Self::parse(&line[..length])
     }
 
@@ -150,7 +169,12 @@ mod tests {
     #[test]
     fn a_process_name_cannot_forge_its_figures() {
         let line = b"7 (a) R 1 \xff) S 5 7 7 0 -1 0 9 0 0 0 10 20 3 4 20 0 2 0 99 4096 321 0";
-        let expected = Stat { parent: 5, ticks: 37, threads: 2, pages: 321 };
+        let expected = Stat {
+            parent: 5,
+            ticks: 37,
+            threads: 2,
+            pages: 321,
+        };
         assert_eq!(Stat::parse(line), Some(expected));
     }
 }

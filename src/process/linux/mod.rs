@@ -30,11 +30,19 @@ pub fn gaps() -> Vec<&'static str> {
 
 fn gaps_of(landlock: i64, has_seccomp: bool) -> Vec<&'static str> {
     let gaps = [
-        (landlock < 1, "reading and writing your files (that needs Landlock, in Linux 5.13)"),
-        (landlock < 6, "signalling your other processes (that needs Landlock in Linux 6.12)"),
+        (
+            landlock < 1,
+            "reading and writing your files (that needs Landlock, in Linux 5.13)",
+        ),
+        (
+            landlock < 6,
+            "signalling your other processes (that needs Landlock in Linux 6.12)",
+        ),
         (!has_seccomp, "using the network (that needs seccomp)"),
     ];
-    gaps.into_iter().filter_map(|(is_open, gap)| is_open.then_some(gap)).collect()
+    gaps.into_iter()
+        .filter_map(|(is_open, gap)| is_open.then_some(gap))
+        .collect()
 }
 
 /// Still this very program if its file has been replaced since, as an upgrade does.
@@ -53,7 +61,9 @@ pub fn adopt_orphans() -> io::Result<()> {
 }
 
 pub fn die_with_parent() -> io::Result<()> {
-    Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?)
+    Ok(process::set_parent_process_death_signal(Some(
+        Signal::KILL,
+    ))?)
 }
 
 /// Gives the child's id to the parent, and nothing to the child.
@@ -89,7 +99,9 @@ pub fn impose(guard: Guard, pass: u64) -> io::Result<Option<Gate>> {
     }
     calls::refuse_dangerous()?;
     // Without a gate, as on an old kernel, processes are still counted at every look.
-    Ok((guard == Guard::Gated).then(|| Gate::install(pass).ok()).flatten())
+    Ok((guard == Guard::Gated)
+        .then(|| Gate::install(pass).ok())
+        .flatten())
 }
 
 #[cfg(test)]

@@ -44,7 +44,14 @@ const SETTINGS: [&str; 4] = ["java", "python", "pypy", "ld-musl"];
 pub fn version() -> i64 {
     const ASK_VERSION: usize = 1;
     // SAFETY: with this flag the call takes no memory and changes nothing.
-    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, ASK_VERSION) }
+    unsafe {
+        libc::syscall(
+            libc::SYS_landlock_create_ruleset,
+            0_usize,
+            0_usize,
+            ASK_VERSION,
+        )
+    }
 }
 
 pub struct Rules(OwnedFd);
@@ -87,9 +94,17 @@ fn system() -> impl Iterator<Item = PathBuf> {
     let software = PREFIXES
         .into_iter()
         .flat_map(|prefix| BELOW_PREFIXES.map(|name| Path::new(prefix).join(name)));
-    let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
-        let name = entry.file_name();
-        SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
-    });
-    software.chain(SYSTEM.map(PathBuf::from)).chain(settings.map(|entry| entry.path()))
+    let settings = fs::read_dir("/etc")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| {
+            let name = entry.file_name();
+            SETTINGS
+                .iter()
+                .any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+        });
+    software
+        .chain(SYSTEM.map(PathBuf::from))
+        .chain(settings.map(|entry| entry.path()))
 }

@@ -23,19 +23,40 @@ pub fn prepare(compiler: &Compiler, unit: &Unit) -> Result<Option<Result<Warmth,
         Syntax::Java => {
             if let Some(found) = pattern(JVM_WIDE).find(&unit.code) {
                 let name = found.as_str().trim_matches(|it: char| !it.is_alphabetic());
-                return Ok(Some(Err(format!("it uses {name}, which affects the whole JVM"))));
+                return Ok(Some(Err(format!(
+                    "it uses {name}, which affects the whole JVM"
+                ))));
             }
             let server = Unit::own("DisproveServer.java", include_str!("DisproveServer.java"));
-            let words = &["--add-opens=java.base/java.io=ALL-UNNAMED", "-cp", "{server}", "DisproveServer", "{folder}"];
+            let words = &[
+                "--add-opens=java.base/java.io=ALL-UNNAMED",
+                "-cp",
+                "{server}",
+                "DisproveServer",
+                "{folder}",
+            ];
             (server, "{main}", words)
         }
         _ => return Ok(None),
     };
-    let Some(at) = compiler.language.run.0.iter().rev().position(|word| word == before) else {
-        return Ok(Some(Err(format!("its language's `run` has no word {before}"))));
+    let Some(at) = compiler
+        .language
+        .run
+        .0
+        .iter()
+        .rev()
+        .position(|word| word == before)
+    else {
+        return Ok(Some(Err(format!(
+            "its language's `run` has no word {before}"
+        ))));
     };
     Ok(Some(match builder.build(&server)? {
-        Ok(folder) => Ok(Warmth::Wrapped { folder, words, from_end: at + 1 }),
+        Ok(folder) => Ok(Warmth::Wrapped {
+            folder,
+            words,
+            from_end: at + 1,
+        }),
         Err(_) => Err("this compiler cannot build the warm server".into()),
     }))
 }
