@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::{JuryFlags, ProblemFlag, RunFlags};
+use super::test::report_path;
 use super::{Status, console};
 use crate::base::{Context, Error, Result, Shard, files};
 use crate::problem::Origin;
@@ -42,7 +43,7 @@ pub struct Check {
     #[arg(long)]
     json: bool,
     /// Also write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = report_path)]
     junit: Option<PathBuf>,
     #[command(flatten)]
     jury: JuryFlags,

@@ -1,6 +1,8 @@
 //! `disprove test`.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{self, Path, PathBuf};
 
 use super::flags::{ProblemFlag, RunFlags, SolutionFlags};
 use super::{Status, console, watch};
@@ -40,10 +42,10 @@ pub struct Test {
     #[arg(long)]
     json: bool,
     /// Also write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = report_path)]
     junit: Option<PathBuf>,
     /// Also write the table and every failure as one web page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = report_path)]
     html: Option<PathBuf>,
     #[command(flatten)]
     running: RunFlags,
@@ -67,6 +69,17 @@ impl Test {
         paths.extend(
             Some(problem.case_folder(self.cases.as_deref())).filter(|folder| folder.is_dir()),
         );
+        let is_watched = |report: &&PathBuf| paths.iter().any(|path| is_inside(report, path));
+        if let Some(report) = [&self.junit, &self.html]
+            .into_iter()
+            .flatten()
+            .find(is_watched)
+        {
+            return Err(Error::Input(format!(
+                "{}: in a watched folder, where writing it would start another round",
+                report.display()
+            )));
+        }
         watch::watch(&paths, || self.round(&mut last_failure))
     }
 
@@ -158,4 +171,26 @@ fn first_failure(table: &Table) -> Option<String> {
         Standing::FailedOn(case) => Some(table.cases[case].name.clone()),
         _ => None,
     })
+}
+
+fn is_inside(file: &Path, folder: &Path) -> bool {
+    matches!((path::absolute(file), path::absolute(folder)), (Ok(file), Ok(folder)) if file.starts_with(&folder))
+}
+
+/// Where a report may be written. With its name forgotten, `--html a.cpp b.cpp` would replace a solution.
+pub fn report_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    let is_named_so = [".xml", ".html", ".htm"]
+        .iter()
+        .any(|end| text.ends_with(end))
+        || path.starts_with("/dev");
+    let mut first = [b'<'];
+    if !is_named_so && path.is_file() {
+        // An empty file has nothing to lose.
+        let _ = File::open(&path).and_then(|mut file| file.read_exact(&mut first));
+    }
+    match first {
+        [b'<'] => Ok(path),
+        _ => Err("this file exists and is not a report; name another".into()),
+    }
 }

@@ -303,6 +303,22 @@ fn a_closed_pipe_changes_neither_the_exit_code_nor_the_reports() {
 }
 
 #[test]
+fn a_report_replaces_only_a_report() {
+    let desk = desk();
+    desk.write("a.c", doubler(""))
+        .run("test --html a.c --command cat")
+        .exits(2)
+        .says("not a report");
+    assert_eq!(desk.read("a.c"), doubler(""));
+    for _ in 0..2 {
+        desk.run("test --command cat --junit report").exits(1);
+    }
+    desk.run("test --command cat --watch --html cases/a.html")
+        .exits(2)
+        .says("watched folder");
+}
+
+#[test]
 fn watching_tries_the_last_failure_first() {
     if !have("gcc") {
         return;

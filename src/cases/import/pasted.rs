@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
         let block = self.block(
             label,
             body,
-            is_labelled && !next.is_some_and(|next| next.role == label.role),
+            is_labelled && next.is_none_or(|next| next.role != label.role),
         );
         let is_fenced = body
             .iter()
