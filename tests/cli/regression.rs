@@ -2,6 +2,9 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{iter, thread};
 
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
@@ -325,35 +328,28 @@ fn watching_tries_the_last_failure_first() {
     }
     let desk = desk();
     desk.write("a.c", doubler(WRONG));
-    // `timeout` bounds the wait for a round that never comes, and passes our signal on.
-    let ours = desk.command();
-    let mut command = std::process::Command::new("timeout");
-    command
-        .arg("120")
-        .arg(ours.get_program())
-        .args(["test", "a.c", "--watch", "--json"]);
-    command.current_dir(desk.path("")).envs(
-        ours.get_envs()
-            .filter_map(|(name, value)| Some((name, value?))),
-    );
+    let mut command = desk.command();
+    command.args(["test", "a.c", "--watch", "--json"]);
     let mut child = command
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    let mut rounds = BufReader::new(child.stdout.take().unwrap())
-        .lines()
-        .map(|line| {
-            let round: Value = serde_json::from_str(&line.unwrap()).unwrap();
-            let verdict = |result: &Value| result["verdict"].as_str().unwrap().to_owned();
-            round["results"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(verdict)
-                .collect::<Vec<_>>()
-                .join(" ")
-        });
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || lines.try_for_each(|line| sender.send(line.unwrap())));
+    let lines = iter::from_fn(|| receiver.recv_timeout(Duration::from_secs(60)).ok());
+    let mut rounds = lines.map(|line| {
+        let round: Value = serde_json::from_str(&line).unwrap();
+        let verdict = |result: &Value| result["verdict"].as_str().unwrap().to_owned();
+        round["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(verdict)
+            .collect::<Vec<_>>()
+            .join(" ")
+    });
     let save = |instead| {
         std::fs::rename(
             desk.write("new", doubler(instead)).path("new"),
