@@ -5,6 +5,7 @@ mod console;
 mod diff;
 mod flags;
 mod import;
+mod init;
 mod problems;
 mod show;
 mod solve;
@@ -38,6 +39,7 @@ enum Command {
     Validate(Box<validate::Validate>),
     Show(show::Show),
     Diff(Box<diff::Diff>),
+    Init(init::Init),
     Import(Box<import::Import>),
     Problems(problems::Problems),
     /// Print a shell's completion script
@@ -71,6 +73,7 @@ impl Command {
             Self::Validate(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Diff(command) => command.run(),
+            Self::Init(command) => command.run(),
             Self::Import(command) => command.run(),
             Self::Problems(command) => command.run(),
             Self::Completions { shell } => {

@@ -29,6 +29,7 @@ pub use boards::Board;
 pub use coverage::{Bound, End};
 use model::{Field, FieldId, Item, Total};
 pub use read::Flaw;
+pub use scanner::normalised;
 pub use syntax::Mistake;
 pub use value::{Instance, Int};
 

@@ -1,0 +1,489 @@
+//! Finding the simplest layouts that fit every sample.
+//!
+//! A cheapest-first search extends a layout one node at a time, through all the samples at once.
+//! The body of a repeat is built on its first round, and tried on the other rounds when it closes.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use super::layout::{Form, Kinds, Node, Shape, Size, Slot, Walker};
+use super::sample::{Line, constant, integer};
+use crate::format::Int;
+
+/// Lines matched and nodes tried. It bounds time and memory alike, and is the same on every machine.
+const WORK: usize = 25_000_000;
+const MAX_NODES: usize = 32;
+const MAX_OPEN_REPEATS: usize = 2;
+const MAX_TUPLE: usize = 12;
+const MAX_LEAD: usize = 3;
+/// How many of the latest integers may count something.
+const MAX_COUNTS: usize = 8;
+/// How many ways of reaching one place are followed further.
+const MAX_RIVALS: usize = 8;
+/// A layout that costs this much more than the best is still offered, in case the values favour it.
+const MARGIN: usize = 12;
+
+#[derive(Clone)]
+struct Draft<'a> {
+    cost: usize,
+    /// The whole input, then each repeat that is still open.
+    frames: Vec<Frame>,
+    /// For each sample, its next line.
+    at: Vec<usize>,
+    /// For each node, the line that it took first in each sample.
+    first: Vec<Rc<[Line<'a>]>>,
+}
+
+#[derive(Clone)]
+struct Frame {
+    count: Size,
+    nodes: Vec<Node>,
+    /// The samples in which it has a first round.
+    active: Rc<[usize]>,
+}
+
+/// What trying a node on every sample showed.
+struct Trial<'a> {
+    at: Vec<usize>,
+    first: Vec<Line<'a>>,
+    /// The width of its lines, if they all have one.
+    width: Option<usize>,
+    lines: usize,
+    kinds: usize,
+}
+
+struct Search<'a> {
+    samples: &'a [Vec<Line<'a>>],
+    /// By cost, then by age.
+    queue: BTreeMap<(usize, usize), Draft<'a>>,
+    work: usize,
+}
+
+/// The layouts that fit, the simplest first.
+pub fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Vec<Node>> {
+    let mut search = Search {
+        samples,
+        queue: BTreeMap::new(),
+        work: 0,
+    };
+    let whole = Frame {
+        count: Size::Fixed(1),
+        nodes: Vec::new(),
+        active: (0..samples.len()).collect(),
+    };
+    search.offer(Draft {
+        cost: 0,
+        frames: vec![whole],
+        at: vec![0; samples.len()],
+        first: Vec::new(),
+    });
+    let (mut found, mut ceiling, mut budget) = (Vec::new(), usize::MAX, WORK);
+    let mut rivals: HashMap<_, usize> = HashMap::new();
+    while let Some((_, mut draft)) = search.queue.pop_first()
+        && draft.cost <= ceiling
+        && search.work < budget
+    {
+        let open: Vec<_> = draft.frames.iter().map(|frame| frame.count).collect();
+        let earlier = rivals.entry((draft.at.clone(), open)).or_default();
+        *earlier += 1;
+        if *earlier > MAX_RIVALS {
+            continue;
+        }
+        if draft.frames.len() == 1 && samples.iter().map(Vec::len).eq(draft.at.iter().copied()) {
+            ceiling = ceiling.min(draft.cost + MARGIN);
+            budget = budget.min(search.work * 3 / 2 + WORK / 10);
+            found.push(draft.frames.remove(0).nodes);
+        } else {
+            search.extend(&draft);
+        }
+    }
+    found
+}
+
+impl<'a> Draft<'a> {
+    fn frame(&self) -> &Frame {
+        self.frames.last().expect("the whole input is a frame")
+    }
+
+    fn value(&self, slot: Slot, sample: usize) -> Option<Int> {
+        integer(self.first.get(slot.node)?[sample].get(slot.position)?)
+    }
+
+    fn size(&self, size: Size, sample: usize) -> Option<usize> {
+        size.eval(|slot| self.value(slot, sample))
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.frames.iter().flat_map(|frame| &frame.nodes)
+    }
+
+    fn is_open(&self, slot: Slot) -> bool {
+        self.frames
+            .iter()
+            .any(|frame| frame.count.slots().any(|count| count == slot))
+    }
+
+    /// How many of the latest nodes have this shape.
+    fn run_of(&self, shape: Shape) -> usize {
+        let has_it = |node: &&Node| matches!(node, Node::Line(_, other) | Node::Block(_, _, other) if *other == shape);
+        self.frame().nodes.iter().rev().take_while(has_it).count()
+    }
+
+    fn counts_lines(&self, slot: Slot) -> bool {
+        let counts = |node: &Node| matches!(node, Node::Block(_, Size::Of(count, _), _) | Node::Repeat(Size::Of(count, _), _) if *count == slot);
+        self.nodes().any(counts)
+    }
+
+    /// Each size that could come next, with its cost. Of equal integers, the cheapest is the first
+    /// on the latest line that counts nothing yet.
+    fn sizes(&self) -> Vec<(Size, usize)> {
+        let active = &self.frame().active;
+        let values = |slot| active.iter().map(move |sample| self.value(slot, *sample));
+        let mut slots = Vec::new();
+        for node in self.nodes() {
+            if let &Node::Line(node, Shape::Tuple(width) | Shape::List { lead: width, .. }) = node {
+                slots.extend((0..width).map(|position| Slot { node, position }));
+            }
+        }
+        let used: Vec<_> = self.nodes().flat_map(Node::counts).collect();
+        let is_used = |slot: &Slot| used.contains(slot) || self.is_open(*slot);
+        slots.retain(|slot| {
+            active
+                .iter()
+                .all(|sample| self.size(Size::Of(*slot, Form::Same), *sample).is_some())
+        });
+        slots.sort_by_key(|slot| (Reverse(slot.node), slot.position));
+        slots.truncate(MAX_COUNTS);
+        slots.sort_by_key(is_used);
+        let mut sizes = Vec::new();
+        for (index, slot) in slots.iter().enumerate() {
+            let twins = slots[..index]
+                .iter()
+                .filter(|twin| values(**twin).eq(values(*slot)));
+            let cost = twins.count() + usize::from(is_used(slot));
+            // Among numbers that never vary, some formula or other is bound to fit.
+            let odd = cost
+                + if constant(values(*slot)).is_some() {
+                    16
+                } else {
+                    7
+                };
+            sizes.push((Size::Of(*slot, Form::Same), cost));
+            sizes.push((Size::Of(*slot, Form::OneLess), cost + 4));
+            sizes.extend(
+                [Form::OneMore, Form::Double, Form::PowerOfTwo]
+                    .map(|form| (Size::Of(*slot, form), odd)),
+            );
+            let partners = slots
+                .iter()
+                .filter(|other| other.node == slot.node && *other >= slot);
+            sizes.extend(partners.map(|other| (Size::Product(*slot, *other), odd + 2)));
+        }
+        sizes
+    }
+
+    fn with(&self, node: Node, cost: usize, at: Vec<usize>) -> Self {
+        let mut next = Self {
+            cost: self.cost + cost,
+            frames: self.frames.clone(),
+            at,
+            first: self.first.clone(),
+        };
+        next.frames
+            .last_mut()
+            .expect("the whole input is a frame")
+            .nodes
+            .push(node);
+        next
+    }
+}
+
+impl<'a> Search<'a> {
+    fn offer(&mut self, draft: Draft<'a>) {
+        self.work += 400 + 8 * self.samples.len();
+        self.queue.insert((draft.cost, self.work), draft);
+    }
+
+    fn extend(&mut self, draft: &Draft<'a>) {
+        self.work += 1000 + 20 * self.samples.len();
+        self.close(draft);
+        if draft.first.len() == MAX_NODES {
+            return;
+        }
+        let sizes = draft.sizes();
+        self.add(draft, None, &sizes);
+        for &(size, cost) in &sizes {
+            // Lines of one width can be split in many ways, so the unusual ways must wait their turn.
+            let oddness = match size {
+                _ if size.slots().any(|slot| draft.is_open(slot)) => 24,
+                Size::Of(slot, Form::Same | Form::OneLess) => {
+                    if draft.counts_lines(slot) {
+                        6
+                    } else {
+                        0
+                    }
+                }
+                _ => 16,
+            };
+            self.add(draft, Some((size, cost + 4 + oddness)), &sizes);
+            self.open(draft, size, cost + 6);
+        }
+        let run = |sample: &usize| {
+            let rest = &self.samples[*sample][draft.at[*sample]..];
+            rest.iter()
+                .take(1000)
+                .take_while(|line| line.len() == rest[0].len())
+                .count()
+        };
+        if let Some(run @ 4..1000) = draft.frame().active.iter().map(run).min() {
+            self.work += run * self.samples.len();
+            self.add(draft, Some((Size::Fixed(run), 45)), &sizes);
+        }
+    }
+
+    /// Offers each shape that fits the next line, or the next `block` of lines.
+    fn add(&mut self, draft: &Draft<'a>, block: Option<(Size, usize)>, sizes: &[(Size, usize)]) {
+        let id = draft.first.len();
+        let has_line = |sample: &&usize| {
+            let left = self.samples[**sample].len() - draft.at[**sample];
+            let wanted = block.map_or(Some(1), |(size, _)| draft.size(size, **sample));
+            wanted.is_some_and(|wanted| (1..=left).contains(&wanted))
+        };
+        let Some(&probe) = draft.frame().active.iter().find(has_line) else {
+            return;
+        };
+        let line = self.samples[probe][draft.at[probe]];
+        self.work += sizes.len();
+        for (shape, cost) in shapes(line, id, sizes, |size| draft.size(size, probe)) {
+            let node = match block {
+                Some((size, _)) => Node::Block(id, size, shape),
+                None if shape == Shape::Keyed => continue,
+                None => Node::Line(id, shape),
+            };
+            let Some(trial) = self.try_node(draft, &node) else {
+                continue;
+            };
+            let counts_lines = |slot| {
+                draft.is_open(slot)
+                    || block.is_some_and(|(size, _)| size.slots().any(|count| count == slot))
+            };
+            // Short lines of one width match a small number by accident.
+            let doubt = match (shape, trial.width) {
+                (Shape::Keyed, Some(_)) => continue,
+                (Shape::Tuple(_), _) if block.is_none() => {
+                    10 * draft.run_of(shape).saturating_sub(1)
+                }
+                // Any few lines can be told apart by their first tokens.
+                (Shape::Keyed, None) => 12 * trial.kinds.saturating_sub(trial.lines / 4),
+                (Shape::List { lead: 1.., len }, Some(_))
+                    if len.slots().any(|slot| slot.node != id) =>
+                {
+                    20
+                }
+                (Shape::List { lead: 1.., .. }, Some(..=3)) | (Shape::List { .. }, Some(..=1)) => 6,
+                (Shape::List { len, .. }, Some(..=3)) if !matches!(len, Size::Of(slot, Form::Same) if !counts_lines(slot)) => {
+                    8
+                }
+                (
+                    Shape::List {
+                        len: Size::Of(Slot { position: 2.., .. }, _),
+                        ..
+                    },
+                    Some(..=3),
+                ) if block.is_none() => 8,
+                (Shape::List { lead: 1.., len }, None)
+                    if len.slots().any(|slot| slot.node != id) =>
+                {
+                    // Unless it never varies, the first token is rather one more item of a list.
+                    let leads = trial.first.iter().filter_map(|line| line.first());
+                    if constant(leads).is_some() { 0 } else { 10 }
+                }
+                (Shape::List { len, .. }, _) if block.is_some_and(|(rows, _)| rows == len) => 2,
+                (Shape::List { .. }, Some(_))
+                    if matches!(block, Some((Size::Of(_, Form::OneLess), _))) =>
+                {
+                    10
+                }
+                _ => 0,
+            };
+            let mut next = draft.with(
+                node,
+                cost + doubt + block.map_or(0, |(_, cost)| cost),
+                trial.at,
+            );
+            next.first.push(trial.first.into());
+            self.offer(next);
+        }
+    }
+
+    fn try_node(&mut self, draft: &Draft<'a>, node: &Node) -> Option<Trial<'a>> {
+        let (mut at, mut first) = (draft.at.clone(), vec![&[][..]; self.samples.len()]);
+        let (mut narrowest, mut widest, mut lines) = (usize::MAX, 0, 0);
+        let mut kinds = Kinds::default();
+        for &sample in draft.frame().active.iter() {
+            self.work += 10;
+            let on_line = |id, shape, line: Line<'a>| {
+                self.work += 1;
+                first[sample] = line;
+                lines += 1;
+                (narrowest, widest) = (narrowest.min(line.len()), widest.max(line.len()));
+                (self.work < WORK).then(|| kinds.note(id, shape, line))?
+            };
+            let latest = draft.first.iter().map(|lines| lines[sample]).collect();
+            let mut walker = Walker {
+                lines: &self.samples[sample],
+                at: at[sample],
+                latest,
+                on_line,
+            };
+            walker.nodes(std::slice::from_ref(node))?;
+            at[sample] = walker.at;
+        }
+        (widest > 0).then_some(Trial {
+            at,
+            first,
+            width: (narrowest == widest).then_some(widest),
+            lines,
+            kinds: kinds.count(),
+        })
+    }
+
+    fn open(&mut self, draft: &Draft<'a>, count: Size, cost: usize) {
+        let Size::Of(slot, form @ (Form::Same | Form::OneLess)) = count else {
+            return;
+        };
+        // Nothing tests a repeat until it closes, so all but the usual kind must wait their turn.
+        let doubts = [
+            form != Form::Same,
+            slot.node + 1 < draft.first.len(),
+            slot.node > 0,
+            draft.frames.len() > 1,
+            draft.counts_lines(slot),
+        ];
+        let rounds = |sample: &usize| draft.size(count, *sample);
+        let has_room = |sample: &usize| {
+            rounds(sample)
+                .is_some_and(|rounds| rounds <= self.samples[*sample].len() - draft.at[*sample])
+        };
+        let active = &draft.frame().active;
+        if draft.frames.len() > MAX_OPEN_REPEATS
+            || draft.frame().nodes.is_empty()
+            || draft.is_open(slot)
+            || !active.iter().all(has_room)
+            || active.iter().all(|sample| rounds(sample) < Some(2))
+        {
+            return;
+        }
+        let active = active
+            .iter()
+            .copied()
+            .filter(|sample| rounds(sample) > Some(0))
+            .collect();
+        let mut next = draft.clone();
+        next.cost += cost + 8 * doubts.into_iter().filter(|doubt| *doubt).count();
+        next.frames.push(Frame {
+            count,
+            nodes: Vec::new(),
+            active,
+        });
+        self.offer(next);
+    }
+
+    /// Ends the innermost repeat, if its body fits the later rounds too.
+    fn close(&mut self, draft: &Draft<'a>) -> Option<()> {
+        let frame = draft.frame();
+        // A body of one line is a block.
+        if draft.frames.len() == 1 || frame.nodes.len() < 2 {
+            return None;
+        }
+        let mut at = draft.at.clone();
+        let mut kinds = Kinds::default();
+        for &sample in frame.active.iter() {
+            let on_line = |id, shape, line| {
+                self.work += 2;
+                (self.work < WORK).then(|| kinds.note(id, shape, line))?
+            };
+            let latest = draft.first.iter().map(|lines| lines[sample]).collect();
+            let mut walker = Walker {
+                lines: &self.samples[sample],
+                at: at[sample],
+                latest,
+                on_line,
+            };
+            (1..walker.size(frame.count)?).try_for_each(|_| walker.nodes(&frame.nodes))?;
+            at[sample] = walker.at;
+        }
+        let mut outside = draft.clone();
+        let Frame { count, nodes, .. } = outside.frames.pop()?;
+        self.offer(outside.with(Node::Repeat(count, nodes), 0, at));
+        Some(())
+    }
+}
+
+/// The shapes that `line` could have as the first of node `id`, with their costs.
+fn shapes(
+    line: Line,
+    id: usize,
+    sizes: &[(Size, usize)],
+    value: impl Fn(Size) -> Option<usize>,
+) -> Vec<(Shape, usize)> {
+    let width = line.len();
+    let mut shapes = vec![(Shape::Keyed, 30)];
+    shapes.extend((width <= MAX_TUPLE).then_some((Shape::Tuple(width), 10 + 3 * width)));
+    let mut list = |lead: usize, len, cost: usize| {
+        shapes.push((Shape::List { lead, len }, 12 + 3 * lead + cost))
+    };
+    if width > 4 {
+        list(0, Size::Fixed(width), 20);
+    }
+    for &(len, cost) in sizes {
+        match value(len) {
+            // An empty list takes no line, so this one says nothing against it.
+            Some(items) if items == 0 || items == width => list(0, len, cost),
+            Some(items) if items < width && width - items <= MAX_LEAD => {
+                list(width - items, len, cost + 4)
+            }
+            _ => {}
+        }
+    }
+    for lead in 1..=MAX_LEAD.min(width) {
+        for position in
+            (0..lead).filter(|position| integer(line[*position]) == Some((width - lead) as Int))
+        {
+            list(lead, Size::Of(Slot { node: id, position }, Form::Same), 0);
+        }
+    }
+    shapes
+}
+
+/// How many bits it takes to say what sort of token stands at each place of a layout, given the
+/// lines of its nodes. A layout that mixes unlike things, such as lengths and strings, takes more.
+pub fn disorder(layout: &[Node], taken: &[Vec<Line>]) -> f64 {
+    const LENGTHS: usize = 12;
+    let mut bits = 0.0;
+    let mut measure = |node: &Node| {
+        let (Node::Line(id, shape) | Node::Block(id, _, shape)) = node else {
+            return;
+        };
+        let apart = match shape {
+            Shape::Tuple(width) | Shape::List { lead: width, .. } => *width,
+            Shape::Keyed => 1,
+        };
+        let mut seen = vec![[0.0; 2 * LENGTHS]; apart + 1];
+        for (position, token) in taken[*id].iter().flat_map(|line| line.iter().enumerate()) {
+            let sort = token.len().min(LENGTHS) - 1
+                + LENGTHS * usize::from(matches!(token[0], b'0'..=b'9' | b'-'));
+            seen[position.min(apart)][sort] += 1.0;
+        }
+        for sorts in seen {
+            let total: f64 = sorts.iter().sum();
+            let occurring = sorts.iter().filter(|count| **count > 0.0);
+            bits += occurring
+                .map(|count| 1.0 + count * f64::log2(total / count))
+                .sum::<f64>();
+        }
+    };
+    layout.iter().for_each(|node| node.walk(&mut measure));
+    bits
+}

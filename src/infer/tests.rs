@@ -1,0 +1,1 @@
+//! Inference on generators as contestants write them.

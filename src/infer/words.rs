@@ -1,0 +1,138 @@
+//! The types of tokens that are not integers: reals, words and alphabets.
+
+use super::Bounds;
+use super::numbers::HANDFUL;
+use super::sample::{Token, few};
+
+const MAX_WORDS: usize = 100;
+
+/// Whether these are numbers with fractions, in whatever notation.
+pub fn is_real(tokens: &[Token]) -> bool {
+    let is_number = |token: &Token| {
+        let is_whole = |digits: &[u8]| {
+            digits.first().is_some_and(u8::is_ascii_digit)
+                && digits.last().is_some_and(u8::is_ascii_digit)
+        };
+        is_whole(token.strip_prefix(b"-").unwrap_or(token))
+            && str::from_utf8(token).is_ok_and(|text| text.parse::<f64>().is_ok())
+    };
+    tokens.iter().all(is_number) && tokens.iter().any(|token| token.contains(&b'.'))
+}
+
+/// The type of reals, unless one has an exponent.
+pub fn real(tokens: &[Token], bounds: Bounds) -> Option<String> {
+    let mut numbers = Vec::new();
+    for token in tokens {
+        let text = str::from_utf8(token)
+            .ok()
+            .filter(|text| !text.contains(['e', 'E']))?;
+        numbers.push((text.parse::<f64>().ok()?, text));
+    }
+    let digits = numbers
+        .iter()
+        .filter_map(|(_, text)| Some(text.split_once('.')?.1.len()))
+        .max()?;
+    let (low, high) = (
+        numbers.iter().min_by(|a, b| a.0.total_cmp(&b.0))?,
+        numbers.iter().max_by(|a, b| a.0.total_cmp(&b.0))?,
+    );
+    let (low, high) = match bounds {
+        Bounds::Seen => (low.1.to_owned(), high.1.to_owned()),
+        Bounds::Guessed => {
+            let round = 10_f64.powf(high.0.max(-low.0).max(1.0).log10().ceil());
+            (
+                if low.0 < 0.0 { -round } else { 0.0 }.to_string(),
+                round.to_string(),
+            )
+        }
+    };
+    Some(format!("real({low}, {high}, digits = {digits})"))
+}
+
+/// The few words that `tokens` are drawn from, if they recur too often to be free strings.
+pub fn vocabulary<'a>(tokens: &[Token<'a>]) -> Option<Vec<Token<'a>>> {
+    let words = few(tokens.iter().copied(), 8)?;
+    let letters = words.iter().all(|word| word.len() == 1);
+    let recur = tokens.len() > words.len() * if tokens.len() > HANDFUL { 4 } else { 1 };
+    // All the short strings over a tiny alphabet are few as well.
+    let are_strings = !letters && words.len() > 3 && few(words.concat(), 3).is_some();
+    ((recur || letters) && !are_strings).then_some(words)
+}
+
+/// `word(…)` with every token that was seen.
+pub fn word(tokens: &[Token]) -> Option<String> {
+    let words: Option<Vec<_>> = few(tokens.iter().copied(), MAX_WORDS)?
+        .into_iter()
+        .map(quoted)
+        .collect();
+    Some(format!("word({})", words?.join(", ")))
+}
+
+/// A token as a description spells it, unless it cannot. A `\` is left to the TOML around it.
+pub fn quoted(token: Token) -> Option<String> {
+    let text = str::from_utf8(token)
+        .ok()
+        .filter(|text| !text.contains(char::is_control))?;
+    let quote = ['"', '\'']
+        .into_iter()
+        .find(|quote| !text.contains(*quote))?;
+    Some(format!("{quote}{text}{quote}"))
+}
+
+/// The symbols in `tokens` with how often each occurs, the simplest first.
+pub fn census(tokens: &[Token]) -> Vec<(u8, usize)> {
+    let mut counts = [0; 256];
+    tokens
+        .iter()
+        .flat_map(|token| token.iter())
+        .for_each(|symbol| counts[usize::from(*symbol)] += 1);
+    let mut census: Vec<_> = (0..=u8::MAX)
+        .zip(counts)
+        .filter(|(_, count)| *count > 0)
+        .collect();
+    let rank = |symbol: u8| match symbol {
+        b'.' => 0,
+        b'#' => 1,
+        b'0'..=b'9' | b'a'..=b'z' => 2,
+        b'A'..=b'Z' => 3,
+        _ => 4,
+    };
+    census.sort_by_key(|(symbol, _)| rank(*symbol));
+    census
+}
+
+/// The alphabet of `tokens`, in quotes.
+pub fn alphabet(tokens: &[Token], bounds: Bounds) -> Option<String> {
+    let mut symbols: Vec<_> = census(tokens)
+        .into_iter()
+        .map(|(symbol, _)| symbol)
+        .collect();
+    for class in [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'] {
+        if bounds == Bounds::Guessed
+            && symbols.len() > 4
+            && symbols.iter().all(|symbol| class.contains(symbol))
+        {
+            symbols = class.collect();
+        }
+    }
+    symbols_of(&symbols)
+}
+
+/// These symbols in quotes, with ranges for runs of letters or digits.
+pub fn symbols_of(symbols: &[u8]) -> Option<String> {
+    let mut text = Vec::new();
+    for run in symbols
+        .chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && a + 1 == *b)
+    {
+        match run {
+            // Anywhere but at the end, it could read as a range.
+            [b'-'] => {}
+            [first, _, _, .., last] => text.extend([*first, b'-', *last]),
+            _ => text.extend(run),
+        }
+    }
+    text.extend(symbols.iter().find(|symbol| **symbol == b'-'));
+    text.iter()
+        .all(u8::is_ascii_graphic)
+        .then(|| quoted(&text))?
+}
