@@ -4,6 +4,7 @@ mod base;
 mod cases;
 mod cli;
 mod compare;
+mod export;
 mod format;
 mod infer;
 mod judge;

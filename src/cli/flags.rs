@@ -165,7 +165,7 @@ pub struct RunFlags {
     pub comparing: CompareFlags,
 }
 
-fn jobs(text: &str) -> Result<NonZeroUsize, String> {
+pub fn jobs(text: &str) -> Result<NonZeroUsize, String> {
     text.parse()
         .ok()
         .filter(|jobs: &NonZeroUsize| jobs.get() <= MAX_JOBS)

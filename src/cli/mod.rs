@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod diff;
+mod export;
 mod flags;
 mod import;
 mod init;
@@ -37,6 +38,7 @@ enum Command {
     Check(Box<check::Check>),
     Solve(Box<solve::Solve>),
     Validate(Box<validate::Validate>),
+    Export(Box<export::Export>),
     Show(show::Show),
     Diff(Box<diff::Diff>),
     Init(init::Init),
@@ -71,6 +73,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Solve(command) => command.run(),
             Self::Validate(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Init(command) => command.run(),

@@ -4,6 +4,8 @@ mod case_folders;
 mod checkers;
 mod comparing;
 mod confinement;
+mod export;
+mod export_programs;
 mod import;
 mod languages;
 mod pictures;
