@@ -15,7 +15,8 @@ use crate::regress::{Build, Row, Standing, Table};
 const LINE: usize = 160;
 
 pub fn milliseconds(time: Duration) -> String {
-    format!("{} ms", time.as_millis())
+    let decimals = usize::from(time < Duration::from_millis(10));
+    format!("{:.decimals$} ms", time.as_secs_f64() * 1000.0)
 }
 
 pub fn mebibytes(size: ByteSize) -> String {
