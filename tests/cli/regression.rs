@@ -251,6 +251,7 @@ fn a_table_too_wide_for_the_screen_gets_a_letter_a_case() {
         .exits(1)
         .says("3 of 8 solutions passed");
     ran.says("awk $1 != 2 { print 2 * $1 }  .W...\n")
+        .says("1: 1  2: 2  3: 3")
         .says("first fails 4");
 }
 

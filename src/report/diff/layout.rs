@@ -78,6 +78,10 @@ impl Layout {
             if rows.len() >= context.len() + ROWS {
                 break;
             }
+            // After a missing or an extra line, both outputs still get a labelled row.
+            let is_labelled = |side| rows.iter().any(|row| row.side == side);
+            let is_shared =
+                pairing.same && is_labelled(Side::Expected) && is_labelled(Side::Actual);
             for (at, index) in [pairing.expected, pairing.actual].into_iter().enumerate() {
                 let (side, excerpt) = sides[at];
                 let Some(index) = index else {
@@ -89,8 +93,8 @@ impl Layout {
                 let line = &excerpt.lines[index];
                 last_shown[at] = line.number;
                 match side {
-                    Side::Actual if pairing.same => {}
-                    _ if pairing.same => rows.push(Row::plain(Side::Both, line)),
+                    Side::Actual if is_shared => {}
+                    _ if is_shared => rows.push(Row::plain(Side::Both, line)),
                     _ if step == 0 => rows.push(Row::marked(side, excerpt)),
                     _ => rows.push(Row::plain(side, line)),
                 }

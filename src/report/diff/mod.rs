@@ -88,7 +88,8 @@ mod tests {
         let lines = [
             "          1 | a",
             "expected  2 | b",
-            "          3 | c",
+            "expected  3 | c",
+            "actual    2 | c",
             "          4 | d",
         ];
         shows(Rule::default(), "a\nb\nc\nd\n", "a\nc\nd\n", &lines);

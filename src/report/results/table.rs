@@ -71,35 +71,67 @@ fn list(table: &Table, row: &Row) -> Vec<String> {
     lines
 }
 
-/// A line for each case and a column for each solution, if that fits.
+/// Every run with its time and memory, with solutions or else cases across, if either fits.
 fn side_by_side(table: &Table, columns: usize) -> Option<Vec<String>> {
     let is_judged = |case: &usize| table.rows.iter().any(|row| row.cells[*case].is_some());
     let cases: Vec<_> = (0..table.cases.len()).filter(is_judged).collect();
     if cases.len() > LISTED {
         return None;
     }
+    let case_names: Vec<_> = cases
+        .iter()
+        .map(|case| escape_line(&table.cases[*case].name))
+        .collect();
+    let solutions: Vec<_> = table
+        .rows
+        .iter()
+        .map(|row| escape_line(&row.solution))
+        .collect();
+    let cell = |row: usize, case: usize| table.rows[row].cells[cases[case]].as_ref();
+    let fits = |lines: &Vec<String>| lines.iter().all(|line| width(line) <= columns);
+    let by_case = Some(grid(&case_names, &solutions, |case, row| cell(row, case)));
+    by_case
+        .filter(fits)
+        .or_else(|| Some(grid(&solutions, &case_names, cell)).filter(fits))
+}
+
+fn grid<'a>(
+    down: &[String],
+    across: &[String],
+    cell: impl Fn(usize, usize) -> Option<&'a Cell>,
+) -> Vec<String> {
     let mut lines = vec![vec![String::new()]];
-    lines.extend(
-        cases
-            .iter()
-            .map(|case| vec![escape_line(&table.cases[*case].name)]),
-    );
-    for row in &table.rows {
-        let cells = cases.iter().map(|case| {
-            row.cells[*case]
-                .as_ref()
-                .map(measures)
-                .unwrap_or_default()
-                .to_vec()
-        });
-        let cells = aligned(&cells.collect::<Vec<_>>(), |column| column > 0);
-        let column = std::iter::once(styled(BOLD, escape_line(&row.solution))).chain(cells);
-        lines
-            .iter_mut()
-            .zip(column)
-            .for_each(|(line, cell)| line.push(format!(" {cell}")));
+    lines.extend(down.iter().map(|name| vec![name.clone()]));
+    for (x, name) in across.iter().enumerate() {
+        let cells: Vec<_> = (0..down.len())
+            .map(|y| cell(y, x).map(measures).unwrap_or_default().to_vec())
+            .collect();
+        let column =
+            std::iter::once(styled(BOLD, name)).chain(aligned(&cells, |column| column > 0));
+        for (line, cell) in lines.iter_mut().zip(column) {
+            line.push(format!(" {cell}"));
+        }
     }
-    Some(aligned(&lines, |_| false)).filter(|lines| lines.iter().all(|line| width(line) <= columns))
+    aligned(&lines, |_| false)
+}
+
+/// The cases' numbers and names, as many to a line as fit.
+fn legend(table: &Table, columns: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for (number, case) in (1..).zip(&table.cases) {
+        let entry = format!(
+            "{} {}",
+            styled(DIM, format!("{number}:")),
+            escape_line(&case.name)
+        );
+        match lines.last_mut() {
+            Some(line) if width(line) + 2 + width(&entry) <= columns => {
+                *line += &format!("  {entry}")
+            }
+            _ => lines.push(entry),
+        }
+    }
+    lines
 }
 
 /// A line for each solution and a letter for each case, in as many blocks as the screen needs.
@@ -146,6 +178,9 @@ fn strips(table: &Table, columns: usize) -> Vec<String> {
             DIM,
             ". AC  W WA  T TLE  M MLE  O OLE  R RE  C CE  U UNCHECKED",
         ));
+    }
+    if cases.len() <= LISTED {
+        lines.extend(legend(table, columns));
     }
     lines
 }
