@@ -50,6 +50,9 @@ pub struct Section<'a> {
     pub body: Vec<Line<'a>>,
 }
 
+/// How far after one label another on the same line is looked for, in bytes.
+const LABEL_REACH: usize = 200;
+
 const WRONG: &str = "오답|(?:내|제|나의|잘못된|틀린|실제|현재|코드|실행) ?(?:코드 ?)?(?:답|출력|결과)값?\
     |(?:my|your|wrong|actual|received|program)(?: (?:answer|output|result))?|got|wa";
 const ANSWER: &str = "(?:올바른|예상|기대|정답) ?(?:답|출력|결과)값?|정답|답|기[대댓] ?값\
@@ -177,7 +180,7 @@ fn labelled(number: usize, text: &str, context: Context) -> Vec<Section<'_>> {
         };
         rest = &rest[end..];
         next = LATER_LABEL
-            .captures(rest)
+            .captures(&rest[..rest.floor_char_boundary(LABEL_REACH)])
             .filter(|later| later.get(8).is_some_and(|end| !end.is_empty()));
         let until = next.as_ref().and_then(|later| later.get(0));
         let mut value = rest[..until.map_or(rest.len(), |later| later.start())].trim();

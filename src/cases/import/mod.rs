@@ -12,6 +12,7 @@ pub use topcoder::Literal;
 
 /// The largest file that is searched for examples.
 pub const MAX_BYTES: u64 = 16 << 20;
+const MAX_LINES: usize = 1_000_000;
 
 /// Whether a text is a legal input of the problem.
 pub type IsValid<'a> = &'a dyn Fn(&str) -> bool;
@@ -73,6 +74,11 @@ pub fn read(file: &Blob, name: &str, is_valid: Option<IsValid>) -> Result<Found>
         )));
     }
     let text = plain(&text);
+    if text.lines().count() > MAX_LINES {
+        return Err(Error::Input(format!(
+            "{name}: longer than the limit of {MAX_LINES} lines for importing"
+        )));
+    }
     if let Some(json) = json::within(&text) {
         return json::read(&json).map_err(|cause| Error::Input(format!("{name}: {cause}")));
     }
