@@ -50,7 +50,7 @@ pub struct Section<'a> {
     pub body: Vec<Line<'a>>,
 }
 
-/// How far after one label another on the same line is looked for, in bytes.
+/// How far from a line's start, or from the label before, a label is looked for, in bytes.
 const LABEL_REACH: usize = 200;
 
 const WRONG: &str = "오답|(?:내|제|나의|잘못된|틀린|실제|현재|코드|실행) ?(?:코드 ?)?(?:답|출력|결과)값?\
@@ -136,9 +136,11 @@ fn split(number: usize, text: &str, context: Context) -> (&str, Vec<Section<'_>>
     let Some(word) = text.find(is_word) else {
         return (text, Vec::new());
     };
-    let sections = labelled(number, text, context);
-    if !sections.is_empty() {
-        return ("", sections);
+    if word < LABEL_REACH {
+        let sections = labelled(number, text, context);
+        if !sections.is_empty() {
+            return ("", sections);
+        }
     }
     let (row, rest) = text.split_at(word);
     let row = row.trim_end_matches([' ', '/', '(', ',']);
