@@ -1,0 +1,103 @@
+//! `disprove stress`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rand::TryRng;
+use rand::rngs::SysRng;
+
+use super::findings::{Hunt, Ledger};
+use super::flags::ProblemFlag;
+use super::{Status, watch};
+use crate::base::{Context, Error, Result, Shard, units};
+use crate::cases::Content;
+use crate::judge::{Judge, Solution};
+use crate::problem::{Builtin, Problem};
+use crate::stress::{self, Plan};
+use crate::trials::Trials;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+/// Search for an input that breaks a solution, then shrink it, show it and save it
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  disprove stress a.cpp -p monkey\n  disprove stress a.cpp --gen gen.py --reference brute.cpp\n\nWithout a solution, tests the fast solver against the reference; without a problem too, on every built-in one.")]
+pub struct Stress {
+    /// Repeats an earlier run [default: a random one; 0 with --shard]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many cases to generate
+    #[arg(short = 'n', long = "count", value_name = "CASES")]
+    count: Option<u64>,
+    /// How long to search [default: 10s, unless -n is given]
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    time: Option<Duration>,
+    /// Report the first failing input as it is
+    #[arg(long)]
+    no_shrink: bool,
+    /// Do only part I of N of the work
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Run again whenever a source is saved, last failure first
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    hunt: Hunt,
+}
+
+impl Stress {
+    pub fn run(&self) -> Result<Status> {
+        let mut last_failure = None;
+        if !self.watch {
+            return self.round(&mut last_failure);
+        }
+        let paths = watch::files_of(&self.hunt.solutions.sources(), self.hunt.problem()?.as_ref());
+        watch::watch(&paths, || self.round(&mut last_failure))
+    }
+
+    fn round(&self, last_failure: &mut Option<PathBuf>) -> Result<Status> {
+        let problems = match self.hunt.problem()? {
+            Some(problem) => vec![problem],
+            None if self.hunt.solutions.sources().is_empty() => Builtin::ALL.into_iter().map(|builtin| self.hunt.adjusted(Problem::of(builtin))).collect::<Result<_>>()?,
+            None => return Err(ProblemFlag::missing()),
+        };
+        // Shards must agree on the seed without being told.
+        let seed = match self.seed.or(self.shard.map(|_| 0)) {
+            Some(seed) => seed,
+            None => SysRng.try_next_u64().or_judge(|| "cannot pick a seed")? % 1_000_000,
+        };
+        let time = self.time.or(self.count.is_none().then_some(DEFAULT_TIME)).map(|time| time / problems.len() as u32);
+        let (mut ledger, is_tour) = (Ledger::default(), problems.len() > 1);
+        self.hunt.running.parallel(|| {
+            for problem in problems {
+                if problem.format.is_none() && problem.generator.is_none() {
+                    return Err(Error::Input("nothing makes inputs: describe `input` in a problem file, or pass --gen".into()));
+                }
+                let mut saved = problem.cases(self.hunt.cases.as_deref())?;
+                // One folder then holds the cases of all the problems.
+                saved.retain(|case| !is_tour || case.input.open().is_ok_and(|input| input.bytes().is_ok_and(|input| problem.format.iter().all(|format| format.read(&input).is_ok()))));
+                saved.sort_by_key(|case| !matches!(&case.input, Content::File(path) if Some(path) == last_failure.as_ref()));
+                let judge = self.hunt.running.judge(problem)?;
+                let (trials, solutions) = self.contestants(&judge)?;
+                let search = stress::search(&trials, &solutions, Plan { saved: &saved, seed, count: self.count, time, shard: self.shard.unwrap_or(Shard::WHOLE) })?;
+                self.hunt.settle(&trials, solutions.iter().zip(search.hits.clone()).collect(), Some(&search), (seed, !self.no_shrink), &mut ledger)?;
+            }
+            Ok(())
+        })?;
+        *last_failure = ledger.first_saved.clone();
+        self.hunt.close(&ledger, seed)
+    }
+
+    /// The solutions that were named, or else the problem's own fast one.
+    fn contestants<'j>(&self, judge: &'j Judge) -> Result<(Trials<'j>, Vec<Solution>)> {
+        let (problem, sources) = (&judge.problem, self.hunt.solutions.sources());
+        if !sources.is_empty() {
+            return Ok((Trials::new(judge), self.hunt.build(judge, &sources)?));
+        }
+        let solutions = match (problem.builtin(), &problem.model) {
+            (Some(builtin), _) => vec![judge.enter_function(format!("the fast {} solver", builtin.name()), builtin.fast())],
+            (None, Some(model)) if problem.reference.is_some() => self.hunt.build(judge, &[model.as_solution()])?,
+            (None, _) => return Err(Error::Input("which solution? Name one; without one, the problem needs a `model` and a `reference` to compare".into())),
+        };
+        Ok((Trials::without_model(judge), solutions))
+    }
+}

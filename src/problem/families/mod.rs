@@ -1,0 +1,45 @@
+//! Drawing a problem's inputs. The built-in problems add families that know their rules, such as a
+//! budget that just suffices, which no description of the input could suggest.
+
+mod mazemaker;
+mod monkey;
+mod robot;
+
+use super::{Builtin, Problem};
+use crate::format::Format;
+use crate::format::dice::Dice;
+use crate::format::generate::mask::Mask;
+use crate::format::generate::{Drawn, Scale, Unmet};
+
+/// An input, and the name of its family.
+type Made = (Vec<u8>, String);
+
+impl Problem {
+    /// An input under `format`, which is the problem's description or a narrower one.
+    pub fn draw(&self, format: &Format, scale: Scale, dice: &mut Dice) -> Result<Drawn, Unmet> {
+        const TRIES: usize = 4;
+        let builtin = self.builtin().filter(|_| scale != Scale::Least && dice.percent(if scale == Scale::Most { 60 } else { 88 }));
+        let special = |builtin: Builtin| {
+            let (rows, cols) = format.draw_sides(scale, dice)?;
+            let (input, family) = match builtin {
+                Builtin::Monkey => monkey::draw(rows, cols, dice),
+                Builtin::Robot => robot::draw(rows, cols, dice),
+                Builtin::MazeMaker => mazemaker::draw(rows, cols, dice),
+            };
+            Some(Drawn { instance: format.read(&input).ok()?, family })
+        };
+        match builtin.into_iter().cycle().take(TRIES).find_map(special) {
+            Some(drawn) => Ok(drawn),
+            None => format.draw(scale, dice),
+        }
+    }
+}
+
+/// Appends rows of `0` and `1` with spaces between.
+fn write_spaced(mask: &Mask, input: &mut Vec<u8>) {
+    for row in mask.walls.chunks(mask.cols) {
+        input.extend(row.iter().flat_map(|is_wall| [b'0' + u8::from(*is_wall), b' ']));
+        input.pop();
+        input.push(b'\n');
+    }
+}

@@ -1,0 +1,147 @@
+//! Monkey boards on which jumps matter, with budgets that just suffice or just fail.
+
+use super::{Made, write_spaced};
+use crate::format::dice::Dice;
+use crate::format::generate::mask::{Mask, Move, Place, STEPS};
+use crate::format::generate::patterns::Pattern;
+use crate::solvers;
+
+const MAX_JUMPS: usize = 30;
+const JUMPS: [Move; 8] = [(1, 2), (2, 1), (2, -1), (-1, 2), (1, -2), (-2, 1), (-1, -2), (-2, -1)];
+
+#[derive(Clone, Copy)]
+enum Family {
+    Pattern,
+    /// One winding route of steps and jumps in every direction, through solid wall.
+    Trail,
+    /// Walls from side to side, each of which costs a jump.
+    Bands,
+    /// The last move must be a jump, so an earlier shortcut is a trap.
+    SealedGoal,
+}
+
+pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
+    loop {
+        let (mask, family) = board(rows, cols, dice);
+        let board = Board::of(&mask);
+        let (jumps, budget) = board.budget(dice);
+        // Most dense boards have no route, and too many answers of -1 would test little.
+        if board.fewest_moves(MAX_JUMPS).is_some() || dice.percent(20) {
+            return (board.with(jumps), format!("{family}{budget}"));
+        }
+    }
+}
+
+fn board(rows: usize, cols: usize, dice: &mut Dice) -> (Mask, &'static str) {
+    let pattern = Pattern::any(dice);
+    let (mut mask, family) = match dice.weighted(&[(10, Family::Pattern), (5, Family::Trail), (2, Family::Bands), (3, Family::SealedGoal)]) {
+        Family::Pattern => (pattern.draw(rows, cols, dice), pattern.name()),
+        Family::Trail => (trail(rows, cols, dice), "trail"),
+        Family::Bands => (bands(rows, cols, dice), "bands"),
+        Family::SealedGoal => {
+            let mut mask = dice.pick(&[Pattern::Open, Pattern::Sparse, Pattern::Sparse, Pattern::Loops]).draw(rows, cols, dice);
+            // Now and then no jump gets in either, and the whole board is searched in vain.
+            let moves = STEPS.iter().chain(&JUMPS).take(dice.pick(&[4, 4, 4, 12]));
+            for place in moves.filter_map(|step| mask.after(mask.last(), *step)).collect::<Vec<_>>() {
+                mask.set(place, true);
+            }
+            (mask, "sealed-goal")
+        }
+    };
+    mask.set((0, 0), false);
+    mask.set(mask.last(), false);
+    (mask, family)
+}
+
+/// A depth-first walk to the goal that never comes within a step of itself.
+fn trail(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
+    let mut mask = Mask::from_fn(rows, cols, |place| place != (0, 0));
+    let mut untried = mask.clone();
+    let (goal, haste) = (mask.last(), dice.pick(&[0, 0, 20, 60]));
+    // The chance of a jump, in thousandths, that spreads the whole budget over a route of the likely length.
+    let spread = (1000 * MAX_JUMPS / (rows + cols + if haste == 0 { rows * cols / 8 } else { 2 * (rows + cols) })).min(500);
+    let (leaps, is_lonely) = (dice.pick(&[spread, spread, spread / 3, 900]), dice.flip());
+    let mut route: Vec<(Place, usize)> = vec![((0, 0), 0)];
+    while let Some(&(place, used)) = route.last().filter(|(place, _)| *place != goal) {
+        let (mut steps, mut jumps) = (STEPS, JUMPS);
+        dice.shuffle(&mut steps);
+        dice.shuffle(&mut jumps);
+        if dice.percent(haste) {
+            steps.sort_by_key(|(down, right)| -(down + right));
+            jumps.sort_by_key(|(down, right)| -(down + right));
+        }
+        let jumps = if used < MAX_JUMPS { &jumps[..] } else { &[] };
+        let moves = if dice.below(1000) < leaps { [jumps, &steps] } else { [&steps, if rows * cols < 200 { jumps } else { &[] }] };
+        let touches = |next: Place, moves: &[Move]| moves.iter().any(|step| mask.free_after(next, *step).is_some_and(|other| other != place));
+        let fits = |next: Place, is_jump: bool| next == goal || (untried.is_wall(next) && !touches(next, &STEPS) && !(is_lonely && is_jump && touches(next, &JUMPS)));
+        let landings = moves.into_iter().flatten().filter_map(|step| Some((mask.after(place, *step)?, !STEPS.contains(step))));
+        let beside_goal = STEPS.iter().any(|step| mask.after(place, *step) == Some(goal)).then_some((goal, false));
+        match beside_goal.or(landings.into_iter().find(|(next, is_jump)| fits(*next, *is_jump))) {
+            Some((next, is_jump)) => {
+                mask.set(next, false);
+                untried.set(next, false);
+                route.push((next, used + usize::from(is_jump)));
+            }
+            None => {
+                mask.set(place, true);
+                route.pop();
+            }
+        }
+    }
+    mask.sprinkle(dice.pick(&[0, 0, 0, 50, 150]), false, dice);
+    mask
+}
+
+fn bands(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
+    let (down, right) = dice.pick(&[(1, 0), (0, 1), (1, 1)]);
+    let last = down * (rows - 1) + right * (cols - 1);
+    let any = dice.between(1, MAX_JUMPS);
+    let count = dice.pick(&[MAX_JUMPS, MAX_JUMPS, MAX_JUMPS + 1, any]);
+    // A jump crosses three diagonals, and could clear two bands that lay closer than this.
+    let period = (last / (count + 1)).max(2 + down * right);
+    let mut mask = Mask::from_fn(rows, cols, |(row, col)| {
+        let at = down * row + right * col;
+        at % period == period - 1 && at / period < count
+    });
+    mask.sprinkle(dice.pick(&[0, 0, 100, 250]), true, dice);
+    mask
+}
+
+/// An input without its first line.
+struct Board(Vec<u8>);
+
+impl Board {
+    fn of(mask: &Mask) -> Self {
+        let mut text = format!("{} {}\n", mask.cols, mask.rows).into_bytes();
+        write_spaced(mask, &mut text);
+        Self(text)
+    }
+
+    fn with(&self, jumps: usize) -> Vec<u8> {
+        [format!("{jumps}\n").as_bytes(), &self.0].concat()
+    }
+
+    fn fewest_moves(&self, jumps: usize) -> Option<u32> {
+        String::from_utf8(solvers::monkey::solve(&self.with(jumps)).ok()?).ok()?.trim().parse().ok()
+    }
+
+    /// A budget, and what the family's name should say of it.
+    fn budget(&self, dice: &mut Dice) -> (usize, &'static str) {
+        let budgets: Vec<_> = (0..MAX_JUMPS).collect();
+        let least = || budgets.partition_point(|jumps| self.fewest_moves(*jumps).is_none());
+        let plenty = || {
+            let best = self.fewest_moves(MAX_JUMPS);
+            budgets.partition_point(|jumps| self.fewest_moves(*jumps) != best)
+        };
+        match dice.below(16) {
+            0..5 => (least(), "-just-enough"),
+            5 => (least().saturating_sub(1), "-one-short"),
+            6..8 => ((least() + dice.between(1, 2)).min(MAX_JUMPS), ""),
+            8..10 => (plenty(), ""),
+            10 => (plenty().saturating_sub(1), ""),
+            11..13 => (dice.between(least(), plenty()), ""),
+            13 => (dice.between(0, MAX_JUMPS), ""),
+            _ => (MAX_JUMPS, ""),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Making a failing input as small as it goes, while it stays valid and fails in the same way.
+//!
+//! Every candidate is smaller than the last in one order ([`Size`](crate::format::edit::Size)), and
+//! the first in a fixed order that fails wins, so the result is the same for any number of workers.
+
+mod below;
+mod cuts;
+mod shrinker;
+mod values;
+
+use std::time::{Duration, Instant};
+
+use crate::base::{Blob, Result};
+use crate::format::{Format, Instance};
+use crate::infer::Inferred;
+use crate::judge::{Judgement, Solution, Verdict};
+use crate::process::Limits;
+use crate::trials::Trials;
+use shrinker::{Budget, Shrinker};
+
+const RUNS: usize = 1900;
+/// An input of more bytes than this many gets a run for each, up to twice as many.
+const MAX_RUNS: usize = 2 * RUNS;
+const BYTES: u64 = 60 << 20;
+const TIME: Duration = Duration::from_secs(20);
+/// The search below the size reached stops sooner, since it usually finds nothing.
+const SEARCH_TIME: Duration = Duration::from_secs(8);
+/// Runs that the search leaves for tidying up what it finds.
+const RESERVE: usize = 60;
+
+/// An input on which a solution fails.
+#[derive(Debug, Clone)]
+pub struct Specimen {
+    pub input: Blob,
+    pub answer: Option<Blob>,
+    pub judgement: Judgement,
+}
+
+/// The inputs that shrinking may choose among.
+#[derive(Clone, Copy)]
+pub enum Space<'a> {
+    Described(&'a Format),
+    Inferred(&'a Inferred),
+}
+
+#[derive(Debug, Clone)]
+pub struct Shrunk {
+    /// Confirmed by a cold run.
+    pub specimen: Specimen,
+    pub runs: usize,
+    pub is_erratic: bool,
+}
+
+impl<'a> Space<'a> {
+    pub fn format(self) -> &'a Format {
+        match self {
+            Self::Described(format) => format,
+            Self::Inferred(inferred) => &inferred.format,
+        }
+    }
+
+    fn is_described(self) -> bool {
+        matches!(self, Self::Described(_))
+    }
+
+    fn admits(self, instance: &Instance) -> bool {
+        match self {
+            Self::Described(_) => true,
+            Self::Inferred(inferred) => inferred.admits(instance),
+        }
+    }
+}
+
+/// Shrinks `original`, which a cold run has confirmed. Gives it back if nothing smaller holds up.
+pub fn shrink(trials: &Trials<'_>, solution: &Solution, space: Space<'_>, original: &Specimen) -> Result<Shrunk> {
+    let mut result = Shrunk { specimen: original.clone(), runs: 0, is_erratic: false };
+    let Ok(instance) = space.format().read(&original.input.bytes()?) else { return Ok(result) };
+    let limit = solution.limits.cpu;
+    // Every step down costs a slow solution its whole limit. A tenth of it shows an endless loop as
+    // well; if that result does not hold, a wider limit keeps clear of the edge, where verdicts flicker.
+    // Any other failure gets a second try in case warm runs misled the first.
+    let rounds = match original.judgement.verdict {
+        Verdict::TimeLimit => [((limit / 10).max(Duration::from_millis(50)).min(limit), TIME / 4), (limit + limit / 4, (3 * limit).min(TIME))],
+        _ => [(limit, TIME); 2],
+    };
+    for (cpu, time) in rounds {
+        let (mut hurried, was_warm) = (solution.clone(), solution.is_warm());
+        hurried.limits = Limits { output: solution.limits.output, ..Limits::new(cpu, solution.limits.memory) };
+        let budget = Budget { runs: (original.input.len() as usize).clamp(RUNS, MAX_RUNS), bytes: BYTES, deadline: Instant::now() + time };
+        let mut shrinker = Shrinker::new(trials, &hurried, space, original.clone(), instance.clone(), budget);
+        let before = shrinker.size;
+        shrinker.run()?;
+        result.runs += shrinker.runs;
+        if shrinker.size == before {
+            break;
+        }
+        let Specimen { input, answer, judgement } = shrinker.best;
+        let confirmed = trials.judge.confirm(solution, &input, answer.as_ref(), &judgement)?;
+        result.is_erratic |= confirmed.is_erratic;
+        if confirmed.judgement.verdict == original.judgement.verdict {
+            result.specimen = Specimen { input, answer, judgement: confirmed.judgement };
+            break;
+        }
+        if original.judgement.verdict != Verdict::TimeLimit && was_warm == solution.is_warm() {
+            break;
+        }
+    }
+    Ok(result)
+}
+
+impl Shrinker<'_> {
+    fn run(&mut self) -> Result<()> {
+        let whole = self.budget;
+        // However large the input, the search gets its part.
+        self.budget.runs = whole.runs - RUNS / 3;
+        self.descend(true)?;
+        let until = whole.deadline.min(Instant::now() + SEARCH_TIME);
+        self.budget.runs = whole.runs;
+        let (mut pool, mut made_below) = (self.pool(), self.size);
+        loop {
+            (self.budget.runs, self.budget.deadline) = (whole.runs - RESERVE, until);
+            if !self.search(&mut pool)? {
+                return Ok(());
+            }
+            (self.budget.runs, self.budget.deadline, self.budget.bytes) = (whole.runs, whole.deadline, BYTES);
+            self.descend(false)?;
+            // A pool that was spread over far larger shapes has too few of those that are left.
+            if 5 * (self.size.cells + self.size.elements) < 4 * (made_below.cells + made_below.elements) {
+                (pool, made_below) = (self.pool(), self.size);
+            }
+        }
+    }
+
+    /// Local edits, until none helps.
+    fn descend(&mut self, combines: bool) -> Result<()> {
+        for round in 0.. {
+            let before = self.size;
+            self.delete_bands()?;
+            self.simplify_values()?;
+            if self.size == before && combines {
+                self.combine(round)?;
+            }
+            if self.size == before || self.is_spent() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,191 @@
+//! The stress loop: saved cases first, then generated ones, until each solution has failed or the budget ends.
+
+mod failure;
+mod unstructured;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::base::text::escape_line;
+use crate::base::{Error, Result, Shard, race};
+use crate::cases::{Case, Content};
+use crate::judge::{Confirmed, Judge, Solution};
+use crate::shrink::Specimen;
+use crate::trials::{Answer, Trial, Trials};
+pub use failure::{Failure, Structure};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Plan<'a> {
+    pub saved: &'a [Case],
+    pub seed: u64,
+    /// How many cases the whole run has, over all its shards.
+    pub count: Option<u64>,
+    pub time: Option<Duration>,
+    pub shard: Shard,
+}
+
+/// What a search did, and for each solution the first input that it failed.
+#[derive(Debug, Default)]
+pub struct Search {
+    pub hits: Vec<Option<Hit>>,
+    pub replayed: usize,
+    pub tried: u64,
+    pub time: Duration,
+    pub tally: Tally,
+}
+
+#[derive(Debug, Clone)]
+pub struct Hit {
+    /// Confirmed by a cold run.
+    pub specimen: Specimen,
+    pub origin: Origin,
+    pub is_erratic: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Origin {
+    Generated { index: u64, family: String },
+    Saved { name: String, path: Option<PathBuf> },
+    /// The user brought it.
+    Given,
+}
+
+/// What the generated cases were like.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub families: BTreeSet<String>,
+    pub largest_bytes: u64,
+    /// Those that had no answer, and could only show a crash or a timeout.
+    pub unchecked: u64,
+}
+
+/// The solutions that failed on one input, by their numbers.
+type Fallen = Vec<(usize, Hit)>;
+
+pub fn search(trials: &Trials<'_>, solutions: &[Solution], plan: Plan<'_>) -> Result<Search> {
+    let events = &trials.judge.events;
+    let mut search = Search { hits: vec![None; solutions.len()], ..Search::default() };
+    let started = Instant::now();
+    let saved: Vec<_> = (0..).zip(plan.saved).filter(|(index, _)| plan.shard.takes(*index)).map(|(_, case)| case).collect();
+    let replayed = Mutex::new(BTreeSet::new());
+    let walked = search.walk(solutions, saved.len() as u64, || true, |nth, standing| {
+        let case = saved[nth as usize];
+        let Some(trial) = stored(trials, case)? else { return Ok(Vec::new()) };
+        replayed.lock().unwrap_or_else(PoisonError::into_inner).insert(nth);
+        let path = if let Content::File(path) = &case.input { Some(path.clone()) } else { None };
+        try_all(trials.judge, standing, &trial, nth == 0, &Origin::Saved { name: case.name.clone(), path })
+    })?;
+    search.replayed = replayed.into_inner().unwrap_or_else(PoisonError::into_inner).range(..walked).count();
+
+    if !search.standing(solutions).is_empty() {
+        trials.check_generator(plan.seed)?;
+        let count = plan.count.map_or(u64::MAX, |count| plan.shard.share(count));
+        events.stage(&format!("Searching with seed {}", plan.seed), Some(STEPS));
+        let (begun, shown, tally) = (Instant::now(), Mutex::new(0), Mutex::new(Tally::default()));
+        search.tried = search.walk(solutions, count, || plan.time.is_none_or(|time| begun.elapsed() < time), |nth, standing| {
+            let index = plan.shard.index(nth);
+            let trial = trials.at(plan.seed, index)?;
+            tally.lock().unwrap_or_else(PoisonError::into_inner).add(&trial);
+            if let Ok(mut shown) = shown.try_lock() {
+                let by_time = plan.time.map_or(0, |time| (begun.elapsed().as_millis() * u128::from(STEPS) / time.as_millis().max(1)) as u64);
+                let steps = by_time.max(nth.saturating_mul(STEPS) / count).saturating_sub(*shown);
+                *shown += steps;
+                events.advance(steps);
+            }
+            try_all(trials.judge, standing, &trial, is_sampled(nth), &Origin::Generated { index, family: trial.family.clone() })
+        })?;
+        search.tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+    }
+    search.time = started.elapsed();
+    match &trials.judge.jury.reference {
+        Some(reference) if search.tried > 0 && search.tally.unchecked >= search.tried && search.hits.iter().all(Option::is_none) => Err(Error::Judge(format!("{reference} finished none of the generated inputs, so no output was checked"))),
+        _ => Ok(search),
+    }
+}
+
+/// The progress bar's length.
+const STEPS: u64 = 1000;
+
+/// Which passing cases run cold as well: a few early ones of each size, and then ever fewer.
+fn is_sampled(nth: u64) -> bool {
+    matches!(nth, 2 | 20 | 40 | 256) || nth % 2048 == 1024
+}
+
+impl Search {
+    fn standing<'s>(&self, solutions: &'s [Solution]) -> Vec<(usize, &'s Solution)> {
+        solutions.iter().enumerate().filter(|(number, solution)| self.hits[*number].is_none() && solution.refusal().is_none()).collect()
+    }
+
+    /// Goes through `count` inputs with the solutions that have not failed yet, and gives how many it got through.
+    fn walk(&mut self, solutions: &[Solution], count: u64, goes_on: impl Fn() -> bool + Sync, try_one: impl Fn(u64, &[(usize, &Solution)]) -> Result<Fallen> + Sync) -> Result<u64> {
+        let mut done = 0;
+        loop {
+            let standing = self.standing(solutions);
+            if standing.is_empty() {
+                return Ok(done);
+            }
+            let (passed, fallen) = race::first(count - done, &goes_on, |nth| Ok(Some(try_one(done + nth, &standing)?).filter(|fallen| !fallen.is_empty())))?;
+            let Some(fallen) = fallen else { return Ok(done + passed) };
+            done += passed + 1;
+            for (number, hit) in fallen {
+                self.hits[number] = Some(hit);
+            }
+        }
+    }
+}
+
+impl Tally {
+    fn add(&mut self, trial: &Trial) {
+        self.largest_bytes = self.largest_bytes.max(trial.input.len());
+        self.unchecked += u64::from(trial.answer.is_none());
+        let family = trial.family.split('+').next().unwrap_or_default();
+        if !self.families.contains(family) {
+            self.families.insert(family.to_owned());
+        }
+    }
+}
+
+fn try_all(judge: &Judge, standing: &[(usize, &Solution)], trial: &Trial, sample: bool, origin: &Origin) -> Result<Fallen> {
+    let mut fallen = Vec::new();
+    for (number, solution) in standing {
+        let Confirmed { judgement, is_erratic } = judge.screen(solution, &trial.input, trial.answer.as_ref(), sample)?;
+        if judgement.verdict.is_failure() {
+            let specimen = Specimen { input: trial.input.clone(), answer: trial.answer.clone(), judgement };
+            fallen.push((*number, Hit { specimen, origin: origin.clone(), is_erratic }));
+        }
+    }
+    Ok(fallen)
+}
+
+/// A saved case as a trial. The jury answers it afresh, so that neither a stale answer nor another
+/// problem's case in the same folder can condemn a solution.
+fn stored(trials: &Trials<'_>, case: &Case) -> Result<Option<Trial>> {
+    let judge = trials.judge;
+    let skip = |cause: String| {
+        judge.events.notice(format!("skipping a saved case: {cause}"));
+        Ok(None)
+    };
+    let label = escape_line(case.label());
+    let admitted = match judge.read(&case.input.open()?)? {
+        Ok(admitted) => admitted,
+        Err(_) if judge.problem.is_restricted => return Ok(None),
+        Err(invalid) => return skip(invalid.in_file(case.label())),
+    };
+    let kept = case.answer.as_ref().map(Content::open).transpose()?;
+    let answer = match (trials.answer(&admitted.input, admitted.instance.as_ref())?, kept) {
+        (Answer::Known(answer), Some(kept)) if judge.judge_output(&admitted.input, &answer, &judge.problem.rule.as_saved(&kept)?)?.verdict.is_failure() => {
+            if admitted.instance.is_none() || judge.problem.builtin().is_none() {
+                return skip(format!("{label}: its stored answer is not the jury's, so one of the two is wrong"));
+            }
+            judge.events.notice(format!("{label}: its stored answer is wrong; using the solver's"));
+            Some(answer)
+        }
+        (Answer::Known(answer), _) => Some(answer),
+        (Answer::Beyond, kept) => kept,
+        (Answer::Forbidden, _) => return skip(format!("{label}: its answer is one that the problem rules out")),
+        (Answer::Failed(error), _) => return skip(format!("{label}: {error}")),
+    };
+    Ok(Some(Trial { input: admitted.input, instance: admitted.instance, answer, family: String::new() }))
+}

@@ -1,0 +1,114 @@
+//! Getting an input's answer from whichever of the jury's solvers should give it.
+
+use std::time::Duration;
+
+use super::Trials;
+use super::ceiling::Bulk;
+use crate::base::text::escape_block;
+use crate::base::{Blob, Error, Result};
+use crate::format::Instance;
+use crate::judge::{Jury, Official, Reply};
+use crate::program::Start;
+
+/// How long a reference gets before its input counts as too large for it.
+const SLOW: Duration = Duration::from_secs(1);
+/// How long it gets where no smaller input would help.
+const STUCK: Duration = Duration::from_secs(5);
+
+#[derive(Debug, Clone)]
+pub enum Answer {
+    Known(Blob),
+    /// Too large for the reference, and there is no model. A crash or a timeout still shows.
+    Beyond,
+    /// The answer that no valid input has.
+    Forbidden,
+    /// The solver crashed or hung.
+    Failed(Error),
+}
+
+impl Trials<'_> {
+    /// `instance` is the input under the problem's own description, if there is one.
+    pub fn answer(&self, input: &Blob, instance: Option<&Instance>) -> Result<Answer> {
+        let Jury { reference, model, .. } = &self.judge.jury;
+        let model = model.as_ref().filter(|_| self.trusts_model);
+        let answer = match (reference, model) {
+            // A built-in's fast solver is checked against the naive one before any failure is reported.
+            (_, Some(model)) if reference.as_ref().is_none_or(Official::is_in_process) => ask(model, input)?,
+            (Some(reference), None) if reference.is_in_process() => ask(reference, input)?,
+            (Some(reference), _) => match (self.ask_slow(reference, input, instance, model.is_some())?, model) {
+                (Answer::Beyond, Some(model)) => ask(model, input)?,
+                (answer, _) => answer,
+            },
+            (None, _) => return Err(Jury::nobody_answers()),
+        };
+        match &answer {
+            Answer::Known(known) if self.judge.forbids(known)?.is_some() => Ok(Answer::Forbidden),
+            _ => Ok(answer),
+        }
+    }
+
+    fn bulk(&self, input: &Blob, instance: Option<&Instance>) -> Bulk {
+        self.judge.problem.format.as_ref().zip(instance).map_or_else(|| Bulk::of_bytes(input.len()), |(format, instance)| Bulk::of(format, instance))
+    }
+
+    fn ask_slow(&self, reference: &Official, input: &Blob, instance: Option<&Instance>, has_model: bool) -> Result<Answer> {
+        let bulk = self.bulk(input, instance);
+        if !self.ceiling.allows(bulk) {
+            return Ok(Answer::Beyond);
+        }
+        // With neither a description nor a model, the generator decides the size and we cannot lower it.
+        let must_finish = bulk.is_tiny() || (instance.is_none() && !has_model);
+        Ok(match reference.answer(input, if must_finish { STUCK } else { SLOW }, Start::Warm)? {
+            Reply::Given(answer, time) => {
+                if !must_finish && time > SLOW / 4 {
+                    self.ceiling.lower(bulk, if has_model { 100 } else { 150 });
+                }
+                Answer::Known(answer)
+            }
+            Reply::Overwhelmed(_) if !must_finish => {
+                self.ceiling.lower(bulk, 70);
+                Answer::Beyond
+            }
+            Reply::Overwhelmed(error) | Reply::Crashed(error) => Answer::Failed(error),
+        })
+    }
+
+    /// Has the reference, started cold, confirm `answer`. Gives its title if it did, and nothing if
+    /// there is none or the input is too large for it. A disagreement means that we cannot judge.
+    pub fn vouch(&self, input: &Blob, answer: &Blob, patience: Duration) -> Result<Option<String>> {
+        let Some(reference) = &self.judge.jury.reference else { return Ok(None) };
+        let trusted = match reference.answer(input, patience, Start::Cold)? {
+            Reply::Given(trusted, _) => trusted,
+            Reply::Overwhelmed(_) => return Ok(None),
+            Reply::Crashed(error) => return Err(error),
+        };
+        let ruling = self.judge.judge_output(input, &trusted, answer)?;
+        if !ruling.verdict.is_failure() {
+            return Ok(Some(reference.to_string()));
+        }
+        let other = self.judge.jury.model.as_ref().map_or_else(|| "its own earlier run".into(), Official::to_string);
+        Err(with_input(&Error::Judge(format!("{reference} disagrees with {other}: {}", ruling.detail)), input))
+    }
+
+    /// As [`Self::vouch`], for many inputs: sizes that the reference did not finish are not tried again.
+    pub fn cross_check(&self, input: &Blob, instance: Option<&Instance>, answer: &Blob) -> Result<bool> {
+        let bulk = self.bulk(input, instance);
+        let is_checked = self.ceiling.allows(bulk) && self.vouch(input, answer, 2 * SLOW)?.is_some();
+        if !is_checked {
+            self.ceiling.lower(bulk, 100);
+        }
+        Ok(is_checked)
+    }
+}
+
+fn ask(solver: &Official, input: &Blob) -> Result<Answer> {
+    Ok(solver.answer(input, Official::PATIENCE, Start::Warm)?.required().map_or_else(Answer::Failed, Answer::Known))
+}
+
+/// Adds the input on which the jury failed, or its start.
+pub fn with_input(error: &Error, input: &Blob) -> Error {
+    const SHOWN: usize = 600;
+    let head = input.head(SHOWN).map(escape_block).unwrap_or_default();
+    let which = if input.len() > SHOWN as u64 { format!("an input of {} bytes that starts", input.len()) } else { "this input".into() };
+    Error::Judge(format!("{error}\non {which}:\n{}", head.trim_end()))
+}
