@@ -13,6 +13,10 @@ mod process;
 mod program;
 mod regress;
 mod report;
+mod shrink;
 mod solvers;
+mod stress;
+mod testdata;
+mod trials;
 
 pub use cli::run;

@@ -5,6 +5,7 @@ mod error;
 mod events;
 pub mod files;
 pub mod interrupt;
+pub mod race;
 mod shard;
 pub mod text;
 pub mod units;

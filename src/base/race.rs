@@ -8,7 +8,11 @@ use super::{Result, interrupt};
 /// Tries the indices below `count` and gives the lowest at which `try_one` finds something or fails,
 /// or else how many were tried. Workers take indices in order and finish those that they took, so
 /// all below the result have been tried. `goes_on` is asked before each index is taken.
-pub fn first<T: Send>(count: u64, goes_on: impl Fn() -> bool + Sync, try_one: impl Fn(u64) -> Result<Option<T>> + Sync) -> Result<(u64, Option<T>)> {
+pub fn first<T: Send>(
+    count: u64,
+    goes_on: impl Fn() -> bool + Sync,
+    try_one: impl Fn(u64) -> Result<Option<T>> + Sync,
+) -> Result<(u64, Option<T>)> {
     let (next, end) = (AtomicU64::new(0), AtomicU64::new(count));
     let lowest: Mutex<Option<(u64, Result<T>)>> = Mutex::new(None);
     let work = || {

@@ -21,6 +21,11 @@ impl Shard {
         index % self.count == self.number - 1
     }
 
+    /// How many of the first `count` items belong to this part.
+    pub fn share(self, count: u64) -> u64 {
+        count.saturating_sub(self.number - 1).div_ceil(self.count)
+    }
+
     /// The index in the whole run of this part's item number `nth`.
     pub fn index(self, nth: u64) -> u64 {
         nth.saturating_mul(self.count)

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::flags::{JuryFlags, ProblemFlag, RunFlags, SolutionFlags};
 use super::{Status, console};
 use crate::base::{Result, files};
-use crate::judge::{Judge, Solution};
+use crate::judge::Solution;
 use crate::problem::{Origin, Problem};
 use crate::program::Source;
 use crate::report::results::stress::{Findings, Outcome};
@@ -50,44 +50,55 @@ pub struct Ledger {
 }
 
 impl Hunt {
-    /// The problem that the flags name or make up, if they do.
     pub fn problem(&self) -> Result<Option<Problem>> {
-        let from_flags = (self.jury.generator.is_some() || self.jury.reference.is_some()).then(Problem::default);
-        self.problem.find()?.or(from_flags).map(|problem| self.adjusted(problem)).transpose()
+        self.jury.problem(&self.problem)?.map(|problem| self.restricted(problem)).transpose()
     }
 
-    pub fn adjusted(&self, mut problem: Problem) -> Result<Problem> {
-        self.jury.apply(&mut problem);
+    pub fn restricted(&self, mut problem: Problem) -> Result<Problem> {
         if let Some(condition) = &self.condition {
             problem.restrict(condition)?;
         }
         Ok(problem)
     }
 
-    /// Builds the solutions and the jury's programs side by side.
-    pub fn build(&self, judge: &Judge, sources: &[Source]) -> Result<Vec<Solution>> {
-        judge.jury.quickest()?;
-        let (solutions, jury) = rayon::join(|| judge.enter_all(sources), || judge.jury.prepare());
-        jury.and(solutions)
-    }
-
     /// Shrinks, saves and prints each solution's hit.
-    pub fn settle(&self, trials: &Trials<'_>, hits: Vec<(&Solution, Option<Hit>)>, search: Option<&Search>, (seed, shrinks): (u64, bool), ledger: &mut Ledger) -> Result<()> {
+    pub fn settle(
+        &self,
+        trials: &Trials<'_>,
+        hits: Vec<(&Solution, Option<Hit>)>,
+        search: Option<&Search>,
+        (seed, shrinks): (u64, bool),
+        ledger: &mut Ledger,
+    ) -> Result<()> {
         let (problem, sources) = (&trials.judge.problem, self.solutions.sources());
         let folder = problem.case_folder(self.cases.as_deref());
         let mut outcomes = Vec::new();
         for (number, (solution, hit)) in hits.into_iter().enumerate() {
-            let mut failure = hit.map(|hit| hit.conclude(trials, solution, seed, shrinks)).transpose()?;
+            let mut failure = hit
+                .map(|hit| hit.conclude(trials, solution, seed, shrinks))
+                .transpose()?;
             if let Some(failure) = &mut failure {
                 // The counterexample is worth showing even where it cannot be kept.
                 if let Err(error) = failure.save(&folder) {
-                    trials.judge.events.notice(format!("the case is not saved: {error}"));
+                    trials
+                        .judge
+                        .events
+                        .notice(format!("the case is not saved: {error}"));
                 }
                 ledger.first_saved = ledger.first_saved.take().or(failure.saved.clone());
             }
-            outcomes.push(Outcome { solution, failure, replay: self.replay(problem, sources.get(number)) });
+            outcomes.push(Outcome {
+                solution,
+                failure,
+                replay: self.replay(problem, sources.get(number)),
+            });
         }
-        let findings = Findings { problem, seed, search, outcomes };
+        let findings = Findings {
+            problem,
+            seed,
+            search,
+            outcomes,
+        };
         ledger.has_failed |= findings.outcomes.iter().any(Outcome::has_failed);
         ledger.tried += search.map_or(0, |search| search.tried);
         ledger.seconds += search.map_or(0.0, |search| search.time.as_secs_f64());
@@ -98,7 +109,11 @@ impl Hunt {
         }
         // Of several problems, the page shows the first that has a failure.
         match &self.html {
-            Some(path) if !ledger.has_failed || findings.outcomes.iter().any(Outcome::has_failed) => files::replace(path, findings.html()?.as_bytes()),
+            Some(path)
+                if !ledger.has_failed || findings.outcomes.iter().any(Outcome::has_failed) =>
+            {
+                files::replace(path, findings.html()?.as_bytes())
+            }
             _ => Ok(()),
         }
     }
@@ -106,18 +121,25 @@ impl Hunt {
     pub fn close(&self, ledger: &Ledger, seed: u64) -> Result<Status> {
         if self.json {
             let seconds = (ledger.seconds * 1e6).round() / 1e6;
-            console::print_json(json!({ "seed": seed, "tried": ledger.tried, "seconds": seconds, "failures": ledger.failures }))?;
+            console::print_json(
+                json!({ "seed": seed, "tried": ledger.tried, "seconds": seconds, "failures": ledger.failures }),
+            )?;
         }
         Ok(Status::Passed.and(!ledger.has_failed))
     }
 
     /// The command that judges `source` on the saved cases; without a source, the jury's own solvers.
     fn replay(&self, problem: &Problem, source: Option<&Source>) -> String {
-        let folder = problem.case_folder(self.cases.as_deref()).display().to_string();
+        let folder = problem
+            .case_folder(self.cases.as_deref())
+            .display()
+            .to_string();
         let mut words = vec!["disprove".to_owned()];
         words.extend(match source {
             Some(Source::File(path)) => vec!["test".into(), path.display().to_string()],
-            Some(Source::Command(command)) => vec!["test".into(), "--command".into(), quoted(command)],
+            Some(Source::Command(command)) => {
+                vec!["test".into(), "--command".into(), quoted(command)]
+            }
             None => vec!["check".into(), folder.clone()],
         });
         match (&self.problem.problem, &problem.origin) {
@@ -137,5 +159,8 @@ impl Hunt {
 
 /// As a shell reads it back.
 fn quoted(words: &[String]) -> String {
-    shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
+    shlex::Quoter::new()
+        .allow_nul(true)
+        .join(words.iter().map(String::as_str))
+        .unwrap_or_default()
 }

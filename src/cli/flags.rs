@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use bytesize::ByteSize;
-use clap::Args;
+use bytesize::{ByteSize, MIB};
+use clap::{Args, ValueEnum};
 
 use super::console;
 use crate::base::{Blob, Context, Error, Result, interrupt, units};
@@ -91,6 +91,14 @@ pub struct JuryFlags {
 }
 
 impl JuryFlags {
+    /// The problem that `named` finds, with these programs; or one that they alone make up.
+    pub fn problem(&self, named: &ProblemFlag) -> Result<Option<Problem>> {
+        let is_any_given = [&self.generator, &self.reference, &self.validator].iter().any(|given| given.is_some());
+        let mut problem = named.find()?.or(is_any_given.then(Problem::default));
+        problem.iter_mut().for_each(|problem| self.apply(problem));
+        Ok(problem)
+    }
+
     pub fn apply(&self, problem: &mut Problem) {
         problem.generator = self.generator.clone().or(problem.generator.take());
         problem.reference = self.reference.clone().or(problem.reference.take());
@@ -180,6 +188,71 @@ impl RunFlags {
             .num_threads(self.jobs.map_or(0, NonZeroUsize::get))
             .build();
         pool.or_judge(|| "cannot start the workers")?.install(work)
+    }
+
+    /// The flags that bear on a verdict, as words of a command line.
+    pub fn words(&self) -> Vec<String> {
+        fn name(value: impl ValueEnum) -> Option<String> {
+            value
+                .to_possible_value()
+                .map(|value| value.get_name().to_owned())
+        }
+        let size = |size: ByteSize| {
+            if size.as_u64().is_multiple_of(MIB) {
+                format!("{}MiB", size.as_u64() / MIB)
+            } else {
+                format!("{}B", size.as_u64())
+            }
+        };
+        let comparing = &self.comparing;
+        let switches = [
+            ("--sanitize", self.sanitize),
+            ("--no-confine", self.no_confine),
+            ("--ignore-case", comparing.ignore_case),
+        ];
+        let values = [
+            (
+                "--time-limit",
+                self.time_limit
+                    .map(|limit| humantime::format_duration(limit).to_string()),
+            ),
+            ("--memory-limit", self.memory_limit.map(size)),
+            ("--output-limit", self.output_limit.map(size)),
+            ("--input-file", self.input_file.clone()),
+            (
+                "--languages",
+                self.languages
+                    .as_ref()
+                    .map(|file| file.display().to_string()),
+            ),
+            ("--compare", comparing.compare.and_then(name)),
+            (
+                "--tolerance",
+                comparing.tolerance.map(|error| format!("{error:e}")),
+            ),
+            (
+                "--checker",
+                comparing.checker.as_ref().map(Invocation::to_string),
+            ),
+            (
+                "--checker-protocol",
+                comparing.checker_protocol.and_then(name),
+            ),
+        ];
+        let preferred = self
+            .prefer
+            .iter()
+            .map(|language| ("--prefer", Some(language.clone())));
+        let with_values = values
+            .into_iter()
+            .chain(preferred)
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        switches
+            .into_iter()
+            .filter(|(_, is_on)| *is_on)
+            .map(|(flag, _)| flag.to_owned())
+            .chain(with_values.flatten())
+            .collect()
     }
 
     /// A judge for `problem` under these flags, which reports its progress on standard error.

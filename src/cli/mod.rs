@@ -4,12 +4,16 @@ mod check;
 mod console;
 mod diff;
 mod export;
+mod findings;
 mod flags;
+mod generate;
 mod import;
 mod init;
 mod problems;
 mod show;
+mod shrink;
 mod solve;
+mod stress;
 mod test;
 mod validate;
 mod watch;
@@ -34,11 +38,15 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Stress(Box<stress::Stress>),
+    Shrink(Box<shrink::Shrink>),
     Test(Box<test::Test>),
     Check(Box<check::Check>),
     Solve(Box<solve::Solve>),
     Validate(Box<validate::Validate>),
     Export(Box<export::Export>),
+    #[command(name = "gen")]
+    Generate(Box<generate::Generate>),
     Show(show::Show),
     Diff(Box<diff::Diff>),
     Init(init::Init),
@@ -69,6 +77,9 @@ impl Status {
 impl Command {
     fn run(&self) -> Result<Status> {
         match self {
+            Self::Stress(command) => command.run(),
+            Self::Shrink(command) => command.run(),
+            Self::Generate(command) => command.run(),
             Self::Test(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Solve(command) => command.run(),

@@ -27,19 +27,29 @@ impl Shrink {
     pub fn run(&self) -> Result<Status> {
         let sources = self.hunt.solutions.sources();
         if sources.is_empty() {
-            return Err(Error::Input("which solution? Name a source file, an executable or a --command".into()));
+            return Err(Error::Input(
+                "which solution? Name a source file, an executable or a --command".into(),
+            ));
         }
         let problem = self.hunt.problem()?.ok_or_else(ProblemFlag::missing)?;
         let (input, name) = flags::read_input(Some(&self.input))?;
         let mut ledger = Ledger::default();
         self.hunt.running.parallel(|| {
             let judge = self.hunt.running.judge(problem)?;
-            let (trials, solutions) = (Trials::new(&judge), self.hunt.build(&judge, &sources)?);
+            let (trials, solutions) = (Trials::new(&judge), judge.convene(&sources)?);
             let mut hits = Vec::new();
             for solution in &solutions {
-                hits.push((solution, if solution.refusal().is_some() { None } else { Hit::given(&trials, solution, &input, &name)? }));
+                hits.push((
+                    solution,
+                    if solution.refusal().is_some() {
+                        None
+                    } else {
+                        Hit::given(&trials, solution, &input, &name)?
+                    },
+                ));
             }
-            self.hunt.settle(&trials, hits, None, (self.seed, true), &mut ledger)
+            self.hunt
+                .settle(&trials, hits, None, (self.seed, true), &mut ledger)
         })?;
         self.hunt.close(&ledger, self.seed)
     }

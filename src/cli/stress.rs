@@ -14,13 +14,15 @@ use crate::cases::Content;
 use crate::judge::{Judge, Solution};
 use crate::problem::{Builtin, Problem};
 use crate::stress::{self, Plan};
-use crate::trials::Trials;
+use crate::trials::{Authority, Trials};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Search for an input that breaks a solution, then shrink it, show it and save it
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  disprove stress a.cpp -p monkey\n  disprove stress a.cpp --gen gen.py --reference brute.cpp\n\nWithout a solution, tests the fast solver against the reference; without a problem too, on every built-in one.")]
+#[command(
+    after_help = "Examples:\n  disprove stress a.cpp -p monkey\n  disprove stress a.cpp --gen gen.py --reference brute.cpp\n\nWithout a solution, tests the fast solver against the reference; without a problem too, on every built-in one."
+)]
 pub struct Stress {
     /// Repeats an earlier run [default: a random one; 0 with --shard]
     #[arg(long, value_name = "N")]
@@ -50,14 +52,20 @@ impl Stress {
         if !self.watch {
             return self.round(&mut last_failure);
         }
-        let paths = watch::files_of(&self.hunt.solutions.sources(), self.hunt.problem()?.as_ref());
+        let paths = watch::files_of(
+            &self.hunt.solutions.sources(),
+            self.hunt.problem()?.as_ref(),
+        );
         watch::watch(&paths, || self.round(&mut last_failure))
     }
 
     fn round(&self, last_failure: &mut Option<PathBuf>) -> Result<Status> {
         let problems = match self.hunt.problem()? {
             Some(problem) => vec![problem],
-            None if self.hunt.solutions.sources().is_empty() => Builtin::ALL.into_iter().map(|builtin| self.hunt.adjusted(Problem::of(builtin))).collect::<Result<_>>()?,
+            None if self.hunt.solutions.sources().is_empty() => Builtin::ALL
+                .into_iter()
+                .map(|builtin| self.hunt.restricted(Problem::of(builtin)))
+                .collect::<Result<_>>()?,
             None => return Err(ProblemFlag::missing()),
         };
         // Shards must agree on the seed without being told.
@@ -65,12 +73,15 @@ impl Stress {
             Some(seed) => seed,
             None => SysRng.try_next_u64().or_judge(|| "cannot pick a seed")? % 1_000_000,
         };
-        let time = self.time.or(self.count.is_none().then_some(DEFAULT_TIME)).map(|time| time / problems.len() as u32);
+        let time = self
+            .time
+            .or(self.count.is_none().then_some(DEFAULT_TIME))
+            .map(|time| time / problems.len() as u32);
         let (mut ledger, is_tour) = (Ledger::default(), problems.len() > 1);
         self.hunt.running.parallel(|| {
             for problem in problems {
                 if problem.format.is_none() && problem.generator.is_none() {
-                    return Err(Error::Input("nothing makes inputs: describe `input` in a problem file, or pass --gen".into()));
+                    return Err(Trials::nothing_generates());
                 }
                 let mut saved = problem.cases(self.hunt.cases.as_deref())?;
                 // One folder then holds the cases of all the problems.
@@ -91,13 +102,13 @@ impl Stress {
     fn contestants<'j>(&self, judge: &'j Judge) -> Result<(Trials<'j>, Vec<Solution>)> {
         let (problem, sources) = (&judge.problem, self.hunt.solutions.sources());
         if !sources.is_empty() {
-            return Ok((Trials::new(judge), self.hunt.build(judge, &sources)?));
+            return Ok((Trials::new(judge), judge.convene(&sources)?));
         }
         let solutions = match (problem.builtin(), &problem.model) {
             (Some(builtin), _) => vec![judge.enter_function(format!("the fast {} solver", builtin.name()), builtin.fast())],
-            (None, Some(model)) if problem.reference.is_some() => self.hunt.build(judge, &[model.as_solution()])?,
+            (None, Some(model)) if problem.reference.is_some() => judge.convene(&[model.as_solution()])?,
             (None, _) => return Err(Error::Input("which solution? Name one; without one, the problem needs a `model` and a `reference` to compare".into())),
         };
-        Ok((Trials::without_model(judge), solutions))
+        Ok((Trials::with(judge, Authority::Reference), solutions))
     }
 }

@@ -9,7 +9,6 @@ use super::{Status, console};
 use crate::base::text::escape_line;
 use crate::base::{Blob, Result, interrupt};
 use crate::judge::{Invalid, Judge};
-use crate::problem::Problem;
 
 /// Say whether inputs obey the format and the constraints
 #[derive(Debug, clap::Args)]
@@ -33,13 +32,7 @@ pub struct Validate {
 impl Validate {
     pub fn run(&self) -> Result<Status> {
         interrupt::catch()?;
-        let fallback = self.jury.validator.as_ref().map(|_| Problem::default());
-        let mut problem = self
-            .problem
-            .find()?
-            .or(fallback)
-            .ok_or_else(ProblemFlag::missing)?;
-        self.jury.apply(&mut problem);
+        let problem = self.jury.problem(&self.problem)?.ok_or_else(ProblemFlag::missing)?;
         if problem.validator.is_none() {
             problem.described()?;
         }

@@ -81,6 +81,13 @@ impl Judge {
         entered.into_iter().collect()
     }
 
+    /// Builds solutions and the whole jury, for work that needs fresh answers.
+    pub fn convene(&self, sources: &[Source]) -> Result<Vec<Solution>> {
+        self.jury.quickest()?;
+        let (solutions, jury) = rayon::join(|| self.enter_all(sources), || self.jury.prepare());
+        jury.and(solutions)
+    }
+
     pub fn enter_function(&self, name: String, function: Function) -> Solution {
         self.solution(name, Engine::Function(function))
     }

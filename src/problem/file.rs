@@ -83,6 +83,7 @@ impl Problem {
 
     /// Adds the requirement of `--where` to the description.
     pub fn restrict(&mut self, condition: &str) -> base::Result<()> {
+        self.is_restricted = true;
         let restricted = self.described()?.restricted(condition);
         self.format = Some(restricted.map_err(|mistake| explain(&mistake, condition, "--where"))?);
         Ok(())
@@ -123,6 +124,7 @@ fn problem(text: &str, path: &Path) -> Result<Problem> {
         origin: Origin::File(path.to_owned()),
         time_limit: loose(&written.time_limit, units::duration)?.unwrap_or(usual.time_limit),
         memory_limit: loose(&written.memory_limit, units::size)?.unwrap_or(usual.memory_limit),
+        is_restricted: false,
         never_answer: loose(&written.never_answer, |answer| Ok(answer.to_owned()))?,
         reference: program(&written.reference)?,
         model: program(&written.model)?,

@@ -53,6 +53,14 @@ impl Invocation {
             })
         }
     }
+
+    /// As something to judge. A solution takes no arguments, so a command keeps them as its words.
+    pub fn as_solution(&self) -> Source {
+        match &self.source {
+            Source::Command(words) => Source::Command([words.as_slice(), &self.args].concat()),
+            Source::File(_) => self.source.clone(),
+        }
+    }
 }
 
 impl fmt::Display for Invocation {

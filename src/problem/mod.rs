@@ -2,9 +2,11 @@
 
 mod builtin;
 mod diagnostic;
+mod families;
 mod file;
 mod invocation;
 mod method;
+mod probes;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -19,6 +21,7 @@ use crate::format::Format;
 pub use builtin::{Builtin, Function};
 pub use invocation::Invocation;
 pub use method::Method;
+pub use probes::Work;
 
 pub const FILE_NAME: &str = "problem.toml";
 const MAX_FILE: ByteSize = ByteSize::mib(1);
@@ -33,6 +36,8 @@ pub struct Problem {
     pub memory_limit: ByteSize,
     /// Nothing if a generator stands in for the description, or if there is no problem at all.
     pub format: Option<Format>,
+    /// Whether `--where` has narrowed the description, so that some valid inputs do not fit it.
+    pub is_restricted: bool,
     /// An input with this answer is invalid.
     pub never_answer: Option<String>,
     pub reference: Option<Invocation>,
@@ -77,6 +82,7 @@ impl Default for Problem {
             time_limit: Duration::from_secs(2),
             memory_limit: ByteSize::mib(256),
             format: None,
+            is_restricted: false,
             never_answer: None,
             reference: None,
             model: None,

@@ -34,8 +34,15 @@ struct Shape {
 impl Shrinker<'_> {
     /// Smaller inputs, the likeliest to fail first.
     pub fn pool(&self) -> Vec<Instance> {
-        let solver = self.trials.judge.jury.model.as_ref().filter(|model| model.is_in_process());
-        let mut wanted = self.budget.runs.saturating_sub(self.runs) * if solver.is_some() { RANKED } else { UNRANKED };
+        let solver = self
+            .trials
+            .judge
+            .jury
+            .model
+            .as_ref()
+            .filter(|model| model.is_in_process());
+        let mut wanted = self.budget.runs.saturating_sub(self.runs)
+            * if solver.is_some() { RANKED } else { UNRANKED };
         let drawn = wanted / 8;
         let mut shapes = self.shapes();
         shapes.sort_by_key(|shape| shape.count);
@@ -45,13 +52,27 @@ impl Shrinker<'_> {
             wanted -= share;
             picks.extend((0..share).map(|number| (index, number, share == shape.count)));
         }
-        let filled = picks.into_par_iter().map(|(index, number, is_whole)| self.fill(&shapes[index], number, is_whole));
-        let drawn = (0..if shapes.is_empty() { drawn.min(50) } else { drawn }).into_par_iter().map(|number| self.draw(number));
-        let mut found: Vec<_> = drawn.chain(filled).filter_map(|instance| self.candidate(&instance?)).collect();
+        let filled = picks
+            .into_par_iter()
+            .map(|(index, number, is_whole)| self.fill(&shapes[index], number, is_whole));
+        let drawn = (0..if shapes.is_empty() {
+            drawn.min(50)
+        } else {
+            drawn
+        })
+            .into_par_iter()
+            .map(|number| self.draw(number));
+        let mut found: Vec<_> = drawn
+            .chain(filled)
+            .filter_map(|instance| self.candidate(&instance?))
+            .collect();
         let mut seen = HashSet::new();
         found.retain(|candidate| seen.insert(candidate.hash));
         Dice::new(0, 0).shuffle(&mut found);
-        let keys: Vec<_> = found.par_iter().map(|candidate| self.stratum(candidate, solver)).collect();
+        let keys: Vec<_> = found
+            .par_iter()
+            .map(|candidate| self.stratum(candidate, solver))
+            .collect();
         // The strata take turns, so a rare answer on a shape is tried long before the hundredth common one.
         let mut turns = BTreeMap::new();
         let mut ranked: Vec<_> = found
@@ -60,7 +81,10 @@ impl Shrinker<'_> {
             .filter_map(|(candidate, key)| {
                 let key = key?;
                 let step = if key.is_slack { 8 } else { 1 };
-                let turn = turns.entry(key).and_modify(|turn| *turn += step).or_insert(step);
+                let turn = turns
+                    .entry(key)
+                    .and_modify(|turn| *turn += step)
+                    .or_insert(step);
                 Some(((*turn, candidate.size.shape()), candidate.instance))
             })
             .collect();
@@ -80,37 +104,86 @@ impl Shrinker<'_> {
     /// From the problem's families, which know shapes that blind filling would not hit.
     fn draw(&self, number: usize) -> Option<Instance> {
         let dice = &mut Dice::new(0, number as u64);
-        let longest = self.format.axes(&self.instance).iter().map(|axis| axis.len).max().unwrap_or(0);
+        let longest = self
+            .format
+            .axes(&self.instance)
+            .iter()
+            .map(|axis| axis.len)
+            .max()
+            .unwrap_or(0);
         let scale = Scale::UpTo(dice.between(2, longest.min(8)) as u32);
-        Some(self.trials.judge.problem.draw(self.format, scale, dice).ok()?.instance)
+        Some(
+            self.trials
+                .judge
+                .problem
+                .draw(self.format, scale, dice)
+                .ok()?
+                .instance,
+        )
     }
 
     /// The best input's axes at every combination of lengths that makes it smaller.
     fn shapes(&self) -> Vec<Shape> {
         let axes = self.format.axes(&self.instance);
         let mut shapes = Vec::new();
-        let start = self.format.resized(&self.instance, &axes.iter().map(|axis| (axis.place, axis.len.min(SMALL))).collect::<Vec<_>>());
+        let start = self.format.resized(
+            &self.instance,
+            &axes
+                .iter()
+                .map(|axis| (axis.place, axis.len.min(SMALL)))
+                .collect::<Vec<_>>(),
+        );
         if let Some(start) = start.filter(|_| axes.len() <= MAX_AXES) {
-            self.extend(&start, &axes, &mut axes.iter().map(|axis| axis.least).collect(), 0, &mut shapes);
+            self.extend(
+                &start,
+                &axes,
+                &mut axes.iter().map(|axis| axis.least).collect(),
+                0,
+                &mut shapes,
+            );
         }
         shapes.sort_by_cached_key(|instance| self.format.size(instance).shape());
         // Where there are too many, the smallest and those just below the best matter most.
         if shapes.len() > MAX_SHAPES {
             shapes.drain(MAX_SHAPES / 2..shapes.len() - MAX_SHAPES / 2);
         }
-        shapes.into_iter().map(|instance| self.shape(instance)).collect()
+        shapes
+            .into_iter()
+            .map(|instance| self.shape(instance))
+            .collect()
     }
 
-    fn extend(&self, start: &Instance, axes: &[Axis], lengths: &mut Vec<usize>, depth: usize, shapes: &mut Vec<Instance>) {
+    fn extend(
+        &self,
+        start: &Instance,
+        axes: &[Axis],
+        lengths: &mut Vec<usize>,
+        depth: usize,
+        shapes: &mut Vec<Instance>,
+    ) {
         let Some(axis) = axes.get(depth) else { return };
         // A smaller grid may need a slightly longer list.
-        let most = if axis.role == Role::Side { SMALL } else { (axis.len + 2).min(12) };
+        let most = if axis.role == Role::Side {
+            SMALL
+        } else {
+            (axis.len + 2).min(12)
+        };
         for len in axis.least..=most.max(axis.least) {
             lengths[depth] = len;
-            let places: Vec<_> = axes.iter().zip(&*lengths).map(|(axis, len)| (axis.place, *len)).collect();
-            let Some(instance) = self.format.resized(start, &places) else { break };
+            let places: Vec<_> = axes
+                .iter()
+                .zip(&*lengths)
+                .map(|(axis, len)| (axis.place, *len))
+                .collect();
+            let Some(instance) = self.format.resized(start, &places) else {
+                break;
+            };
             let size = self.format.size(&instance);
-            if size.shape() >= self.size.shape() || size.cells > SMALL || size.elements > SMALL || shapes.len() > 10 * MAX_SHAPES {
+            if size.shape() >= self.size.shape()
+                || size.cells > SMALL
+                || size.elements > SMALL
+                || shapes.len() > 10 * MAX_SHAPES
+            {
                 break;
             }
             if depth + 1 == axes.len() {
@@ -122,7 +195,13 @@ impl Shrinker<'_> {
     }
 
     fn shape(&self, instance: Instance) -> Shape {
-        let longest = self.format.axes(&instance).iter().map(|axis| axis.len).max().unwrap_or(0) as Int;
+        let longest = self
+            .format
+            .axes(&instance)
+            .iter()
+            .map(|axis| axis.len)
+            .max()
+            .unwrap_or(0) as Int;
         let choices_of = |field: FieldId| {
             let reach = match self.format[field].kind {
                 Kind::Cell(_) | Kind::Graph(_) => longest.max(2),
@@ -134,16 +213,40 @@ impl Shrinker<'_> {
             own.sort_unstable_by_key(|atom| std::cmp::Reverse(atom.abs()));
             own.dedup();
             let values = |span: &Span| {
-                let near = Span::new(span.nearest(0) - reach, span.nearest(0) + reach).within(*span);
-                let far = own.iter().copied().filter(|atom| span.contains(*atom) && !near.contains(*atom)).take(3);
+                let near =
+                    Span::new(span.nearest(0) - reach, span.nearest(0) + reach).within(*span);
+                let far = own
+                    .iter()
+                    .copied()
+                    .filter(|atom| span.contains(*atom) && !near.contains(*atom))
+                    .take(3);
                 (near.low..=near.high).chain(far).collect::<Vec<_>>()
             };
-            let kinds: Vec<_> = self.format.spans(&instance, field).iter().map(values).collect();
-            (field, kinds.into_iter().cycle().take(instance.atoms(field).len()).collect::<Vec<_>>())
+            let kinds: Vec<_> = self
+                .format
+                .spans(&instance, field)
+                .iter()
+                .map(values)
+                .collect();
+            (
+                field,
+                kinds
+                    .into_iter()
+                    .cycle()
+                    .take(instance.atoms(field).len())
+                    .collect::<Vec<_>>(),
+            )
         };
         let choices: Vec<_> = self.format.plain_fields().map(choices_of).collect();
-        let count = choices.iter().flat_map(|(_, atoms)| atoms).fold(1, |count: usize, values| count.saturating_mul(values.len()));
-        Shape { instance, choices, count }
+        let count = choices
+            .iter()
+            .flat_map(|(_, atoms)| atoms)
+            .fold(1, |count: usize, values| count.saturating_mul(values.len()));
+        Shape {
+            instance,
+            choices,
+            count,
+        }
     }
 
     /// Input number `number` of a shape that is enumerated whole, and else a random one.
@@ -169,22 +272,49 @@ impl Shrinker<'_> {
 
     /// Nothing for an input that the problem rules out.
     fn stratum(&self, candidate: &Candidate, solver: Option<&Official>) -> Option<Stratum> {
-        let lengths = self.format.axes(&candidate.instance).iter().map(|axis| axis.len).collect();
-        let Some(solver) = solver else { return Some(Stratum { lengths, answer: Vec::new(), is_slack: false }) };
-        let solve = |input| solver.answer(&input, Official::PATIENCE, Start::Warm).ok()?.required().ok();
-        let answer = solve(candidate.input.clone()).filter(|answer| matches!(self.trials.judge.forbids(answer), Ok(None)))?;
+        let lengths = self
+            .format
+            .axes(&candidate.instance)
+            .iter()
+            .map(|axis| axis.len)
+            .collect();
+        let Some(solver) = solver else {
+            return Some(Stratum {
+                lengths,
+                answer: Vec::new(),
+                is_slack: false,
+            });
+        };
+        let solve = |input| {
+            solver
+                .answer(&input, Official::PATIENCE, Start::Warm)
+                .ok()?
+                .required()
+                .ok()
+        };
+        let answer = solve(candidate.input.clone())
+            .filter(|answer| matches!(self.trials.judge.forbids(answer), Ok(None)))?;
         let answer = answer.bytes().ok()?.into_owned();
         let is_slack = self.format.plain_fields().any(|field| {
-            let Kind::Scalar(domain) = &self.format[field].kind else { return false };
-            let [value] = candidate.instance.atoms(field)[..] else { return false };
+            let Kind::Scalar(domain) = &self.format[field].kind else {
+                return false;
+            };
+            let [value] = candidate.instance.atoms(field)[..] else {
+                return false;
+            };
             // A choice among a few, such as a facing, has no more or less to it.
             domain.span().count() > 4 && value > domain.span().low && {
                 let mut lower = candidate.instance.clone();
                 lower.set_atoms(field, &[value - 1]);
-                solve(self.format.render(&lower).into()).is_some_and(|other| other.bytes().is_ok_and(|other| *other == *answer))
+                solve(self.format.render(&lower).into())
+                    .is_some_and(|other| other.bytes().is_ok_and(|other| *other == *answer))
             }
         });
-        Some(Stratum { lengths, answer, is_slack })
+        Some(Stratum {
+            lengths,
+            answer,
+            is_slack,
+        })
     }
 }
 

@@ -4,8 +4,7 @@ use super::shrinker::Shrinker;
 use crate::base::Result;
 use crate::format::dice::Dice;
 use crate::format::edit::{Axis, Cut, Manner};
-use crate::format::model::FieldId;
-use crate::format::{Format, Instance, Int};
+use crate::format::Instance;
 
 /// On a long axis, only this many places are tried for one width of band.
 const PLACES: usize = 24;
@@ -19,7 +18,10 @@ impl Shrinker<'_> {
     pub fn delete_bands(&mut self) -> Result<()> {
         for halvings in 0..usize::BITS {
             let (mut axes, mut next) = (self.format.axes(&self.instance), 0);
-            if axes.iter().all(|axis| axis.len.saturating_sub(axis.least) >> halvings == 0) {
+            if axes
+                .iter()
+                .all(|axis| axis.len.saturating_sub(axis.least) >> halvings == 0)
+            {
                 break;
             }
             while let Some(axis) = axes.get(next).filter(|_| !self.is_spent()) {
@@ -38,11 +40,27 @@ impl Shrinker<'_> {
         let mut end = axis.len;
         while width > 0 && end > 0 && axis.len >= axis.least + width {
             let stride = width.max(axis.len / PLACES);
-            let starts: Vec<_> = (0..end.div_ceil(stride)).map(|step| (end - step * stride).saturating_sub(width)).collect();
-            let cut = |number: usize| Cut { place: axis.place, start: starts[number / 2], count: width, manner: [Manner::Follow, Manner::Drop][number % 2] };
-            let Some(number) = self.attempt(2 * starts.len(), |instance, number| format.cut(instance, &[cut(number)]))? else { break };
+            let starts: Vec<_> = (0..end.div_ceil(stride))
+                .map(|step| (end - step * stride).saturating_sub(width))
+                .collect();
+            let cut = |number: usize| Cut {
+                place: axis.place,
+                start: starts[number / 2],
+                count: width,
+                manner: [Manner::Follow, Manner::Drop][number % 2],
+            };
+            let Some(number) = self.attempt(2 * starts.len(), |instance, number| {
+                format.cut(instance, &[cut(number)])
+            })?
+            else {
+                break;
+            };
             end = starts[number / 2];
-            match format.axes(&self.instance).into_iter().find(|other| other.place == axis.place) {
+            match format
+                .axes(&self.instance)
+                .into_iter()
+                .find(|other| other.place == axis.place)
+            {
                 Some(shorter) => axis = shorter,
                 None => return Ok(true),
             }
@@ -53,11 +71,20 @@ impl Shrinker<'_> {
 
     /// Where single edits stall: two cuts at once, or a cut with one value changed to make up for it.
     pub fn combine(&mut self, round: u64) -> Result<()> {
-        let axes: Vec<_> = self.format.axes(&self.instance).into_iter().filter(|axis| axis.len > axis.least).collect();
+        let axes: Vec<_> = self
+            .format
+            .axes(&self.instance)
+            .into_iter()
+            .filter(|axis| axis.len > axis.least)
+            .collect();
         if axes.is_empty() {
             return Ok(());
         }
-        let count = if self.size.cells + self.size.elements <= SMALL { COMBINATIONS } else { COMBINATIONS / 4 };
+        let count = if self.size.cells + self.size.elements <= SMALL {
+            COMBINATIONS
+        } else {
+            COMBINATIONS / 4
+        };
         let (format, fields) = (self.format, self.format.plain_fields().collect::<Vec<_>>());
         let edit = |instance: &Instance, number: usize| {
             let dice = &mut Dice::new(round, number as u64);
@@ -67,8 +94,12 @@ impl Shrinker<'_> {
                 cuts.push(any_cut(other, dice));
             }
             let mut edited = format.cut(instance, &cuts)?;
-            for _ in 0..if fields.is_empty() { 0 } else { dice.pick(&[0, 1, 1, 2]) } {
-                nudge(format, &mut edited, dice.pick(&fields), dice);
+            for _ in 0..if fields.is_empty() {
+                0
+            } else {
+                dice.pick(&[0, 1, 1, 2])
+            } {
+                format.nudge(&mut edited, dice.pick(&fields), dice);
             }
             format.resized(&edited, &[])
         };
@@ -77,17 +108,14 @@ impl Shrinker<'_> {
 }
 
 fn any_cut(axis: Axis, dice: &mut Dice) -> Cut {
-    let count = dice.pick(&[1, 1, 1, 2, 2, 3, 4, 6]).min(axis.len - axis.least);
-    Cut { place: axis.place, start: dice.between(0, axis.len - count), count, manner: dice.pick(&[Manner::Follow, Manner::Drop]) }
-}
-
-/// Moves one of the field's values by one.
-fn nudge(format: &Format, instance: &mut Instance, field: FieldId, dice: &mut Dice) {
-    let (mut atoms, spans) = (instance.atoms(field), format.spans(instance, field));
-    let at = dice.below(atoms.len());
-    if let Some(atom) = atoms.get_mut(at) {
-        let (span, step): (_, Int) = (spans[at % spans.len()], dice.pick(&[-1, 1]));
-        *atom = span.nearest(if span.contains(*atom + step) { *atom + step } else { *atom - step });
-        instance.set_atoms(field, &atoms);
+    let count = dice
+        .pick(&[1, 1, 1, 2, 2, 3, 4, 6])
+        .min(axis.len - axis.least);
+    Cut {
+        place: axis.place,
+        start: dice.between(0, axis.len - count),
+        count,
+        manner: dice.pick(&[Manner::Follow, Manner::Drop]),
     }
 }
+

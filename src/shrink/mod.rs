@@ -72,33 +72,74 @@ impl<'a> Space<'a> {
 }
 
 /// Shrinks `original`, which a cold run has confirmed. Gives it back if nothing smaller holds up.
-pub fn shrink(trials: &Trials<'_>, solution: &Solution, space: Space<'_>, original: &Specimen) -> Result<Shrunk> {
-    let mut result = Shrunk { specimen: original.clone(), runs: 0, is_erratic: false };
-    let Ok(instance) = space.format().read(&original.input.bytes()?) else { return Ok(result) };
+pub fn shrink(
+    trials: &Trials<'_>,
+    solution: &Solution,
+    space: Space<'_>,
+    original: &Specimen,
+) -> Result<Shrunk> {
+    let mut result = Shrunk {
+        specimen: original.clone(),
+        runs: 0,
+        is_erratic: false,
+    };
+    let Ok(instance) = space.format().read(&original.input.bytes()?) else {
+        return Ok(result);
+    };
     let limit = solution.limits.cpu;
     // Every step down costs a slow solution its whole limit. A tenth of it shows an endless loop as
     // well; if that result does not hold, a wider limit keeps clear of the edge, where verdicts flicker.
     // Any other failure gets a second try in case warm runs misled the first.
     let rounds = match original.judgement.verdict {
-        Verdict::TimeLimit => [((limit / 10).max(Duration::from_millis(50)).min(limit), TIME / 4), (limit + limit / 4, (3 * limit).min(TIME))],
+        Verdict::TimeLimit => [
+            (
+                (limit / 10).max(Duration::from_millis(50)).min(limit),
+                TIME / 4,
+            ),
+            (limit + limit / 4, (3 * limit).min(TIME)),
+        ],
         _ => [(limit, TIME); 2],
     };
     for (cpu, time) in rounds {
         let (mut hurried, was_warm) = (solution.clone(), solution.is_warm());
-        hurried.limits = Limits { output: solution.limits.output, ..Limits::new(cpu, solution.limits.memory) };
-        let budget = Budget { runs: (original.input.len() as usize).clamp(RUNS, MAX_RUNS), bytes: BYTES, deadline: Instant::now() + time };
-        let mut shrinker = Shrinker::new(trials, &hurried, space, original.clone(), instance.clone(), budget);
+        hurried.limits = Limits {
+            output: solution.limits.output,
+            ..Limits::new(cpu, solution.limits.memory)
+        };
+        let budget = Budget {
+            runs: (original.input.len() as usize).clamp(RUNS, MAX_RUNS),
+            bytes: BYTES,
+            deadline: Instant::now() + time,
+        };
+        let mut shrinker = Shrinker::new(
+            trials,
+            &hurried,
+            space,
+            original.clone(),
+            instance.clone(),
+            budget,
+        );
         let before = shrinker.size;
         shrinker.run()?;
         result.runs += shrinker.runs;
         if shrinker.size == before {
             break;
         }
-        let Specimen { input, answer, judgement } = shrinker.best;
-        let confirmed = trials.judge.confirm(solution, &input, answer.as_ref(), &judgement)?;
+        let Specimen {
+            input,
+            answer,
+            judgement,
+        } = shrinker.best;
+        let confirmed = trials
+            .judge
+            .confirm(solution, &input, answer.as_ref(), &judgement)?;
         result.is_erratic |= confirmed.is_erratic;
         if confirmed.judgement.verdict == original.judgement.verdict {
-            result.specimen = Specimen { input, answer, judgement: confirmed.judgement };
+            result.specimen = Specimen {
+                input,
+                answer,
+                judgement: confirmed.judgement,
+            };
             break;
         }
         if original.judgement.verdict != Verdict::TimeLimit && was_warm == solution.is_warm() {
@@ -122,10 +163,13 @@ impl Shrinker<'_> {
             if !self.search(&mut pool)? {
                 return Ok(());
             }
-            (self.budget.runs, self.budget.deadline, self.budget.bytes) = (whole.runs, whole.deadline, BYTES);
+            (self.budget.runs, self.budget.deadline, self.budget.bytes) =
+                (whole.runs, whole.deadline, BYTES);
             self.descend(false)?;
             // A pool that was spread over far larger shapes has too few of those that are left.
-            if 5 * (self.size.cells + self.size.elements) < 4 * (made_below.cells + made_below.elements) {
+            if 5 * (self.size.cells + self.size.elements)
+                < 4 * (made_below.cells + made_below.elements)
+            {
                 (pool, made_below) = (self.pool(), self.size);
             }
         }

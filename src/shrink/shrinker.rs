@@ -45,13 +45,33 @@ pub struct Candidate {
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(trials: &'a Trials<'a>, solution: &'a Solution, space: Space<'a>, best: Specimen, instance: Instance, budget: Budget) -> Self {
+    pub fn new(
+        trials: &'a Trials<'a>,
+        solution: &'a Solution,
+        space: Space<'a>,
+        best: Specimen,
+        instance: Instance,
+        budget: Budget,
+    ) -> Self {
         let format = space.format();
-        Self { trials, format, space, solution, best, size: format.size(&instance), instance, budget, runs: 0, seen: HashSet::new() }
+        Self {
+            trials,
+            format,
+            space,
+            solution,
+            best,
+            size: format.size(&instance),
+            instance,
+            budget,
+            runs: 0,
+            seen: HashSet::new(),
+        }
     }
 
     pub fn is_spent(&self) -> bool {
-        self.runs >= self.budget.runs || self.budget.bytes == 0 || Instant::now() >= self.budget.deadline
+        self.runs >= self.budget.runs
+            || self.budget.bytes == 0
+            || Instant::now() >= self.budget.deadline
     }
 
     /// `edited`, if it is valid, smaller than the best and new.
@@ -63,18 +83,37 @@ impl<'a> Shrinker<'a> {
         let mut hasher = DefaultHasher::new();
         input.hash(&mut hasher);
         let hash = Some(hasher.finish()).filter(|hash| !self.seen.contains(hash))?;
-        let instance = self.format.read(&input).ok().filter(|instance| self.space.admits(instance))?;
+        let instance = self
+            .format
+            .read(&input)
+            .ok()
+            .filter(|instance| self.space.admits(instance))?;
         let size = Some(self.format.size(&instance)).filter(|size| *size < self.size)?;
-        Some(Candidate { instance, input: input.into(), size, hash })
+        Some(Candidate {
+            instance,
+            input: input.into(),
+            size,
+            hash,
+        })
     }
 
     /// Tries `edit` with the numbers below `count`, and takes the first result that still fails. Gives its number.
-    pub fn attempt(&mut self, count: usize, edit: impl Fn(&Instance, usize) -> Option<Instance> + Sync) -> Result<Option<usize>> {
+    pub fn attempt(
+        &mut self,
+        count: usize,
+        edit: impl Fn(&Instance, usize) -> Option<Instance> + Sync,
+    ) -> Result<Option<usize>> {
         let mut done = 0;
         while done < count && !self.is_spent() {
-            let affordable = (self.budget.bytes / self.best.input.len().max(1) + 1).try_into().unwrap_or(usize::MAX);
-            let batch = (count - done).min(self.budget.runs - self.runs).min(affordable);
-            if let Some(winner) = self.batch(batch, |instance, number| edit(instance, done + number))? {
+            let affordable = (self.budget.bytes / self.best.input.len().max(1) + 1)
+                .try_into()
+                .unwrap_or(usize::MAX);
+            let batch = (count - done)
+                .min(self.budget.runs - self.runs)
+                .min(affordable);
+            if let Some(winner) =
+                self.batch(batch, |instance, number| edit(instance, done + number))?
+            {
                 return Ok(Some(done + winner));
             }
             done += batch;
@@ -82,30 +121,60 @@ impl<'a> Shrinker<'a> {
         Ok(None)
     }
 
-    fn batch(&mut self, count: usize, edit: impl Fn(&Instance, usize) -> Option<Instance> + Sync) -> Result<Option<usize>> {
+    fn batch(
+        &mut self,
+        count: usize,
+        edit: impl Fn(&Instance, usize) -> Option<Instance> + Sync,
+    ) -> Result<Option<usize>> {
         // The lowest number that gave each input, and its length. Only a higher number may skip it.
         let claims = Mutex::new(HashMap::<u64, (u64, u64)>::new());
         let try_one = |number: u64| {
-            let Some(candidate) = edit(&self.instance, number as usize).and_then(|edited| self.candidate(&edited)) else { return Ok(None) };
+            let Some(candidate) =
+                edit(&self.instance, number as usize).and_then(|edited| self.candidate(&edited))
+            else {
+                return Ok(None);
+            };
             let mut claimed = claims.lock().unwrap_or_else(PoisonError::into_inner);
-            if claimed.get(&candidate.hash).is_some_and(|(earlier, _)| *earlier < number) {
+            if claimed
+                .get(&candidate.hash)
+                .is_some_and(|(earlier, _)| *earlier < number)
+            {
                 return Ok(None);
             }
             claimed.insert(candidate.hash, (number, candidate.input.len()));
             drop(claimed);
-            Ok(self.failure(&candidate)?.map(|specimen| (specimen, candidate)))
+            Ok(self
+                .failure(&candidate)?
+                .map(|specimen| (specimen, candidate)))
         };
-        let (last, winner) = race::first(count as u64, || Instant::now() < self.budget.deadline, try_one)?;
+        let (last, winner) = race::first(
+            count as u64,
+            || Instant::now() < self.budget.deadline,
+            try_one,
+        )?;
         let before = self.runs;
-        for (hash, (_, bytes)) in claims.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().filter(|(_, (number, _))| *number <= last) {
+        for (hash, (_, bytes)) in claims
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .into_iter()
+            .filter(|(_, (number, _))| *number <= last)
+        {
             self.seen.insert(hash);
             self.runs += 1;
             self.budget.bytes = self.budget.bytes.saturating_sub(bytes);
         }
         // Making a candidate costs a pass over the input, even if it is never run.
-        self.budget.bytes = self.budget.bytes.saturating_sub(last * self.best.input.len() / 4);
-        self.trials.judge.events.advance((self.runs - before) as u64);
-        let Some((specimen, candidate)) = winner else { return Ok(None) };
+        self.budget.bytes = self
+            .budget
+            .bytes
+            .saturating_sub(last * self.best.input.len() / 4);
+        self.trials
+            .judge
+            .events
+            .advance((self.runs - before) as u64);
+        let Some((specimen, candidate)) = winner else {
+            return Ok(None);
+        };
         (self.best, self.instance, self.size) = (specimen, candidate.instance, candidate.size);
         Ok(Some(last as usize))
     }
@@ -116,12 +185,21 @@ impl<'a> Shrinker<'a> {
         if judge.jury.objection(input, Start::Warm)?.is_some() {
             return Ok(None);
         }
-        let answer = match self.trials.answer(input, self.space.is_described().then_some(&candidate.instance))? {
+        let answer = match self.trials.answer(
+            input,
+            self.space.is_described().then_some(&candidate.instance),
+        )? {
             Answer::Known(answer) => Some(answer),
             Answer::Beyond => None,
             Answer::Forbidden | Answer::Failed(_) => return Ok(None),
         };
         let judgement = judge.judge(self.solution, input, answer.as_ref(), Start::Warm)?;
-        Ok((judgement.verdict == self.best.judgement.verdict).then(|| Specimen { input: input.clone(), answer, judgement }))
+        Ok(
+            (judgement.verdict == self.best.judgement.verdict).then(|| Specimen {
+                input: input.clone(),
+                answer,
+                judgement,
+            }),
+        )
     }
 }

@@ -21,11 +21,26 @@ impl Shrinker<'_> {
             self.compress(field, &simplest)?;
             // Equal values often have to stay equal, so they go down together before they do one by one.
             let mut groups = BTreeMap::<(Int, Int), Vec<usize>>::new();
-            let (atoms, left) = (self.instance.atoms(field), self.unsimplified(field, &simplest));
-            left.iter().for_each(|at| groups.entry((atoms[*at], simplest(*at))).or_default().push(*at));
+            let (atoms, left) = (
+                self.instance.atoms(field),
+                self.unsimplified(field, &simplest),
+            );
+            left.iter().for_each(|at| {
+                groups
+                    .entry((atoms[*at], simplest(*at)))
+                    .or_default()
+                    .push(*at)
+            });
             let is_few = groups.len() <= FEW;
-            let singles = left.iter().filter(|_| left.len() <= FEW).map(|at| vec![*at]);
-            for group in groups.into_values().filter(|group| is_few && group.len() > 1).chain(singles) {
+            let singles = left
+                .iter()
+                .filter(|_| left.len() <= FEW)
+                .map(|at| vec![*at]);
+            for group in groups
+                .into_values()
+                .filter(|group| is_few && group.len() > 1)
+                .chain(singles)
+            {
                 self.lower(field, &group, simplest(group[0]))?;
             }
         }
@@ -33,11 +48,22 @@ impl Shrinker<'_> {
     }
 
     fn unsimplified(&self, field: FieldId, simplest: &impl Fn(usize) -> Int) -> Vec<usize> {
-        self.instance.atoms(field).into_iter().enumerate().filter(|(at, atom)| *atom != simplest(*at)).map(|(at, _)| at).collect()
+        self.instance
+            .atoms(field)
+            .into_iter()
+            .enumerate()
+            .filter(|(at, atom)| *atom != simplest(*at))
+            .map(|(at, _)| at)
+            .collect()
     }
 
     /// Tries `change` on the field's atoms, with each number below `count`.
-    fn change(&mut self, field: FieldId, count: usize, change: impl Fn(&mut [Int], usize) -> Option<()> + Sync) -> Result<Option<usize>> {
+    fn change(
+        &mut self,
+        field: FieldId,
+        count: usize,
+        change: impl Fn(&mut [Int], usize) -> Option<()> + Sync,
+    ) -> Result<Option<usize>> {
         let format = self.format;
         self.attempt(count, |instance: &Instance, number| {
             let (mut edited, mut atoms) = (instance.clone(), instance.atoms(field));
@@ -48,7 +74,11 @@ impl Shrinker<'_> {
     }
 
     /// Sets all the values to the simplest, then halves of them, and so on.
-    fn clear_stretches(&mut self, field: FieldId, simplest: &(impl Fn(usize) -> Int + Sync)) -> Result<()> {
+    fn clear_stretches(
+        &mut self,
+        field: FieldId,
+        simplest: &(impl Fn(usize) -> Int + Sync),
+    ) -> Result<()> {
         let mut len = usize::MAX;
         while len > 1 && !self.is_spent() {
             let left = self.unsimplified(field, simplest);
@@ -57,8 +87,14 @@ impl Shrinker<'_> {
             if stretches.len() > STRETCHES && left.len() > 4 * STRETCHES {
                 break;
             }
-            let clear = |stretch: &[usize], atoms: &mut [Int]| stretch.iter().try_for_each(|at| atoms.get_mut(*at).map(|atom| *atom = simplest(*at)));
-            while let Some(done) = self.change(field, stretches.len(), |atoms, number| clear(stretches[number], atoms))? {
+            let clear = |stretch: &[usize], atoms: &mut [Int]| {
+                stretch
+                    .iter()
+                    .try_for_each(|at| atoms.get_mut(*at).map(|atom| *atom = simplest(*at)))
+            };
+            while let Some(done) = self.change(field, stretches.len(), |atoms, number| {
+                clear(stretches[number], atoms)
+            })? {
                 stretches.drain(..=done);
             }
         }
@@ -66,7 +102,11 @@ impl Shrinker<'_> {
     }
 
     /// Replaces the values by their ranks, or divides them all: both keep their order.
-    fn compress(&mut self, field: FieldId, simplest: &(impl Fn(usize) -> Int + Sync)) -> Result<()> {
+    fn compress(
+        &mut self,
+        field: FieldId,
+        simplest: &(impl Fn(usize) -> Int + Sync),
+    ) -> Result<()> {
         const DIVISORS: [Int; 3] = [1000, 10, 2];
         let stride = self.format.spans(&self.instance, field).len();
         let squeeze = |atoms: &mut [Int], number: usize| {
@@ -78,7 +118,12 @@ impl Shrinker<'_> {
             sorted.dedup();
             let rank = |value: Int| sorted.partition_point(|other| *other < value) as Int;
             for at in places {
-                atoms[at] = base + number.checked_sub(1).map_or(rank(atoms[at]) - rank(base), |divisor| (atoms[at] - base) / DIVISORS[divisor]);
+                atoms[at] = base
+                    + number
+                        .checked_sub(1)
+                        .map_or(rank(atoms[at]) - rank(base), |divisor| {
+                            (atoms[at] - base) / DIVISORS[divisor]
+                        });
             }
             Some(())
         };
@@ -88,11 +133,21 @@ impl Shrinker<'_> {
 
     /// Brings the atoms at `group`, which are equal, as near to `target` as they go.
     fn lower(&mut self, field: FieldId, group: &[usize], target: Int) -> Result<()> {
-        let Some(current) = self.instance.atoms(field).get(group[0]).copied() else { return Ok(()) };
+        let Some(current) = self.instance.atoms(field).get(group[0]).copied() else {
+            return Ok(());
+        };
         let (sign, mut fails_at) = ((current - target).signum(), (current - target).abs());
         let mut first_of = |distances: &[Int]| {
-            let set = |atoms: &mut [Int], number: usize| group.iter().try_for_each(|at| atoms.get_mut(*at).map(|atom| *atom = target + sign * distances[number]));
-            Ok(self.change(field, distances.len(), set)?.map(|number| distances[number]))
+            let set = |atoms: &mut [Int], number: usize| {
+                group.iter().try_for_each(|at| {
+                    atoms
+                        .get_mut(*at)
+                        .map(|atom| *atom = target + sign * distances[number])
+                })
+            };
+            Ok(self
+                .change(field, distances.len(), set)?
+                .map(|number| distances[number]))
         };
         // Failures need not be monotonic in a value, so the smallest few are all tried.
         if first_of(&(0..fails_at.min(4)).collect::<Vec<_>>())?.is_some() {
@@ -100,12 +155,20 @@ impl Shrinker<'_> {
         }
         let mut passes_at = 3;
         // A value that is already at its threshold costs two runs, and not a whole bisection again.
-        if fails_at <= 4 || first_of(&[fails_at / 2, fails_at - 2, fails_at - 1])?.inspect(|lower| fails_at = *lower).is_none() {
+        if fails_at <= 4
+            || first_of(&[fails_at / 2, fails_at - 2, fails_at - 1])?
+                .inspect(|lower| fails_at = *lower)
+                .is_none()
+        {
             return Ok(());
         }
         while fails_at - passes_at > 1 {
             let middle = passes_at + (fails_at - passes_at) / 2;
-            *if first_of(&[middle])?.is_some() { &mut fails_at } else { &mut passes_at } = middle;
+            *if first_of(&[middle])?.is_some() {
+                &mut fails_at
+            } else {
+                &mut passes_at
+            } = middle;
         }
         Ok(())
     }

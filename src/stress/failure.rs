@@ -40,10 +40,21 @@ pub enum Structure {
 
 impl Hit {
     /// Judges an input that the user brought. Nothing if the solution passes it.
-    pub fn given(trials: &Trials<'_>, solution: &Solution, input: &Blob, name: &str) -> Result<Option<Self>> {
+    pub fn given(
+        trials: &Trials<'_>,
+        solution: &Solution,
+        input: &Blob,
+        name: &str,
+    ) -> Result<Option<Self>> {
         let judge = trials.judge;
-        let admitted = judge.admit(input)?.map_err(|invalid| Error::Input(invalid.in_file(name)))?;
-        let input = if admitted.instance.is_some() { admitted.input } else { cases::clean(&admitted.input)? };
+        let admitted = judge
+            .admit(input)?
+            .map_err(|invalid| Error::Input(invalid.in_file(name)))?;
+        let input = if admitted.instance.is_some() {
+            admitted.input
+        } else {
+            cases::clean(&admitted.input)?
+        };
         let answer = match trials.answer(&input, admitted.instance.as_ref())? {
             Answer::Known(answer) => Some(answer),
             Answer::Failed(error) => return Err(with_input(&error, &input)),
@@ -52,30 +63,86 @@ impl Hit {
         let judgement = judge.judge(solution, &input, answer.as_ref(), Start::Cold)?;
         match judgement.verdict {
             Verdict::Accepted => Ok(None),
-            Verdict::Unchecked => Err(Error::Judge(format!("{}: too large for the reference, so the output cannot be checked; name a `model`", escape_line(name)))),
-            _ => Ok(Some(Self { specimen: Specimen { input, answer, judgement }, origin: Origin::Given, is_erratic: false })),
+            Verdict::Unchecked => Err(Error::Judge(format!(
+                "{}: too large for the reference, so the output cannot be checked; name a `model`",
+                escape_line(name)
+            ))),
+            _ => Ok(Some(Self {
+                specimen: Specimen {
+                    input,
+                    answer,
+                    judgement,
+                },
+                origin: Origin::Given,
+                is_erratic: false,
+            })),
         }
     }
 
     /// Shrinks it if `shrinks`, and has the reference confirm its answer. `seed` picks the generator's further outputs.
-    pub fn conclude(self, trials: &Trials<'_>, solution: &Solution, seed: u64, shrinks: bool) -> Result<Failure> {
+    pub fn conclude(
+        self,
+        trials: &Trials<'_>,
+        solution: &Solution,
+        seed: u64,
+        shrinks: bool,
+    ) -> Result<Failure> {
         let (judge, original) = (trials.judge, self.specimen);
         if shrinks {
-            judge.events.stage(&format!("Shrinking the failure of {}", solution.name), None);
+            judge
+                .events
+                .stage(&format!("Shrinking the failure of {}", solution.name), None);
         }
         let (shrunk, structure) = match &judge.problem.format {
-            _ if !shrinks => (Shrunk { specimen: original.clone(), runs: 0, is_erratic: false }, Structure::NotShrunk),
-            Some(format) => (shrink::shrink(trials, solution, Space::Described(format), &original)?, Structure::Described),
+            _ if !shrinks => (
+                Shrunk {
+                    specimen: original.clone(),
+                    runs: 0,
+                    is_erratic: false,
+                },
+                Structure::NotShrunk,
+            ),
+            Some(format) => (
+                shrink::shrink(trials, solution, Space::Described(format), &original)?,
+                Structure::Described,
+            ),
             None => unstructured::shrink(trials, solution, &original, seed)?,
         };
         let mut is_erratic = self.is_erratic || shrunk.is_erratic;
         let specimen = shrunk.specimen;
         // A second cold run is what shows a program that disagrees with itself. A slow one is spared it.
-        if !is_erratic && matches!(specimen.judgement.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
-            is_erratic = judge.confirm(solution, &specimen.input, specimen.answer.as_ref(), &specimen.judgement)?.is_erratic;
+        if !is_erratic
+            && matches!(
+                specimen.judgement.verdict,
+                Verdict::WrongAnswer | Verdict::RuntimeError
+            )
+        {
+            is_erratic = judge
+                .confirm(
+                    solution,
+                    &specimen.input,
+                    specimen.answer.as_ref(),
+                    &specimen.judgement,
+                )?
+                .is_erratic;
         }
-        let vouched_by = specimen.answer.as_ref().map(|answer| trials.vouch(&specimen.input, answer, Official::PATIENCE / 2)).transpose()?.flatten();
-        Ok(Failure { specimen, original, origin: self.origin, structure, shrink_runs: shrunk.runs, is_erratic, vouched_by, saved: None, original_saved: None })
+        let vouched_by = specimen
+            .answer
+            .as_ref()
+            .map(|answer| trials.vouch(&specimen.input, answer, Official::PATIENCE / 2))
+            .transpose()?
+            .flatten();
+        Ok(Failure {
+            specimen,
+            original,
+            origin: self.origin,
+            structure,
+            shrink_runs: shrunk.runs,
+            is_erratic,
+            vouched_by,
+            saved: None,
+            original_saved: None,
+        })
     }
 }
 
@@ -85,13 +152,27 @@ impl Failure {
     }
 
     pub fn save(&mut self, folder: &Path) -> Result<()> {
-        let save = |prefix, specimen: &Specimen| cases::save(folder, prefix, &specimen.input, specimen.answer.as_ref());
-        let stored = if let Origin::Saved { path, .. } = &self.origin { path.clone() } else { None };
+        let save = |prefix, specimen: &Specimen| {
+            cases::save(folder, prefix, &specimen.input, specimen.answer.as_ref())
+        };
+        let stored = if let Origin::Saved { path, .. } = &self.origin {
+            path.clone()
+        } else {
+            None
+        };
         let is_shrunk = self.is_shrunk()?;
         if is_shrunk && matches!(self.structure, Structure::Inferred(_)) {
-            self.original_saved = Some(stored.clone().map_or_else(|| save("original", &self.original), Ok)?);
+            self.original_saved = Some(
+                stored
+                    .clone()
+                    .map_or_else(|| save("original", &self.original), Ok)?,
+            );
         }
-        self.saved = Some(stored.filter(|_| !is_shrunk).map_or_else(|| save("found", &self.specimen), Ok)?);
+        self.saved = Some(
+            stored
+                .filter(|_| !is_shrunk)
+                .map_or_else(|| save("found", &self.specimen), Ok)?,
+        );
         Ok(())
     }
 }

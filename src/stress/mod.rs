@@ -46,8 +46,14 @@ pub struct Hit {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Origin {
-    Generated { index: u64, family: String },
-    Saved { name: String, path: Option<PathBuf> },
+    Generated {
+        index: u64,
+        family: String,
+    },
+    Saved {
+        name: String,
+        path: Option<PathBuf>,
+    },
     /// The user brought it.
     Given,
 }
@@ -66,41 +72,105 @@ type Fallen = Vec<(usize, Hit)>;
 
 pub fn search(trials: &Trials<'_>, solutions: &[Solution], plan: Plan<'_>) -> Result<Search> {
     let events = &trials.judge.events;
-    let mut search = Search { hits: vec![None; solutions.len()], ..Search::default() };
+    let mut search = Search {
+        hits: vec![None; solutions.len()],
+        ..Search::default()
+    };
     let started = Instant::now();
-    let saved: Vec<_> = (0..).zip(plan.saved).filter(|(index, _)| plan.shard.takes(*index)).map(|(_, case)| case).collect();
+    let saved: Vec<_> = (0..)
+        .zip(plan.saved)
+        .filter(|(index, _)| plan.shard.takes(*index))
+        .map(|(_, case)| case)
+        .collect();
     let replayed = Mutex::new(BTreeSet::new());
-    let walked = search.walk(solutions, saved.len() as u64, || true, |nth, standing| {
-        let case = saved[nth as usize];
-        let Some(trial) = stored(trials, case)? else { return Ok(Vec::new()) };
-        replayed.lock().unwrap_or_else(PoisonError::into_inner).insert(nth);
-        let path = if let Content::File(path) = &case.input { Some(path.clone()) } else { None };
-        try_all(trials.judge, standing, &trial, nth == 0, &Origin::Saved { name: case.name.clone(), path })
-    })?;
-    search.replayed = replayed.into_inner().unwrap_or_else(PoisonError::into_inner).range(..walked).count();
+    let walked = search.walk(
+        solutions,
+        saved.len() as u64,
+        || true,
+        |nth, standing| {
+            let case = saved[nth as usize];
+            let Some(trial) = stored(trials, case)? else {
+                return Ok(Vec::new());
+            };
+            replayed
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(nth);
+            let path = if let Content::File(path) = &case.input {
+                Some(path.clone())
+            } else {
+                None
+            };
+            try_all(
+                trials.judge,
+                standing,
+                &trial,
+                nth == 0,
+                &Origin::Saved {
+                    name: case.name.clone(),
+                    path,
+                },
+            )
+        },
+    )?;
+    search.replayed = replayed
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner)
+        .range(..walked)
+        .count();
 
     if !search.standing(solutions).is_empty() {
         trials.check_generator(plan.seed)?;
         let count = plan.count.map_or(u64::MAX, |count| plan.shard.share(count));
         events.stage(&format!("Searching with seed {}", plan.seed), Some(STEPS));
         let (begun, shown, tally) = (Instant::now(), Mutex::new(0), Mutex::new(Tally::default()));
-        search.tried = search.walk(solutions, count, || plan.time.is_none_or(|time| begun.elapsed() < time), |nth, standing| {
-            let index = plan.shard.index(nth);
-            let trial = trials.at(plan.seed, index)?;
-            tally.lock().unwrap_or_else(PoisonError::into_inner).add(&trial);
-            if let Ok(mut shown) = shown.try_lock() {
-                let by_time = plan.time.map_or(0, |time| (begun.elapsed().as_millis() * u128::from(STEPS) / time.as_millis().max(1)) as u64);
-                let steps = by_time.max(nth.saturating_mul(STEPS) / count).saturating_sub(*shown);
-                *shown += steps;
-                events.advance(steps);
-            }
-            try_all(trials.judge, standing, &trial, is_sampled(nth), &Origin::Generated { index, family: trial.family.clone() })
-        })?;
+        search.tried = search.walk(
+            solutions,
+            count,
+            || plan.time.is_none_or(|time| begun.elapsed() < time),
+            |nth, standing| {
+                let index = plan.shard.index(nth);
+                let trial = trials.at(plan.seed, index)?;
+                tally
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .add(&trial);
+                if let Ok(mut shown) = shown.try_lock() {
+                    let by_time = plan.time.map_or(0, |time| {
+                        (begun.elapsed().as_millis() * u128::from(STEPS) / time.as_millis().max(1))
+                            as u64
+                    });
+                    let steps = by_time
+                        .max(nth.saturating_mul(STEPS) / count)
+                        .saturating_sub(*shown);
+                    *shown += steps;
+                    events.advance(steps);
+                }
+                try_all(
+                    trials.judge,
+                    standing,
+                    &trial,
+                    is_sampled(nth),
+                    &Origin::Generated {
+                        index,
+                        family: trial.family.clone(),
+                    },
+                )
+            },
+        )?;
         search.tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
     }
     search.time = started.elapsed();
     match &trials.judge.jury.reference {
-        Some(reference) if search.tried > 0 && search.tally.unchecked >= search.tried && search.hits.iter().all(Option::is_none) => Err(Error::Judge(format!("{reference} finished none of the generated inputs, so no output was checked"))),
+        Some(reference)
+            if search.tried > 0
+                && search.tally.unchecked >= search.tried
+                && search.hits.iter().all(Option::is_none) =>
+        {
+            Err(Error::Judge(format!(
+                "{reference} finished none of the generated inputs, so no output was checked"
+            )))
+        }
         _ => Ok(search),
     }
 }
@@ -115,19 +185,35 @@ fn is_sampled(nth: u64) -> bool {
 
 impl Search {
     fn standing<'s>(&self, solutions: &'s [Solution]) -> Vec<(usize, &'s Solution)> {
-        solutions.iter().enumerate().filter(|(number, solution)| self.hits[*number].is_none() && solution.refusal().is_none()).collect()
+        solutions
+            .iter()
+            .enumerate()
+            .filter(|(number, solution)| {
+                self.hits[*number].is_none() && solution.refusal().is_none()
+            })
+            .collect()
     }
 
     /// Goes through `count` inputs with the solutions that have not failed yet, and gives how many it got through.
-    fn walk(&mut self, solutions: &[Solution], count: u64, goes_on: impl Fn() -> bool + Sync, try_one: impl Fn(u64, &[(usize, &Solution)]) -> Result<Fallen> + Sync) -> Result<u64> {
+    fn walk(
+        &mut self,
+        solutions: &[Solution],
+        count: u64,
+        goes_on: impl Fn() -> bool + Sync,
+        try_one: impl Fn(u64, &[(usize, &Solution)]) -> Result<Fallen> + Sync,
+    ) -> Result<u64> {
         let mut done = 0;
         loop {
             let standing = self.standing(solutions);
             if standing.is_empty() {
                 return Ok(done);
             }
-            let (passed, fallen) = race::first(count - done, &goes_on, |nth| Ok(Some(try_one(done + nth, &standing)?).filter(|fallen| !fallen.is_empty())))?;
-            let Some(fallen) = fallen else { return Ok(done + passed) };
+            let (passed, fallen) = race::first(count - done, &goes_on, |nth| {
+                Ok(Some(try_one(done + nth, &standing)?).filter(|fallen| !fallen.is_empty()))
+            })?;
+            let Some(fallen) = fallen else {
+                return Ok(done + passed);
+            };
             done += passed + 1;
             for (number, hit) in fallen {
                 self.hits[number] = Some(hit);
@@ -140,20 +226,39 @@ impl Tally {
     fn add(&mut self, trial: &Trial) {
         self.largest_bytes = self.largest_bytes.max(trial.input.len());
         self.unchecked += u64::from(trial.answer.is_none());
-        let family = trial.family.split('+').next().unwrap_or_default();
-        if !self.families.contains(family) {
-            self.families.insert(family.to_owned());
+        if !self.families.contains(&trial.family) {
+            self.families.insert(trial.family.clone());
         }
     }
 }
 
-fn try_all(judge: &Judge, standing: &[(usize, &Solution)], trial: &Trial, sample: bool, origin: &Origin) -> Result<Fallen> {
+fn try_all(
+    judge: &Judge,
+    standing: &[(usize, &Solution)],
+    trial: &Trial,
+    sample: bool,
+    origin: &Origin,
+) -> Result<Fallen> {
     let mut fallen = Vec::new();
     for (number, solution) in standing {
-        let Confirmed { judgement, is_erratic } = judge.screen(solution, &trial.input, trial.answer.as_ref(), sample)?;
+        let Confirmed {
+            judgement,
+            is_erratic,
+        } = judge.screen(solution, &trial.input, trial.answer.as_ref(), sample)?;
         if judgement.verdict.is_failure() {
-            let specimen = Specimen { input: trial.input.clone(), answer: trial.answer.clone(), judgement };
-            fallen.push((*number, Hit { specimen, origin: origin.clone(), is_erratic }));
+            let specimen = Specimen {
+                input: trial.input.clone(),
+                answer: trial.answer.clone(),
+                judgement,
+            };
+            fallen.push((
+                *number,
+                Hit {
+                    specimen,
+                    origin: origin.clone(),
+                    is_erratic,
+                },
+            ));
         }
     }
     Ok(fallen)
@@ -164,7 +269,9 @@ fn try_all(judge: &Judge, standing: &[(usize, &Solution)], trial: &Trial, sample
 fn stored(trials: &Trials<'_>, case: &Case) -> Result<Option<Trial>> {
     let judge = trials.judge;
     let skip = |cause: String| {
-        judge.events.notice(format!("skipping a saved case: {cause}"));
+        judge
+            .events
+            .notice(format!("skipping a saved case: {cause}"));
         Ok(None)
     };
     let label = escape_line(case.label());
@@ -174,18 +281,43 @@ fn stored(trials: &Trials<'_>, case: &Case) -> Result<Option<Trial>> {
         Err(invalid) => return skip(invalid.in_file(case.label())),
     };
     let kept = case.answer.as_ref().map(Content::open).transpose()?;
-    let answer = match (trials.answer(&admitted.input, admitted.instance.as_ref())?, kept) {
-        (Answer::Known(answer), Some(kept)) if judge.judge_output(&admitted.input, &answer, &judge.problem.rule.as_saved(&kept)?)?.verdict.is_failure() => {
+    let answer = match (
+        trials.answer(&admitted.input, admitted.instance.as_ref())?,
+        kept,
+    ) {
+        (Answer::Known(answer), Some(kept))
+            if judge
+                .judge_output(
+                    &admitted.input,
+                    &answer,
+                    &judge.problem.rule.as_saved(&kept)?,
+                )?
+                .verdict
+                .is_failure() =>
+        {
             if admitted.instance.is_none() || judge.problem.builtin().is_none() {
-                return skip(format!("{label}: its stored answer is not the jury's, so one of the two is wrong"));
+                return skip(format!(
+                    "{label}: its stored answer is not the jury's, so one of the two is wrong"
+                ));
             }
-            judge.events.notice(format!("{label}: its stored answer is wrong; using the solver's"));
+            judge.events.notice(format!(
+                "{label}: its stored answer is wrong; using the solver's"
+            ));
             Some(answer)
         }
         (Answer::Known(answer), _) => Some(answer),
         (Answer::Beyond, kept) => kept,
-        (Answer::Forbidden, _) => return skip(format!("{label}: its answer is one that the problem rules out")),
+        (Answer::Forbidden, _) => {
+            return skip(format!(
+                "{label}: its answer is one that the problem rules out"
+            ));
+        }
         (Answer::Failed(error), _) => return skip(format!("{label}: {error}")),
     };
-    Ok(Some(Trial { input: admitted.input, instance: admitted.instance, answer, family: String::new() }))
+    Ok(Some(Trial {
+        input: admitted.input,
+        instance: admitted.instance,
+        answer,
+        family: String::new(),
+    }))
 }

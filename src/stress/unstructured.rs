@@ -18,34 +18,69 @@ const MORE_SEEDS: u64 = 2000;
 /// For gathering samples, and again for trying more seeds.
 const TIME: Duration = Duration::from_secs(5);
 
-pub fn shrink(trials: &Trials<'_>, solution: &Solution, original: &Specimen, seed: u64) -> Result<(Shrunk, Structure)> {
+pub fn shrink(
+    trials: &Trials<'_>,
+    solution: &Solution,
+    original: &Specimen,
+    seed: u64,
+) -> Result<(Shrunk, Structure)> {
     let generator = trials.judge.jury.generator.as_ref();
     let mut samples = vec![original.input.clone()];
     if let Some(generator) = generator {
         samples.extend(outputs(generator, seed)?);
     }
-    let bytes = samples.iter().map(Blob::bytes).collect::<Result<Vec<_>>>()?;
-    if let Some(inferred) = infer(&bytes.iter().map(AsRef::as_ref).collect::<Vec<_>>(), Bounds::Seen) {
+    let bytes = samples
+        .iter()
+        .map(Blob::bytes)
+        .collect::<Result<Vec<_>>>()?;
+    if let Some(inferred) = infer(
+        &bytes.iter().map(AsRef::as_ref).collect::<Vec<_>>(),
+        Bounds::Seen,
+    ) {
         let shrunk = shrink::shrink(trials, solution, Space::Inferred(&inferred), original)?;
         return Ok((shrunk, Structure::Inferred(Box::new(inferred))));
     }
-    let mut smallest = Shrunk { specimen: original.clone(), runs: 0, is_erratic: false };
-    let Some(generator) = generator else { return Ok((smallest, Structure::Unknown(0))) };
+    let mut smallest = Shrunk {
+        specimen: original.clone(),
+        runs: 0,
+        is_erratic: false,
+    };
+    let Some(generator) = generator else {
+        return Ok((smallest, Structure::Unknown(0)));
+    };
     let (started, mut done) = (Instant::now(), 0);
     loop {
         let ran = Mutex::new(Vec::new());
         let smaller = |nth: u64| {
             let input = generator.generate(generator_seed(seed, done + nth), Start::Warm)?;
-            if input.len() >= smallest.specimen.input.len() || trials.judge.jury.objection(&input, Start::Warm)?.is_some() {
+            if input.len() >= smallest.specimen.input.len()
+                || trials.judge.jury.objection(&input, Start::Warm)?.is_some()
+            {
                 return Ok(None);
             }
-            let Answer::Known(answer) = trials.answer(&input, None)? else { return Ok(None) };
+            let Answer::Known(answer) = trials.answer(&input, None)? else {
+                return Ok(None);
+            };
             ran.lock().unwrap_or_else(PoisonError::into_inner).push(nth);
-            let judgement = trials.judge.screen(solution, &input, Some(&answer), false)?.judgement;
-            Ok((judgement.verdict == original.judgement.verdict).then_some(Specimen { input, answer: Some(answer), judgement }))
+            let judgement = trials
+                .judge
+                .screen(solution, &input, Some(&answer), false)?
+                .judgement;
+            Ok(
+                (judgement.verdict == original.judgement.verdict).then_some(Specimen {
+                    input,
+                    answer: Some(answer),
+                    judgement,
+                }),
+            )
         };
         let (last, found) = race::first(MORE_SEEDS - done, || started.elapsed() < TIME, smaller)?;
-        smallest.runs += ran.into_inner().unwrap_or_else(PoisonError::into_inner).iter().filter(|nth| **nth <= last).count();
+        smallest.runs += ran
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .filter(|nth| **nth <= last)
+            .count();
         done += last + u64::from(found.is_some());
         match found {
             Some(specimen) => smallest.specimen = specimen,
@@ -61,7 +96,10 @@ fn outputs(generator: &Official, seed: u64) -> Result<Vec<Blob>> {
     race::first::<()>(SAMPLES, goes_on, |index| {
         let output = generator.generate(generator_seed(seed, index), Start::Warm)?;
         bytes.fetch_add(output.len(), Ordering::Relaxed);
-        found.lock().unwrap_or_else(PoisonError::into_inner).push((index, output));
+        found
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push((index, output));
         Ok(None)
     })?;
     let mut found = found.into_inner().unwrap_or_else(PoisonError::into_inner);

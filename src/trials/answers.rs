@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Trials;
+use super::{Authority, Trials};
 use super::ceiling::Bulk;
 use crate::base::text::escape_block;
 use crate::base::{Blob, Error, Result};
@@ -29,13 +29,20 @@ pub enum Answer {
 impl Trials<'_> {
     /// `instance` is the input under the problem's own description, if there is one.
     pub fn answer(&self, input: &Blob, instance: Option<&Instance>) -> Result<Answer> {
-        let Jury { reference, model, .. } = &self.judge.jury;
-        let model = model.as_ref().filter(|_| self.trusts_model);
+        let Jury {
+            reference, model, ..
+        } = &self.judge.jury;
+        let model = model.as_ref().filter(|_| self.authority != Authority::Reference);
         let answer = match (reference, model) {
             // A built-in's fast solver is checked against the naive one before any failure is reported.
-            (_, Some(model)) if reference.as_ref().is_none_or(Official::is_in_process) => ask(model, input)?,
+            (_, Some(model)) if self.authority == Authority::Model || reference.as_ref().is_none_or(Official::is_in_process) => {
+                ask(model, input)?
+            }
             (Some(reference), None) if reference.is_in_process() => ask(reference, input)?,
-            (Some(reference), _) => match (self.ask_slow(reference, input, instance, model.is_some())?, model) {
+            (Some(reference), _) => match (
+                self.ask_slow(reference, input, instance, model.is_some())?,
+                model,
+            ) {
                 (Answer::Beyond, Some(model)) => ask(model, input)?,
                 (answer, _) => answer,
             },
@@ -48,35 +55,53 @@ impl Trials<'_> {
     }
 
     fn bulk(&self, input: &Blob, instance: Option<&Instance>) -> Bulk {
-        self.judge.problem.format.as_ref().zip(instance).map_or_else(|| Bulk::of_bytes(input.len()), |(format, instance)| Bulk::of(format, instance))
+        self.judge
+            .problem
+            .format
+            .as_ref()
+            .zip(instance)
+            .map_or_else(
+                || Bulk::of_bytes(input.len()),
+                |(format, instance)| Bulk::of(format, instance),
+            )
     }
 
-    fn ask_slow(&self, reference: &Official, input: &Blob, instance: Option<&Instance>, has_model: bool) -> Result<Answer> {
+    fn ask_slow(
+        &self,
+        reference: &Official,
+        input: &Blob,
+        instance: Option<&Instance>,
+        has_model: bool,
+    ) -> Result<Answer> {
         let bulk = self.bulk(input, instance);
         if !self.ceiling.allows(bulk) {
             return Ok(Answer::Beyond);
         }
         // With neither a description nor a model, the generator decides the size and we cannot lower it.
         let must_finish = bulk.is_tiny() || (instance.is_none() && !has_model);
-        Ok(match reference.answer(input, if must_finish { STUCK } else { SLOW }, Start::Warm)? {
-            Reply::Given(answer, time) => {
-                if !must_finish && time > SLOW / 4 {
-                    self.ceiling.lower(bulk, if has_model { 100 } else { 150 });
+        Ok(
+            match reference.answer(input, if must_finish { STUCK } else { SLOW }, Start::Warm)? {
+                Reply::Given(answer, time) => {
+                    if !must_finish && time > SLOW / 4 {
+                        self.ceiling.lower(bulk, if has_model { 100 } else { 150 });
+                    }
+                    Answer::Known(answer)
                 }
-                Answer::Known(answer)
-            }
-            Reply::Overwhelmed(_) if !must_finish => {
-                self.ceiling.lower(bulk, 70);
-                Answer::Beyond
-            }
-            Reply::Overwhelmed(error) | Reply::Crashed(error) => Answer::Failed(error),
-        })
+                Reply::Overwhelmed(_) if !must_finish => {
+                    self.ceiling.lower(bulk, 70);
+                    Answer::Beyond
+                }
+                Reply::Overwhelmed(error) | Reply::Crashed(error) => Answer::Failed(error),
+            },
+        )
     }
 
     /// Has the reference, started cold, confirm `answer`. Gives its title if it did, and nothing if
     /// there is none or the input is too large for it. A disagreement means that we cannot judge.
     pub fn vouch(&self, input: &Blob, answer: &Blob, patience: Duration) -> Result<Option<String>> {
-        let Some(reference) = &self.judge.jury.reference else { return Ok(None) };
+        let Some(reference) = &self.judge.jury.reference else {
+            return Ok(None);
+        };
         let trusted = match reference.answer(input, patience, Start::Cold)? {
             Reply::Given(trusted, _) => trusted,
             Reply::Overwhelmed(_) => return Ok(None),
@@ -86,14 +111,31 @@ impl Trials<'_> {
         if !ruling.verdict.is_failure() {
             return Ok(Some(reference.to_string()));
         }
-        let other = self.judge.jury.model.as_ref().map_or_else(|| "its own earlier run".into(), Official::to_string);
-        Err(with_input(&Error::Judge(format!("{reference} disagrees with {other}: {}", ruling.detail)), input))
+        let other = self
+            .judge
+            .jury
+            .model
+            .as_ref()
+            .map_or_else(|| "its own earlier run".into(), Official::to_string);
+        Err(with_input(
+            &Error::Judge(format!(
+                "{reference} disagrees with {other}: {}",
+                ruling.detail
+            )),
+            input,
+        ))
     }
 
     /// As [`Self::vouch`], for many inputs: sizes that the reference did not finish are not tried again.
-    pub fn cross_check(&self, input: &Blob, instance: Option<&Instance>, answer: &Blob) -> Result<bool> {
+    pub fn cross_check(
+        &self,
+        input: &Blob,
+        instance: Option<&Instance>,
+        answer: &Blob,
+    ) -> Result<bool> {
         let bulk = self.bulk(input, instance);
-        let is_checked = self.ceiling.allows(bulk) && self.vouch(input, answer, 2 * SLOW)?.is_some();
+        let is_checked =
+            self.ceiling.allows(bulk) && self.vouch(input, answer, 2 * SLOW)?.is_some();
         if !is_checked {
             self.ceiling.lower(bulk, 100);
         }
@@ -102,13 +144,20 @@ impl Trials<'_> {
 }
 
 fn ask(solver: &Official, input: &Blob) -> Result<Answer> {
-    Ok(solver.answer(input, Official::PATIENCE, Start::Warm)?.required().map_or_else(Answer::Failed, Answer::Known))
+    Ok(solver
+        .answer(input, Official::PATIENCE, Start::Warm)?
+        .required()
+        .map_or_else(Answer::Failed, Answer::Known))
 }
 
 /// Adds the input on which the jury failed, or its start.
 pub fn with_input(error: &Error, input: &Blob) -> Error {
     const SHOWN: usize = 600;
     let head = input.head(SHOWN).map(escape_block).unwrap_or_default();
-    let which = if input.len() > SHOWN as u64 { format!("an input of {} bytes that starts", input.len()) } else { "this input".into() };
+    let which = if input.len() > SHOWN as u64 {
+        format!("an input of {} bytes that starts", input.len())
+    } else {
+        "this input".into()
+    };
     Error::Judge(format!("{error}\non {which}:\n{}", head.trim_end()))
 }

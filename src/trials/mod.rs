@@ -26,20 +26,34 @@ pub struct Trial {
     pub family: String,
 }
 
+/// Who answers, where there are both a reference and a model.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Authority {
+    /// The reference wherever it finishes in good time, and the model beyond.
+    Shared,
+    /// The model alone, so that no answer depends on how fast the machine is.
+    Model,
+    /// The reference alone, for when the model is what is being tested.
+    Reference,
+}
+
 pub struct Trials<'j> {
     pub judge: &'j Judge,
-    trusts_model: bool,
+    authority: Authority,
     ceiling: Ceiling,
 }
 
 impl<'j> Trials<'j> {
     pub fn new(judge: &'j Judge) -> Self {
-        Self { judge, trusts_model: true, ceiling: Ceiling::default() }
+        Self::with(judge, Authority::Shared)
     }
 
-    /// With answers from the reference alone, for when the model is what is being tested.
-    pub fn without_model(judge: &'j Judge) -> Self {
-        Self { trusts_model: false, ..Self::new(judge) }
+    pub fn with(judge: &'j Judge, authority: Authority) -> Self {
+        Self { judge, authority, ceiling: Ceiling::default() }
+    }
+
+    pub fn nothing_generates() -> Error {
+        Error::Input("nothing makes inputs: describe `input` in a problem file, or pass --gen".into())
     }
 
     /// Case number `index` of the run with this seed. It depends on nothing else.
@@ -56,21 +70,39 @@ impl<'j> Trials<'j> {
     pub fn drawn(&self, format: &Format, mut scale: Scale, dice: &mut Dice) -> Result<Trial> {
         let mut obstacle = String::new();
         for attempt in 1..=TRIES {
-            let drawn = self.judge.problem.draw(format, scale, dice).map_err(|unmet| Error::Input(unmet.to_string()))?;
-            match self.complete(format.render(&drawn.instance).into(), Some(drawn.instance), drawn.family)? {
+            let drawn = self
+                .judge
+                .problem
+                .draw(format, scale, dice)
+                .map_err(|unmet| Error::Input(unmet.to_string()))?;
+            match self.complete(
+                format.render(&drawn.instance).into(),
+                Some(drawn.instance),
+                drawn.family,
+            )? {
                 Ok(trial) => return Ok(trial),
                 Err(cause) => obstacle = cause,
             }
             // What chance must get right is likelier in a small input, and cheaper to miss.
             if attempt >= 8 {
-                scale = Scale::at(dice.between(1, if attempt < 12 { 43 } else { 33 }) as u64, dice);
+                scale = Scale::at(
+                    dice.between(1, if attempt < 12 { 43 } else { 33 }) as u64,
+                    dice,
+                );
             }
         }
-        Err(Error::Input(format!("{TRIES} generated inputs in a row were invalid, the last because {obstacle}. State more of the constraints in `input`, or name a `generator`")))
+        Err(Error::Input(format!(
+            "{TRIES} generated inputs in a row were invalid, the last because {obstacle}. State more of the constraints in `input`, or name a `generator`"
+        )))
     }
 
     /// The trial for an input that fits the description, or why it is invalid all the same.
-    fn complete(&self, input: Blob, instance: Option<Instance>, family: String) -> Result<Result<Trial, String>> {
+    fn complete(
+        &self,
+        input: Blob,
+        instance: Option<Instance>,
+        family: String,
+    ) -> Result<Result<Trial, String>> {
         if let Some(invalid) = self.judge.jury.objection(&input, Start::Warm)? {
             return Ok(Err(invalid.message));
         }
@@ -80,7 +112,12 @@ impl<'j> Trials<'j> {
             Answer::Forbidden => return Ok(Err("its answer is the `never_answer`".into())),
             Answer::Failed(error) => return Err(with_input(&error, &input)),
         };
-        Ok(Ok(Trial { input, instance, answer, family }))
+        Ok(Ok(Trial {
+            input,
+            instance,
+            answer,
+            family,
+        }))
     }
 
     /// An input that the validator or `--where` rejects is passed over. One that breaks the description is the generator's fault.
@@ -89,34 +126,60 @@ impl<'j> Trials<'j> {
         for attempt in 0..TRIES {
             let own_seed = generator_seed(seed.wrapping_add(attempt.wrapping_mul(7919)), index);
             let output = generator.generate(own_seed, Start::Warm)?;
-            let blame = |cause: String| with_input(&Error::Judge(format!("with the seed {own_seed}, {generator} {cause}")), &output);
-            let (input, instance) = match self.judge.problem.format.as_ref().map(|format| Ok((format, format.read(&output.bytes()?)))).transpose()? {
-                None if output.len() == 0 => return Err(Error::Judge(format!("with the seed {own_seed}, {generator} printed nothing"))),
+            let blame = |cause: String| {
+                with_input(
+                    &Error::Judge(format!("with the seed {own_seed}, {generator} {cause}")),
+                    &output,
+                )
+            };
+            let (input, instance) = match self
+                .judge
+                .problem
+                .format
+                .as_ref()
+                .map(|format| Ok((format, format.read(&output.bytes()?))))
+                .transpose()?
+            {
+                None if output.len() == 0 => {
+                    return Err(Error::Judge(format!(
+                        "with the seed {own_seed}, {generator} printed nothing"
+                    )));
+                }
                 None => (output.clone(), None),
                 Some((format, Ok(instance))) => (format.render(&instance).into(), Some(instance)),
                 Some((_, Err(flaw))) if self.judge.problem.is_restricted => {
                     obstacle = flaw.message;
                     continue;
                 }
-                Some((_, Err(flaw))) => return Err(blame(format!("broke the description in line {flaw}"))),
+                Some((_, Err(flaw))) => {
+                    return Err(blame(format!("broke the description in line {flaw}")));
+                }
             };
             match self.complete(input, instance, "generator".into())? {
                 Ok(trial) => return Ok(trial),
                 Err(cause) => obstacle = cause,
             }
         }
-        Err(Error::Judge(format!("{generator} gave {TRIES} invalid inputs in a row, the last because {obstacle}")))
+        Err(Error::Judge(format!(
+            "{generator} gave {TRIES} invalid inputs in a row, the last because {obstacle}"
+        )))
     }
 
     /// Warns of a generator whose output does not follow its seed.
     pub fn check_generator(&self, seed: u64) -> Result<()> {
-        let Some(generator) = &self.judge.jury.generator else { return Ok(()) };
+        let Some(generator) = &self.judge.jury.generator else {
+            return Ok(());
+        };
         let output = |index, start| generator.generate(generator_seed(seed, index), start);
         let first = output(0, Start::Cold)?;
         if !identical(&first, &output(0, Start::Warm)?)? {
-            if identical(&first, &output(0, Start::Cold)?)? && identical(&first, &output(0, Start::Cold)?)? {
+            if identical(&first, &output(0, Start::Cold)?)?
+                && identical(&first, &output(0, Start::Cold)?)?
+            {
                 generator.stay_cold();
-                self.judge.events.notice(format!("{generator} behaves differently when started warm, so it runs cold"));
+                self.judge.events.notice(format!(
+                    "{generator} behaves differently when started warm, so it runs cold"
+                ));
             } else {
                 self.judge.events.notice(format!("{generator} ignores its seed: one seed gave two inputs, so --seed cannot repeat this run"));
             }

@@ -10,6 +10,9 @@ pub type Place = (usize, usize);
 pub type Move = (isize, isize);
 
 pub const STEPS: [Move; 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
+/// A knight's.
+#[rustfmt::skip]
+pub const JUMPS: [Move; 8] = [(1, 2), (2, 1), (2, -1), (-1, 2), (1, -2), (-2, 1), (-1, -2), (-2, -1)];
 
 #[derive(Debug, Clone)]
 pub struct Mask {

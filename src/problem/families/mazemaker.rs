@@ -26,36 +26,81 @@ enum Family {
 
 pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
     use Family::*;
-    let family = dice.weighted(&[(4, Walk), (1, King), (1, Knight), (1, OneWay), (5, Short), (3, Long), (2, Raster), (2, Star), (2, Chain)]);
+    let family = dice.weighted(&[
+        (4, Walk),
+        (1, King),
+        (1, Knight),
+        (1, OneWay),
+        (5, Short),
+        (3, Long),
+        (2, Raster),
+        (2, Star),
+        (2, Chain),
+    ]);
     let most = (rows * cols).clamp(2, MAX_MOVES);
     let (any, few) = (dice.between(1, most), dice.between(2, 5));
     let count = dice.pick(&[most, any, few]);
-    let pattern = if matches!(family, Walk) || dice.flip() { Pattern::any(dice) } else { dice.pick(&[Pattern::Open, Pattern::Sparse]) };
+    let pattern = if matches!(family, Walk) || dice.flip() {
+        Pattern::any(dice)
+    } else {
+        dice.pick(&[Pattern::Open, Pattern::Sparse])
+    };
     let mut mask = pattern.draw(rows, cols, dice);
-    let mut start = if dice.percent(30) { (0, 0) } else { mask.any_place(dice) };
-    let around = |reach: isize| (-reach..=reach).flat_map(move |down| (-reach..=reach).map(move |right| (down, right)));
+    let mut start = if dice.percent(30) {
+        (0, 0)
+    } else {
+        mask.any_place(dice)
+    };
+    let around = |reach: isize| {
+        (-reach..=reach).flat_map(move |down| (-reach..=reach).map(move |right| (down, right)))
+    };
     let (mut moves, name): (Vec<Move>, _) = match family {
         Walk => (STEPS.to_vec(), pattern.name()),
         King => (around(1).filter(|step| *step != (0, 0)).collect(), "king"),
-        Knight => (around(2).filter(|(down, right)| (down * right).abs() == 2).collect(), "knight"),
+        Knight => (
+            around(2)
+                .filter(|(down, right)| (down * right).abs() == 2)
+                .collect(),
+            "knight",
+        ),
         OneWay => {
             start = (0, 0);
             (vec![(0, 1), (1, 0)], "one-way")
         }
         Short => {
             let reach = dice.between(1, 3);
-            ((0..count).map(|_| (change(reach.min(rows), dice), change(reach.min(cols), dice))).collect(), "short-moves")
+            (
+                (0..count)
+                    .map(|_| (change(reach.min(rows), dice), change(reach.min(cols), dice)))
+                    .collect(),
+                "short-moves",
+            )
         }
-        Long => ((0..count).map(|_| (change(rows - 1, dice), change(cols - 1, dice))).collect(), "long-moves"),
+        Long => (
+            (0..count)
+                .map(|_| (change(rows - 1, dice), change(cols - 1, dice)))
+                .collect(),
+            "long-moves",
+        ),
         Raster => {
             (mask, start) = (Pattern::Open.draw(rows, cols, dice), (0, 0));
             let by_rows = vec![(0, 1), (1, 1 - cols as isize)];
-            (if dice.flip() { by_rows } else { vec![(1, 0), (1 - rows as isize, 1)] }, "raster")
+            (
+                if dice.flip() {
+                    by_rows
+                } else {
+                    vec![(1, 0), (1 - rows as isize, 1)]
+                },
+                "raster",
+            )
         }
         Star | Chain => {
             mask = Pattern::Blocked.draw(rows, cols, dice);
             let is_chain = matches!(family, Chain);
-            (stepping_stones(&mut mask, start, count.max(any), is_chain, dice), if is_chain { "chain" } else { "star" })
+            (
+                stepping_stones(&mut mask, start, count.max(any), is_chain, dice),
+                if is_chain { "chain" } else { "star" },
+            )
         }
     };
     mask.set(start, false);
@@ -64,13 +109,40 @@ pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
 
     let (up_down, left_right) = (dice.flip(), dice.flip());
     let mask = mask.mirrored(up_down, left_right);
-    let start = (if up_down { rows - 1 - start.0 } else { start.0 }, if left_right { cols - 1 - start.1 } else { start.1 });
-    let list = |part: fn(&Move) -> isize, is_mirrored: bool| moves.iter().map(|step| (if is_mirrored { -part(step) } else { part(step) }).to_string()).collect::<Vec<_>>().join(" ");
+    let start = (
+        if up_down { rows - 1 - start.0 } else { start.0 },
+        if left_right {
+            cols - 1 - start.1
+        } else {
+            start.1
+        },
+    );
+    let list = |part: fn(&Move) -> isize, is_mirrored: bool| {
+        moves
+            .iter()
+            .map(|step| (if is_mirrored { -part(step) } else { part(step) }).to_string())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     let mut input = format!("{rows} {cols}\n").into_bytes();
     for row in mask.walls.chunks(cols) {
-        input.extend(row.iter().map(|is_wall| if *is_wall { b'X' } else { b'.' }).chain([b'\n']));
+        input.extend(
+            row.iter()
+                .map(|is_wall| if *is_wall { b'X' } else { b'.' })
+                .chain([b'\n']),
+        );
     }
-    input.extend(format!("{} {}\n{}\n{}\n{}\n", start.0, start.1, moves.len(), list(|step| step.0, up_down), list(|step| step.1, left_right)).bytes());
+    input.extend(
+        format!(
+            "{} {}\n{}\n{}\n{}\n",
+            start.0,
+            start.1,
+            moves.len(),
+            list(|step| step.0, up_down),
+            list(|step| step.1, left_right)
+        )
+        .bytes(),
+    );
     (input, format!("{name}{ending}"))
 }
 
@@ -79,14 +151,29 @@ fn change(reach: usize, dice: &mut Dice) -> isize {
 }
 
 /// Frees up to `count` cells, each one new move from the start or from the cell before.
-fn stepping_stones(mask: &mut Mask, start: Place, count: usize, is_chain: bool, dice: &mut Dice) -> Vec<Move> {
+fn stepping_stones(
+    mask: &mut Mask,
+    start: Place,
+    count: usize,
+    is_chain: bool,
+    dice: &mut Dice,
+) -> Vec<Move> {
     let (mut moves, mut from) = (Vec::new(), start);
     mask.set(start, false);
     for _ in 0..4 * count {
         // The borders make the longest moves.
-        let mut coordinate = |len: usize| if dice.percent(20) { dice.pick(&[0, len - 1]) } else { dice.below(len) };
+        let mut coordinate = |len: usize| {
+            if dice.percent(20) {
+                dice.pick(&[0, len - 1])
+            } else {
+                dice.below(len)
+            }
+        };
         let to = (coordinate(mask.rows), coordinate(mask.cols));
-        let step = (to.0 as isize - from.0 as isize, to.1 as isize - from.1 as isize);
+        let step = (
+            to.0 as isize - from.0 as isize,
+            to.1 as isize - from.1 as isize,
+        );
         if moves.len() < count && mask.is_wall(to) && !moves.contains(&step) {
             mask.set(to, false);
             moves.push(step);
@@ -104,9 +191,22 @@ fn settle(mask: &mut Mask, start: Place, moves: &[Move], dice: &mut Dice) -> &'s
     let reached = mask.reach(start, moves);
     mask.walls.fill(true);
     reached.iter().for_each(|place| mask.set(*place, false));
-    let is_lost = |place: &Place| mask.is_wall(*place) && moves.iter().all(|(down, right)| mask.free_after(*place, (-down, -right)).is_none());
+    let is_lost = |place: &Place| {
+        mask.is_wall(*place)
+            && moves
+                .iter()
+                .all(|(down, right)| mask.free_after(*place, (-down, -right)).is_none())
+    };
     let border = [mask.last(), (0, 0), (0, mask.cols - 1), (mask.rows - 1, 0)];
-    let lost = (0..8).map(|_| if dice.flip() { dice.pick(&border) } else { mask.any_place(dice) }).find(is_lost);
+    let lost = (0..8)
+        .map(|_| {
+            if dice.flip() {
+                dice.pick(&border)
+            } else {
+                mask.any_place(dice)
+            }
+        })
+        .find(is_lost);
     match lost.filter(|_| dice.percent(14)) {
         Some(place) => {
             mask.set(place, false);
@@ -120,10 +220,19 @@ fn settle(mask: &mut Mask, start: Place, moves: &[Move], dice: &mut Dice) -> &'s
 fn pad(moves: &mut Vec<Move>, most: usize, dice: &mut Dice) {
     dice.shuffle(moves);
     let (useful, few) = (moves.len(), moves.len() + dice.between(1, 3));
-    let len = dice.pick(&[useful, useful, useful, few, most]).clamp(useful.max(1), MAX_MOVES);
+    let len = dice
+        .pick(&[useful, useful, useful, few, most])
+        .clamp(useful.max(1), MAX_MOVES);
     while moves.len() < len {
-        let (far, any) = (dice.pick(&[-MAX_CHANGE, MAX_CHANGE]), change(MAX_CHANGE as usize, dice));
-        let repeated = if useful == 0 { (0, 0) } else { moves[dice.below(moves.len() - 1)] };
+        let (far, any) = (
+            dice.pick(&[-MAX_CHANGE, MAX_CHANGE]),
+            change(MAX_CHANGE as usize, dice),
+        );
+        let repeated = if useful == 0 {
+            (0, 0)
+        } else {
+            moves[dice.below(moves.len() - 1)]
+        };
         let idle = dice.pick(&[(0, 0), repeated, repeated, (far, any), (any, far)]);
         // Never last, so that the last move of a full list is one that matters.
         moves.insert(dice.below(moves.len()), idle);

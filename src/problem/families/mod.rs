@@ -18,7 +18,9 @@ impl Problem {
     /// An input under `format`, which is the problem's description or a narrower one.
     pub fn draw(&self, format: &Format, scale: Scale, dice: &mut Dice) -> Result<Drawn, Unmet> {
         const TRIES: usize = 4;
-        let builtin = self.builtin().filter(|_| scale != Scale::Least && dice.percent(if scale == Scale::Most { 60 } else { 88 }));
+        let builtin = self.builtin().filter(|_| {
+            scale != Scale::Least && dice.percent(if scale == Scale::Most { 60 } else { 88 })
+        });
         let special = |builtin: Builtin| {
             let (rows, cols) = format.draw_sides(scale, dice)?;
             let (input, family) = match builtin {
@@ -26,7 +28,10 @@ impl Problem {
                 Builtin::Robot => robot::draw(rows, cols, dice),
                 Builtin::MazeMaker => mazemaker::draw(rows, cols, dice),
             };
-            Some(Drawn { instance: format.read(&input).ok()?, family })
+            Some(Drawn {
+                instance: format.read(&input).ok()?,
+                family,
+            })
         };
         match builtin.into_iter().cycle().take(TRIES).find_map(special) {
             Some(drawn) => Ok(drawn),
@@ -38,7 +43,10 @@ impl Problem {
 /// Appends rows of `0` and `1` with spaces between.
 fn write_spaced(mask: &Mask, input: &mut Vec<u8>) {
     for row in mask.walls.chunks(mask.cols) {
-        input.extend(row.iter().flat_map(|is_wall| [b'0' + u8::from(*is_wall), b' ']));
+        input.extend(
+            row.iter()
+                .flat_map(|is_wall| [b'0' + u8::from(*is_wall), b' ']),
+        );
         input.pop();
         input.push(b'\n');
     }

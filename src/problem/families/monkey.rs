@@ -2,12 +2,11 @@
 
 use super::{Made, write_spaced};
 use crate::format::dice::Dice;
-use crate::format::generate::mask::{Mask, Move, Place, STEPS};
+use crate::format::generate::mask::{JUMPS, Mask, Move, Place, STEPS};
 use crate::format::generate::patterns::Pattern;
 use crate::solvers;
 
 const MAX_JUMPS: usize = 30;
-const JUMPS: [Move; 8] = [(1, 2), (2, 1), (2, -1), (-1, 2), (1, -2), (-2, 1), (-1, -2), (-2, -1)];
 
 #[derive(Clone, Copy)]
 enum Family {
@@ -34,15 +33,30 @@ pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
 
 fn board(rows: usize, cols: usize, dice: &mut Dice) -> (Mask, &'static str) {
     let pattern = Pattern::any(dice);
-    let (mut mask, family) = match dice.weighted(&[(10, Family::Pattern), (5, Family::Trail), (2, Family::Bands), (3, Family::SealedGoal)]) {
+    let (mut mask, family) = match dice.weighted(&[
+        (10, Family::Pattern),
+        (5, Family::Trail),
+        (2, Family::Bands),
+        (3, Family::SealedGoal),
+    ]) {
         Family::Pattern => (pattern.draw(rows, cols, dice), pattern.name()),
         Family::Trail => (trail(rows, cols, dice), "trail"),
         Family::Bands => (bands(rows, cols, dice), "bands"),
         Family::SealedGoal => {
-            let mut mask = dice.pick(&[Pattern::Open, Pattern::Sparse, Pattern::Sparse, Pattern::Loops]).draw(rows, cols, dice);
+            let mut mask = dice
+                .pick(&[
+                    Pattern::Open,
+                    Pattern::Sparse,
+                    Pattern::Sparse,
+                    Pattern::Loops,
+                ])
+                .draw(rows, cols, dice);
             // Now and then no jump gets in either, and the whole board is searched in vain.
             let moves = STEPS.iter().chain(&JUMPS).take(dice.pick(&[4, 4, 4, 12]));
-            for place in moves.filter_map(|step| mask.after(mask.last(), *step)).collect::<Vec<_>>() {
+            for place in moves
+                .filter_map(|step| mask.after(mask.last(), *step))
+                .collect::<Vec<_>>()
+            {
                 mask.set(place, true);
             }
             (mask, "sealed-goal")
@@ -59,7 +73,15 @@ fn trail(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
     let mut untried = mask.clone();
     let (goal, haste) = (mask.last(), dice.pick(&[0, 0, 20, 60]));
     // The chance of a jump, in thousandths, that spreads the whole budget over a route of the likely length.
-    let spread = (1000 * MAX_JUMPS / (rows + cols + if haste == 0 { rows * cols / 8 } else { 2 * (rows + cols) })).min(500);
+    let spread = (1000 * MAX_JUMPS
+        / (rows
+            + cols
+            + if haste == 0 {
+                rows * cols / 8
+            } else {
+                2 * (rows + cols)
+            }))
+    .min(500);
     let (leaps, is_lonely) = (dice.pick(&[spread, spread, spread / 3, 900]), dice.flip());
     let mut route: Vec<(Place, usize)> = vec![((0, 0), 0)];
     while let Some(&(place, used)) = route.last().filter(|(place, _)| *place != goal) {
@@ -71,12 +93,35 @@ fn trail(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
             jumps.sort_by_key(|(down, right)| -(down + right));
         }
         let jumps = if used < MAX_JUMPS { &jumps[..] } else { &[] };
-        let moves = if dice.below(1000) < leaps { [jumps, &steps] } else { [&steps, if rows * cols < 200 { jumps } else { &[] }] };
-        let touches = |next: Place, moves: &[Move]| moves.iter().any(|step| mask.free_after(next, *step).is_some_and(|other| other != place));
-        let fits = |next: Place, is_jump: bool| next == goal || (untried.is_wall(next) && !touches(next, &STEPS) && !(is_lonely && is_jump && touches(next, &JUMPS)));
-        let landings = moves.into_iter().flatten().filter_map(|step| Some((mask.after(place, *step)?, !STEPS.contains(step))));
-        let beside_goal = STEPS.iter().any(|step| mask.after(place, *step) == Some(goal)).then_some((goal, false));
-        match beside_goal.or(landings.into_iter().find(|(next, is_jump)| fits(*next, *is_jump))) {
+        let moves = if dice.below(1000) < leaps {
+            [jumps, &steps]
+        } else {
+            [&steps, if rows * cols < 200 { jumps } else { &[] }]
+        };
+        let touches = |next: Place, moves: &[Move]| {
+            moves.iter().any(|step| {
+                mask.free_after(next, *step)
+                    .is_some_and(|other| other != place)
+            })
+        };
+        let fits = |next: Place, is_jump: bool| {
+            next == goal
+                || (untried.is_wall(next)
+                    && !touches(next, &STEPS)
+                    && !(is_lonely && is_jump && touches(next, &JUMPS)))
+        };
+        let landings = moves
+            .into_iter()
+            .flatten()
+            .filter_map(|step| Some((mask.after(place, *step)?, !STEPS.contains(step))));
+        let beside_goal = STEPS
+            .iter()
+            .any(|step| mask.after(place, *step) == Some(goal))
+            .then_some((goal, false));
+        match beside_goal.or(landings
+            .into_iter()
+            .find(|(next, is_jump)| fits(*next, *is_jump)))
+        {
             Some((next, is_jump)) => {
                 mask.set(next, false);
                 untried.set(next, false);
@@ -122,7 +167,11 @@ impl Board {
     }
 
     fn fewest_moves(&self, jumps: usize) -> Option<u32> {
-        String::from_utf8(solvers::monkey::solve(&self.with(jumps)).ok()?).ok()?.trim().parse().ok()
+        String::from_utf8(solvers::monkey::solve(&self.with(jumps)).ok()?)
+            .ok()?
+            .trim()
+            .parse()
+            .ok()
     }
 
     /// A budget, and what the family's name should say of it.

@@ -7,9 +7,15 @@ use crate::format::generate::patterns::Pattern;
 
 pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
     let pattern = Pattern::any(dice);
-    let mut mask = pattern.draw(rows, cols, dice).mirrored(dice.flip(), dice.flip());
+    let mut mask = pattern
+        .draw(rows, cols, dice)
+        .mirrored(dice.flip(), dice.flip());
     // Of a few regions the largest, since a dense floor has many of one cell.
-    let regions: Vec<_> = (0..3).map(|_| mask.any_place(dice)).filter(|place| !mask.is_wall(*place)).map(|place| mask.reach(place, &STEPS)).collect();
+    let regions: Vec<_> = (0..3)
+        .map(|_| mask.any_place(dice))
+        .filter(|place| !mask.is_wall(*place))
+        .map(|place| mask.reach(place, &STEPS))
+        .collect();
     let region = regions.into_iter().max_by_key(Vec::len).unwrap_or_else(|| {
         let place = mask.any_place(dice);
         mask.set(place, false);
@@ -18,8 +24,16 @@ pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
     let (any, far) = (dice.pick(&region), region[region.len() - 1]);
     let (start, goal, ends) = match dice.below(20) {
         0 => (any, any, "-same-cell"),
-        1 => (region[0], dice.pick(&region[..region.len().min(12)]), "-near"),
-        2..10 => (far, mask.reach(far, &STEPS).pop().unwrap_or(far), "-farthest"),
+        1 => (
+            region[0],
+            dice.pick(&region[..region.len().min(12)]),
+            "-near",
+        ),
+        2..10 => (
+            far,
+            mask.reach(far, &STEPS).pop().unwrap_or(far),
+            "-farthest",
+        ),
         10..13 => (region[0], far, ""),
         13..15 => (far, any, ""),
         _ => (region[0], any, ""),

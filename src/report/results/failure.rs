@@ -16,15 +16,10 @@ const COMPILER_LINES: usize = 16;
 pub fn failure(row: &Row, index: usize, case: &Case) -> Vec<String> {
     let name = styled(BOLD, escape_line(&row.solution));
     let (Build::Ready { .. }, Some(cell)) = (&row.build, &row.cells[index]) else {
-        let said = match &row.build {
-            Build::Refused(message) => words::head(message.as_bytes(), COMPILER_LINES),
+        return match &row.build {
+            Build::Refused(message) => compile_error(&row.solution, message),
             Build::Ready { .. } => Vec::new(),
         };
-        return [
-            vec![format!("{name}: {}", styled(BAD, "compile error"))],
-            indented(said),
-        ]
-        .concat();
     };
     let (style, detail) = match cell.verdict.is_failure() {
         true => (BAD, format!(": {}", cell.detail)),
@@ -44,6 +39,19 @@ pub fn failure(row: &Row, index: usize, case: &Case) -> Vec<String> {
     lines
 }
 
+pub fn compile_error(solution: &str, message: &str) -> Vec<String> {
+    let heading = format!(
+        "{}: {}",
+        styled(BOLD, escape_line(solution)),
+        styled(BAD, "compile error")
+    );
+    [
+        vec![heading],
+        indented(words::head(message.as_bytes(), COMPILER_LINES)),
+    ]
+    .concat()
+}
+
 /// The input as it can be pasted, or only where it is if it would fill the screen.
 pub fn input(case: &Case) -> Vec<String> {
     let place = styled(DIM, format!("input ({})", escape_line(case.label())));
@@ -57,6 +65,11 @@ pub fn input(case: &Case) -> Vec<String> {
 
 /// The diff, or the output beside `answer`, and the end of standard error.
 pub fn evidence(evidence: &Evidence, answer: Option<&Content>) -> Vec<String> {
+    evidence_beside(evidence, answer.and_then(words::start_of).as_deref())
+}
+
+/// As [`evidence`], given the start of the answer.
+pub fn evidence_beside(evidence: &Evidence, answer: Option<&[u8]>) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(difference) = &evidence.difference {
         lines.extend(diff::text(difference).lines().map(str::to_owned));
@@ -73,8 +86,8 @@ pub fn evidence(evidence: &Evidence, answer: Option<&Content>) -> Vec<String> {
         lines.extend(indented(body));
     };
     if let Some(output) = &evidence.output {
-        if let Some(answer) = answer.and_then(words::start_of) {
-            section("the jury's answer", words::head(&answer, OUTPUT_LINES));
+        if let Some(answer) = answer {
+            section("the jury's answer", words::head(answer, OUTPUT_LINES));
         }
         section("output", words::head(output, OUTPUT_LINES));
     }

@@ -4,7 +4,9 @@ mod checked;
 mod columns;
 mod failure;
 pub mod json;
+pub mod stress;
 mod table;
+pub mod testdata;
 pub(super) mod words;
 
 pub use checked::checked;

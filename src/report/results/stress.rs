@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use serde_json::{Value, json};
 
 use super::columns::{BAD, BOLD, DIM, GOOD, styled};
-use super::failure::{compile_error, evidence};
+use super::failure::{compile_error, evidence_beside};
 use super::words;
 use crate::base::text::{counted, escape_line};
 use crate::base::{Blob, Result};
@@ -54,52 +54,127 @@ impl Findings<'_> {
             let lines = match (&outcome.failure, outcome.solution.refusal(), self.search) {
                 (Some(failure), ..) => self.failure(outcome, failure, columns)?,
                 (None, Some(message), _) => compile_error(&outcome.solution.name, message),
-                (None, None, Some(_)) => vec![format!("{name}: {}", styled(GOOD, "no failure found"))],
-                (None, None, None) => vec![format!("{name}: {}, so there is nothing to shrink", styled(GOOD, "passes this input"))],
+                (None, None, Some(_)) => {
+                    vec![format!("{name}: {}", styled(GOOD, "no failure found"))]
+                }
+                (None, None, None) => vec![format!(
+                    "{name}: {}, so there is nothing to shrink",
+                    styled(GOOD, "passes this input")
+                )],
             };
             blocks.push(lines.join("\n") + "\n");
         }
         if self.outcomes.iter().any(|outcome| !outcome.has_failed()) {
-            blocks.last_mut().into_iter().for_each(|last| last.extend(self.tried().into_iter().map(|line| line + "\n")));
+            blocks
+                .last_mut()
+                .into_iter()
+                .for_each(|last| last.extend(self.tried().into_iter().map(|line| line + "\n")));
         }
         Ok(blocks.join("\n"))
     }
 
-    fn failure(&self, outcome: &Outcome<'_>, failure: &Failure, columns: usize) -> Result<Vec<String>> {
+    fn failure(
+        &self,
+        outcome: &Outcome<'_>,
+        failure: &Failure,
+        columns: usize,
+    ) -> Result<Vec<String>> {
         let (specimen, judgement) = (&failure.specimen, &failure.specimen.judgement);
-        let mut lines = vec![format!("{}: {}: {}", styled(BOLD, escape_line(&outcome.solution.name)), styled(BAD, judgement.verdict.words()), judgement.detail), String::new()];
+        let mut lines = vec![
+            format!(
+                "{}: {}: {}",
+                styled(BOLD, escape_line(&outcome.solution.name)),
+                styled(BAD, judgement.verdict.words()),
+                judgement.detail
+            ),
+            String::new(),
+        ];
         let shown = words::whole(&specimen.input, INPUT_LINES);
-        lines.push(styled(DIM, if shown.is_some() { "input".into() } else { format!("input: {}, in the saved file", ByteSize::b(specimen.input.len())) }));
+        lines.push(styled(
+            DIM,
+            if shown.is_some() {
+                "input".into()
+            } else {
+                format!(
+                    "input: {}, in the saved file",
+                    ByteSize::b(specimen.input.len())
+                )
+            },
+        ));
         lines.extend(shown.into_iter().flatten());
         lines.push(String::new());
-        lines.extend(evidence(&Evidence::of(judgement)?, specimen.answer.as_ref()));
+        lines.extend(evidence_beside(
+            &Evidence::of(judgement.clone())?,
+            specimen
+                .answer
+                .as_ref()
+                .map(|answer| answer.head(ACTUAL))
+                .transpose()?
+                .as_deref(),
+        ));
         if let Some(picture) = picture::draw(self.problem, &specimen.input.bytes()?) {
             lines.push(String::new());
-            lines.extend(picture.text(columns, PICTURE_LINES).lines().map(str::to_owned));
+            lines.extend(
+                picture
+                    .text(columns, PICTURE_LINES)
+                    .lines()
+                    .map(str::to_owned),
+            );
         }
         lines.push(String::new());
-        lines.extend(self.notes(outcome, failure)?.into_iter().map(|(label, note)| format!("{}  {note}", styled(DIM, format!("{label:8}")))));
+        lines.extend(
+            self.notes(outcome, failure)?
+                .into_iter()
+                .map(|(label, note)| format!("{}  {note}", styled(DIM, format!("{label:8}")))),
+        );
         Ok(lines)
     }
 
     /// Escaped sentences, each under a one-word label.
-    fn notes(&self, outcome: &Outcome<'_>, failure: &Failure) -> Result<Vec<(&'static str, String)>> {
+    fn notes(
+        &self,
+        outcome: &Outcome<'_>,
+        failure: &Failure,
+    ) -> Result<Vec<(&'static str, String)>> {
         let path = |path: &Path| escape_line(path.display().to_string());
         let mut notes = Vec::new();
-        notes.extend(outcome.solution.hint().map(|hint| ("hint", escape_line(hint))));
+        notes.extend(
+            outcome
+                .solution
+                .hint()
+                .map(|hint| ("hint", escape_line(hint))),
+        );
         if failure.is_erratic {
-            notes.push(("erratic", "the program is non-deterministic: other runs on this input ended differently".into()));
+            notes.push((
+                "erratic",
+                "the program is non-deterministic: other runs on this input ended differently"
+                    .into(),
+            ));
         }
         match (&failure.origin, self.search) {
-            (Origin::Generated { index, family }, Some(search)) => notes.push(("found", format!("at case {} of seed {} ({family}), in {:.2} s", index + 1, self.seed, search.time.as_secs_f64()))),
-            (Origin::Saved { name, .. }, _) => notes.push(("found", format!("on the saved case {}", escape_line(name)))),
+            (Origin::Generated { index, family }, Some(search)) => notes.push((
+                "found",
+                format!(
+                    "at case {} of seed {} ({family}), in {:.2} s",
+                    index + 1,
+                    self.seed,
+                    search.time.as_secs_f64()
+                ),
+            )),
+            (Origin::Saved { name, .. }, _) => {
+                notes.push(("found", format!("on the saved case {}", escape_line(name))))
+            }
             _ => {}
         }
         let format = match &failure.structure {
             Structure::Inferred(inferred) => Some(&inferred.format),
             _ => self.problem.format.as_ref(),
         };
-        let (before, after, runs) = (measure(format, &failure.original.input)?, measure(format, &failure.specimen.input)?, counted(failure.shrink_runs, "run"));
+        let (before, after, runs) = (
+            measure(format, &failure.original.input)?,
+            measure(format, &failure.specimen.input)?,
+            counted(failure.shrink_runs, "run"),
+        );
         notes.push(match &failure.structure {
             Structure::NotShrunk => ("size", format!("{before}, not shrunk")),
             Structure::Unknown(0) => ("size", format!("{before}, not shrunk: no structure could be inferred from it. A problem file or --gen would help")),
@@ -108,31 +183,77 @@ impl Findings<'_> {
             _ => ("size", format!("{before}; nothing smaller failed in {runs}")),
         });
         if let Structure::Inferred(inferred) = &failure.structure {
-            let described: Vec<_> = inferred.text.lines().map(str::trim).filter(|line| !line.starts_with('#')).collect();
+            let described: Vec<_> = inferred
+                .text
+                .lines()
+                .map(str::trim)
+                .filter(|line| !line.starts_with('#'))
+                .collect();
             notes.push(("inferred", escape_line(described.join("; "))));
-            notes.push(("", "That structure is a guess: check this input against the statement.".into()));
+            notes.push((
+                "",
+                "That structure is a guess: check this input against the statement.".into(),
+            ));
         }
-        notes.push(("answer", match (&failure.vouched_by, &failure.specimen.answer) {
-            (Some(reference), _) => format!("confirmed by {reference}"),
-            (None, Some(_)) => "not confirmed by a reference".into(),
-            (None, None) => "unknown: the input is too large for the reference".into(),
-        }));
+        notes.push((
+            "answer",
+            match (&failure.vouched_by, &failure.specimen.answer) {
+                (Some(reference), _) => format!("confirmed by {reference}"),
+                (None, Some(_)) => "not confirmed by a reference".into(),
+                (None, None) => "unknown: the input is too large for the reference".into(),
+            },
+        ));
         notes.extend(failure.saved.as_deref().map(|saved| ("saved", path(saved))));
-        notes.extend(failure.original_saved.as_deref().map(|saved| ("original", path(saved))));
-        notes.extend(failure.saved.as_ref().map(|_| ("replay", escape_line(&outcome.replay))));
+        notes.extend(
+            failure
+                .original_saved
+                .as_deref()
+                .map(|saved| ("original", path(saved))),
+        );
+        notes.extend(
+            failure
+                .saved
+                .as_ref()
+                .map(|_| ("replay", escape_line(&outcome.replay))),
+        );
         Ok(notes)
     }
 
     /// What a search went through.
     fn tried(&self) -> Vec<String> {
-        let Some(Search { replayed, tried, time, tally, .. }) = self.search else { return Vec::new() };
-        let mut lines = vec![format!("Tried {} and {} in {:.1} s, with seed {}.", counted(*tried, "generated case"), counted(*replayed, "saved one"), time.as_secs_f64(), self.seed)];
+        let Some(Search {
+            replayed,
+            tried,
+            time,
+            tally,
+            ..
+        }) = self.search
+        else {
+            return Vec::new();
+        };
+        let mut lines = vec![format!(
+            "Tried {} and {} in {:.1} s, with seed {}.",
+            counted(*tried, "generated case"),
+            counted(*replayed, "saved one"),
+            time.as_secs_f64(),
+            self.seed
+        )];
         if *tried > 0 {
-            let families = if tally.families.len() > 1 { format!(", of {} families", tally.families.len()) } else { String::new() };
-            lines.push(format!("The inputs were up to {}{families}.", ByteSize::b(tally.largest_bytes)));
+            let families = if tally.families.len() > 1 {
+                format!(", of {} kinds", tally.families.len())
+            } else {
+                String::new()
+            };
+            lines.push(format!(
+                "The inputs were up to {}{families}.",
+                ByteSize::b(tally.largest_bytes)
+            ));
         }
         if tally.unchecked > 0 {
-            lines.push(format!("{} were too large for the reference, and could only show a crash or a timeout.", tally.unchecked));
+            lines.push(format!(
+                "{} were too large for the reference, and could only show a crash or a timeout.",
+                tally.unchecked
+            ));
         }
         lines.push("That is evidence, not proof; a longer --time tries more.".into());
         lines
@@ -140,9 +261,14 @@ impl Findings<'_> {
 
     /// The entries of the JSON's `failures`.
     pub fn failures_json(&self) -> Result<Vec<Value>> {
-        let text = |blob: &Blob, limit: usize| Ok(String::from_utf8_lossy(&blob.head(limit)?).into_owned());
+        let text = |blob: &Blob, limit: usize| {
+            Ok(String::from_utf8_lossy(&blob.head(limit)?).into_owned())
+        };
         let mut entries = Vec::new();
-        for Outcome { solution, failure, .. } in &self.outcomes {
+        for Outcome {
+            solution, failure, ..
+        } in &self.outcomes
+        {
             if let Some(message) = solution.refusal() {
                 entries.push(json!({ "solution": solution.name, "verdict": Verdict::CompileError, "detail": message, "input": null, "expected": null, "actual": null, "saved": null, "original_bytes": 0, "shrink_runs": 0 }));
             }
@@ -174,8 +300,22 @@ impl Findings<'_> {
         let mut outcomes = Vec::new();
         for outcome in &self.outcomes {
             let found = outcome.failure.as_ref().map(|failure| {
-                let notes = self.notes(outcome, failure)?.into_iter().map(|(label, note)| if label.is_empty() { note } else { format!("{label}: {note}") });
-                Ok(Counterexample { input: &failure.specimen.input, answer: failure.specimen.answer.as_ref(), judgement: &failure.specimen.judgement, notes: notes.collect() })
+                let notes = self
+                    .notes(outcome, failure)?
+                    .into_iter()
+                    .map(|(label, note)| {
+                        if label.is_empty() {
+                            note
+                        } else {
+                            format!("{label}: {note}")
+                        }
+                    });
+                Ok(Counterexample {
+                    input: &failure.specimen.input,
+                    answer: failure.specimen.answer.as_ref(),
+                    judgement: &failure.specimen.judgement,
+                    notes: notes.collect(),
+                })
             });
             outcomes.push((outcome.solution, found.transpose()?));
         }
@@ -186,9 +326,13 @@ impl Findings<'_> {
 /// Such as `900 cells (1808 bytes)`.
 fn measure(format: Option<&Format>, input: &Blob) -> Result<String> {
     let (bytes, content) = (counted(input.len(), "byte"), input.bytes()?);
-    Ok(match format.and_then(|format| Some(format.size(&format.read(&content).ok()?))) {
-        Some(Size { cells: 0, elements, .. }) => format!("{} ({bytes})", counted(elements, "value")),
-        Some(Size { cells, .. }) => format!("{} ({bytes})", counted(cells, "cell")),
-        None => bytes,
-    })
+    Ok(
+        match format.and_then(|format| Some(format.size(&format.read(&content).ok()?))) {
+            Some(Size {
+                cells: 0, elements, ..
+            }) => format!("{} ({bytes})", counted(elements, "value")),
+            Some(Size { cells, .. }) => format!("{} ({bytes})", counted(cells, "cell")),
+            None => bytes,
+        },
+    )
 }
