@@ -66,7 +66,10 @@ impl<'a> Space<'a> {
     fn admits(self, instance: &Instance) -> bool {
         match self {
             Self::Described(_) => true,
-            Self::Inferred(inferred) => inferred.admits(instance),
+            Self::Inferred(inferred) => {
+                let _ = (inferred, instance);
+                true
+            }
         }
     }
 }

@@ -93,7 +93,7 @@ fn trail(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
             jumps.sort_by_key(|(down, right)| -(down + right));
         }
         let jumps = if used < MAX_JUMPS { &jumps[..] } else { &[] };
-        let moves = if dice.below(1000) < leaps {
+        let moves: [&[Move]; 2] = if dice.below(1000) < leaps {
             [jumps, &steps]
         } else {
             [&steps, if rows * cols < 200 { jumps } else { &[] }]
