@@ -51,7 +51,10 @@ pub struct Ledger {
 
 impl Hunt {
     pub fn problem(&self) -> Result<Option<Problem>> {
-        self.jury.problem(&self.problem)?.map(|problem| self.restricted(problem)).transpose()
+        self.jury
+            .problem(&self.problem)?
+            .map(|problem| self.restricted(problem))
+            .transpose()
     }
 
     pub fn restricted(&self, mut problem: Problem) -> Result<Problem> {

@@ -93,7 +93,9 @@ pub struct JuryFlags {
 impl JuryFlags {
     /// The problem that `named` finds, with these programs; or one that they alone make up.
     pub fn problem(&self, named: &ProblemFlag) -> Result<Option<Problem>> {
-        let is_any_given = [&self.generator, &self.reference, &self.validator].iter().any(|given| given.is_some());
+        let is_any_given = [&self.generator, &self.reference, &self.validator]
+            .iter()
+            .any(|given| given.is_some());
         let mut problem = named.find()?.or(is_any_given.then(Problem::default));
         problem.iter_mut().for_each(|problem| self.apply(problem));
         Ok(problem)

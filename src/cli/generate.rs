@@ -49,16 +49,26 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(&self) -> Result<Status> {
-        let problem = self.jury.problem(&self.problem)?.ok_or_else(ProblemFlag::missing)?;
+        let problem = self
+            .jury
+            .problem(&self.problem)?
+            .ok_or_else(ProblemFlag::missing)?;
         if problem.format.is_none() && problem.generator.is_none() {
             return Err(Trials::nothing_generates());
         }
         Earlier::in_folder(&self.out)?;
-        let stored = if problem.builtin().is_some() { Vec::new() } else { problem.cases(self.cases.as_deref())? };
+        let stored = if problem.builtin().is_some() {
+            Vec::new()
+        } else {
+            problem.cases(self.cases.as_deref())?
+        };
         self.running.parallel(|| {
             let judge = self.running.judge(problem)?;
             let named: Vec<_> = self.kill.iter().cloned().map(Source::File).collect();
-            let sources: Vec<_> = regress::entries(&named, |path| judge.toolbox().is_source(path))?.into_iter().map(|entry| entry.source).collect();
+            let sources: Vec<_> = regress::entries(&named, |path| judge.toolbox().is_source(path))?
+                .into_iter()
+                .map(|entry| entry.source)
+                .collect();
             let solutions = judge.convene(&sources)?;
             let trials = Trials::with(&judge, Authority::Model);
             let mut set = Set::generate(&trials, &stored, self.seed, self.count)?;

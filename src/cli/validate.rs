@@ -32,7 +32,10 @@ pub struct Validate {
 impl Validate {
     pub fn run(&self) -> Result<Status> {
         interrupt::catch()?;
-        let problem = self.jury.problem(&self.problem)?.ok_or_else(ProblemFlag::missing)?;
+        let problem = self
+            .jury
+            .problem(&self.problem)?
+            .ok_or_else(ProblemFlag::missing)?;
         if problem.validator.is_none() {
             problem.described()?;
         }

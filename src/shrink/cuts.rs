@@ -2,9 +2,9 @@
 
 use super::shrinker::Shrinker;
 use crate::base::Result;
+use crate::format::Instance;
 use crate::format::dice::Dice;
 use crate::format::edit::{Axis, Cut, Manner};
-use crate::format::Instance;
 
 /// On a long axis, only this many places are tried for one width of band.
 const PLACES: usize = 24;
@@ -118,4 +118,3 @@ fn any_cut(axis: Axis, dice: &mut Dice) -> Cut {
         manner: dice.pick(&[Manner::Follow, Manner::Drop]),
     }
 }
-

@@ -18,28 +18,55 @@ const ROUNDS: u64 = 25;
 
 pub fn climb(trials: &Trials<'_>, format: &Format, mut best: Trial, seed: u64) -> Result<Trial> {
     let fields: Vec<_> = format.plain_fields().collect();
-    let most = if trials.judge.jury.quickest()?.is_in_process() { ROUNDS_IN_PROCESS } else { ROUNDS };
+    let most = if trials.judge.jury.quickest()?.is_in_process() {
+        ROUNDS_IN_PROCESS
+    } else {
+        ROUNDS
+    };
     let height = |trial: &Trial| trial.answer.as_ref().and_then(number);
     // What a generator makes may obey rules that the description does not state.
     let can_edit = !fields.is_empty() && trials.judge.jury.generator.is_none();
-    for round in 0..if can_edit { most.min(BYTES / BROOD / best.input.len().max(1)) } else { 0 } {
+    for round in 0..if can_edit {
+        most.min(BYTES / BROOD / best.input.len().max(1))
+    } else {
+        0
+    } {
         interrupt::check()?;
         let changed = |child: u64| {
             let dice = &mut Dice::new(seed, round * BROOD + child);
-            let Some(mut instance) = best.instance.clone() else { return Ok(None) };
+            let Some(mut instance) = best.instance.clone() else {
+                return Ok(None);
+            };
             for _ in 0..dice.between(1, 3) {
                 format.nudge(&mut instance, dice.pick(&fields), dice);
             }
             let input = format.render(&instance);
-            let (Ok(instance), input) = (format.read(&input), input.into()) else { return Ok(None) };
+            let (Ok(instance), input) = (format.read(&input), input.into()) else {
+                return Ok(None);
+            };
             if trials.judge.jury.objection(&input, Start::Warm)?.is_some() {
                 return Ok(None);
             }
-            let Answer::Known(answer) = trials.answer(&input, Some(&instance))? else { return Ok(None) };
-            Ok(Some(Trial { input, instance: Some(instance), answer: Some(answer), family: best.family.clone() }))
+            let Answer::Known(answer) = trials.answer(&input, Some(&instance))? else {
+                return Ok(None);
+            };
+            Ok(Some(Trial {
+                input,
+                instance: Some(instance),
+                answer: Some(answer),
+                family: best.family.clone(),
+            }))
         };
-        let brood: Vec<_> = (0..BROOD).into_par_iter().map(changed).collect::<Result<_>>()?;
-        if let Some(child) = brood.into_iter().flatten().max_by_key(height).filter(|child| height(child) > height(&best)) {
+        let brood: Vec<_> = (0..BROOD)
+            .into_par_iter()
+            .map(changed)
+            .collect::<Result<_>>()?;
+        if let Some(child) = brood
+            .into_iter()
+            .flatten()
+            .max_by_key(height)
+            .filter(|child| height(child) > height(&best))
+        {
             best = child;
         }
     }

@@ -71,25 +71,54 @@ impl Feature {
 
 /// The answer's first word, if that is an integer.
 pub fn number(answer: &Blob) -> Option<Int> {
-    str::from_utf8(&answer.head(64).ok()?).ok()?.split_whitespace().next()?.parse().ok()
+    str::from_utf8(&answer.head(64).ok()?)
+        .ok()?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 /// The features that do not depend on the other candidates.
-pub fn of(trials: &Trials<'_>, format: Option<&Format>, trial: &Trial, answer: &Blob) -> Result<Vec<Feature>> {
+pub fn of(
+    trials: &Trials<'_>,
+    format: Option<&Format>,
+    trial: &Trial,
+    answer: &Blob,
+) -> Result<Vec<Feature>> {
     let mut features = vec![match number(answer) {
         Some(small @ -1..=2) => Feature::Answer(small),
-        Some(number) => Feature::Answer(number.signum() * Int::from(2 + number.unsigned_abs().ilog2())),
+        Some(number) => {
+            Feature::Answer(number.signum() * Int::from(2 + number.unsigned_abs().ilog2()))
+        }
         None => Feature::Word(answer.head(3)?.into_owned()),
     }];
-    let (Some(format), Some(instance)) = (format, &trial.instance) else { return Ok(features) };
+    let (Some(format), Some(instance)) = (format, &trial.instance) else {
+        return Ok(features);
+    };
     features.extend(format.reached(instance).into_iter().map(Feature::Bound));
     if format.size(instance).cells <= RULE_CELLS {
-        features.extend(trials.judge.problem.probes(instance).into_iter().map(Feature::Rule));
+        features.extend(
+            trials
+                .judge
+                .problem
+                .probes(instance)
+                .into_iter()
+                .map(Feature::Rule),
+        );
     }
-    if trial.input.len() <= if trials.judge.jury.quickest()?.is_in_process() { PROBED_IN_PROCESS } else { PROBED } {
+    if trial.input.len()
+        <= if trials.judge.jury.quickest()?.is_in_process() {
+            PROBED_IN_PROCESS
+        } else {
+            PROBED
+        }
+    {
         for (feature, changed) in changes(format, instance) {
             let input = format.render(&changed);
-            let Ok(changed) = format.read(&input) else { continue };
+            let Ok(changed) = format.read(&input) else {
+                continue;
+            };
             if let Answer::Known(other) = trials.answer(&input.into(), Some(&changed))?
                 && !identical(&other, answer)?
             {
@@ -104,19 +133,42 @@ pub fn of(trials: &Trials<'_>, format: Option<&Format>, trial: &Trial, answer: &
 fn changes(format: &Format, instance: &Instance) -> Vec<(Feature, Instance)> {
     let mut changes = Vec::new();
     for field in format.plain_fields() {
-        let (Kind::Scalar(domain), &[value]) = (&format[field].kind, instance.atoms(field).as_slice()) else { continue };
+        let (Kind::Scalar(domain), &[value]) =
+            (&format[field].kind, instance.atoms(field).as_slice())
+        else {
+            continue;
+        };
         let span = domain.span();
-        for step in [-1, 1].into_iter().filter(|step| span.contains(value + step)) {
+        for step in [-1, 1]
+            .into_iter()
+            .filter(|step| span.contains(value + step))
+        {
             let mut changed = instance.clone();
             changed.set_atoms(field, &[value + step]);
-            changes.push((Feature::Nudge(field, step, !span.contains(value - step)), changed));
+            changes.push((
+                Feature::Nudge(field, step, !span.contains(value - step)),
+                changed,
+            ));
         }
     }
-    for axis in format.axes(instance).into_iter().filter(|axis| axis.place.occurrence == 0 && axis.role != Role::Tests && axis.len > axis.least) {
+    for axis in format.axes(instance).into_iter().filter(|axis| {
+        axis.place.occurrence == 0 && axis.role != Role::Tests && axis.len > axis.least
+    }) {
         let field = axis.place.field;
-        let is_full = format[field].kind.domain().is_some_and(|domain| domain.span().high == axis.len as Int);
+        let is_full = format[field]
+            .kind
+            .domain()
+            .is_some_and(|domain| domain.span().high == axis.len as Int);
         for start in [0, axis.len - 1] {
-            let cut = format.cut(instance, &[Cut { place: axis.place, start, count: 1, manner: Manner::Follow }]);
+            let cut = format.cut(
+                instance,
+                &[Cut {
+                    place: axis.place,
+                    start,
+                    count: 1,
+                    manner: Manner::Follow,
+                }],
+            );
             changes.extend(cut.map(|changed| (Feature::Edge(field, start == 0, is_full), changed)));
         }
     }

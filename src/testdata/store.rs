@@ -8,10 +8,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Set};
-use crate::problem::Problem;
 use crate::base::files::sha256;
 use crate::base::text::{decode, escape_line};
 use crate::base::{Blob, Context, Error, Result, interrupt};
+use crate::problem::Problem;
 
 const MANIFEST: &str = "manifest.json";
 const SCHEMA: u32 = 1;
@@ -58,13 +58,23 @@ impl Earlier {
         if path.symlink_metadata().is_err() {
             return Ok(Self(Vec::new()));
         }
-        let foreign = || format!("{}: not a manifest that this version wrote, so it is left alone; choose another --out", path.display());
-        let manifest: Manifest = serde_json::from_str(&decode(&Blob::open(&path)?.bytes()?)).or_input(foreign)?;
+        let foreign = || {
+            format!(
+                "{}: not a manifest that this version wrote, so it is left alone; choose another --out",
+                path.display()
+            )
+        };
+        let manifest: Manifest =
+            serde_json::from_str(&decode(&Blob::open(&path)?.bytes()?)).or_input(foreign)?;
         if manifest.schema != SCHEMA {
             return Err(Error::Input(foreign()));
         }
         let mut ours = Vec::new();
-        for record in manifest.cases.into_iter().filter(|record| !record.name.contains('/')) {
+        for record in manifest
+            .cases
+            .into_iter()
+            .filter(|record| !record.name.contains('/'))
+        {
             for (extension, hash) in [("in", record.hash), ("out", record.answer_hash)] {
                 let name = format!("{}.{extension}", record.name);
                 ours.extend(has_hash(&folder.join(&name), &hash).then_some(name));
@@ -75,7 +85,8 @@ impl Earlier {
 }
 
 fn has_hash(path: &Path, hash: &str) -> bool {
-    path.symlink_metadata().is_ok_and(|found| found.is_file()) && fs::read(path).is_ok_and(|content| sha256(&content) == hash)
+    path.symlink_metadata().is_ok_and(|found| found.is_file())
+        && fs::read(path).is_ok_and(|content| sha256(&content) == hash)
 }
 
 impl Set {
@@ -85,31 +96,66 @@ impl Set {
         let mut files = HashMap::new();
         for (entry, record) in self.entries.iter().zip(&manifest.cases) {
             files.insert(format!("{}.in", record.name), (&entry.input, &record.hash));
-            files.insert(format!("{}.out", record.name), (&entry.answer, &record.answer_hash));
+            files.insert(
+                format!("{}.out", record.name),
+                (&entry.answer, &record.answer_hash),
+            );
         }
-        let is_in_the_way = |name: &String| folder.join(name).symlink_metadata().is_ok() && !earlier.contains(name) && !has_hash(&folder.join(name), files[name].1);
+        let is_in_the_way = |name: &String| {
+            folder.join(name).symlink_metadata().is_ok()
+                && !earlier.contains(name)
+                && !has_hash(&folder.join(name), files[name].1)
+        };
         if let Some(name) = files.keys().filter(|name| is_in_the_way(name)).min() {
-            return Err(Error::Input(format!("{}: not written by `gen`, or changed since, so nothing was written; move it or choose another --out", escape_line(folder.join(name).display().to_string()))));
+            return Err(Error::Input(format!(
+                "{}: not written by `gen`, or changed since, so nothing was written; move it or choose another --out",
+                escape_line(folder.join(name).display().to_string())
+            )));
         }
         let failed = || format!("cannot write to {}", folder.display());
         fs::create_dir_all(folder).or_input(failed)?;
-        let stage = tempfile::Builder::new().prefix(".disprove-").tempdir_in(folder).or_input(failed)?;
+        let stage = tempfile::Builder::new()
+            .prefix(".disprove-")
+            .tempdir_in(folder)
+            .or_input(failed)?;
         // The staged names have no extension, so that nothing takes them for cases.
         let mut moves = Vec::new();
-        let text = Blob::from((serde_json::to_string_pretty(manifest).or_judge(failed)? + "\n").into_bytes());
-        for (name, content) in files.iter().map(|(name, (content, _))| (name.as_str(), *content)).chain([(MANIFEST, &text)]) {
+        let text = Blob::from(
+            (serde_json::to_string_pretty(manifest).or_judge(failed)? + "\n").into_bytes(),
+        );
+        for (name, content) in files
+            .iter()
+            .map(|(name, (content, _))| (name.as_str(), *content))
+            .chain([(MANIFEST, &text)])
+        {
             interrupt::check()?;
             let staged = stage.path().join(format!("staged{}x", moves.len()));
-            File::create(&staged).and_then(|mut file| io::copy(&mut content.reader(), &mut file)).or_input(failed)?;
+            File::create(&staged)
+                .and_then(|mut file| io::copy(&mut content.reader(), &mut file))
+                .or_input(failed)?;
             moves.push((staged, folder.join(name)));
         }
         for (staged, path) in moves {
             fs::rename(staged, path).or_input(failed)?;
         }
         // A case of which the user changed one half is theirs now, and keeps its other half.
-        let is_whole = |name: &String| ["in", "out"].iter().map(|extension| Path::new(name).with_extension(extension)).all(|half| earlier.iter().any(|ours| half == Path::new(ours)) || !folder.join(half).exists());
-        let stale: Vec<_> = earlier.iter().filter(|name| !files.contains_key(*name) && is_whole(name)).collect();
-        stale.into_iter().try_for_each(|name| fs::remove_file(folder.join(name))).or_input(failed)
+        let is_whole = |name: &String| {
+            ["in", "out"]
+                .iter()
+                .map(|extension| Path::new(name).with_extension(extension))
+                .all(|half| {
+                    earlier.iter().any(|ours| half == Path::new(ours))
+                        || !folder.join(half).exists()
+                })
+        };
+        let stale: Vec<_> = earlier
+            .iter()
+            .filter(|name| !files.contains_key(*name) && is_whole(name))
+            .collect();
+        stale
+            .into_iter()
+            .try_for_each(|name| fs::remove_file(folder.join(name)))
+            .or_input(failed)
     }
 
     fn records(&self) -> Result<Vec<Record>> {
@@ -130,7 +176,20 @@ impl Set {
     }
 
     pub fn manifest(&self, problem: &Problem) -> Result<Manifest> {
-        let groups = problem.groups.iter().map(|group| GroupRecord { name: group.name.clone(), points: group.points }).collect();
-        Ok(Manifest { schema: SCHEMA, problem: problem.name.clone(), seed: self.seed, groups, cases: self.records()? })
+        let groups = problem
+            .groups
+            .iter()
+            .map(|group| GroupRecord {
+                name: group.name.clone(),
+                points: group.points,
+            })
+            .collect();
+        Ok(Manifest {
+            schema: SCHEMA,
+            problem: problem.name.clone(),
+            seed: self.seed,
+            groups,
+            cases: self.records()?,
+        })
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Authority, Trials};
 use super::ceiling::Bulk;
+use super::{Authority, Trials};
 use crate::base::text::escape_block;
 use crate::base::{Blob, Error, Result};
 use crate::format::Instance;
@@ -32,10 +32,15 @@ impl Trials<'_> {
         let Jury {
             reference, model, ..
         } = &self.judge.jury;
-        let model = model.as_ref().filter(|_| self.authority != Authority::Reference);
+        let model = model
+            .as_ref()
+            .filter(|_| self.authority != Authority::Reference);
         let answer = match (reference, model) {
             // A built-in's fast solver is checked against the naive one before any failure is reported.
-            (_, Some(model)) if self.authority == Authority::Model || reference.as_ref().is_none_or(Official::is_in_process) => {
+            (_, Some(model))
+                if self.authority == Authority::Model
+                    || reference.as_ref().is_none_or(Official::is_in_process) =>
+            {
                 ask(model, input)?
             }
             (Some(reference), None) if reference.is_in_process() => ask(reference, input)?,

@@ -49,11 +49,17 @@ impl<'j> Trials<'j> {
     }
 
     pub fn with(judge: &'j Judge, authority: Authority) -> Self {
-        Self { judge, authority, ceiling: Ceiling::default() }
+        Self {
+            judge,
+            authority,
+            ceiling: Ceiling::default(),
+        }
     }
 
     pub fn nothing_generates() -> Error {
-        Error::Input("nothing makes inputs: describe `input` in a problem file, or pass --gen".into())
+        Error::Input(
+            "nothing makes inputs: describe `input` in a problem file, or pass --gen".into(),
+        )
     }
 
     /// Case number `index` of the run with this seed. It depends on nothing else.

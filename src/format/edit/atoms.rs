@@ -79,20 +79,20 @@ impl Format {
         })
     }
 
-/// Moves one of the field's values by one.
-pub fn nudge(&self, instance: &mut Instance, field: FieldId, dice: &mut Dice) {
-    let (mut atoms, spans) = (instance.atoms(field), self.spans(instance, field));
-    let at = dice.below(atoms.len());
-    if let Some(atom) = atoms.get_mut(at) {
-        let (span, step): (_, Int) = (spans[at % spans.len()], dice.pick(&[-1, 1]));
-        *atom = span.nearest(if span.contains(*atom + step) {
-            *atom + step
-        } else {
-            *atom - step
-        });
-        instance.set_atoms(field, &atoms);
+    /// Moves one of the field's values by one.
+    pub fn nudge(&self, instance: &mut Instance, field: FieldId, dice: &mut Dice) {
+        let (mut atoms, spans) = (instance.atoms(field), self.spans(instance, field));
+        let at = dice.below(atoms.len());
+        if let Some(atom) = atoms.get_mut(at) {
+            let (span, step): (_, Int) = (spans[at % spans.len()], dice.pick(&[-1, 1]));
+            *atom = span.nearest(if span.contains(*atom + step) {
+                *atom + step
+            } else {
+                *atom - step
+            });
+            instance.set_atoms(field, &atoms);
+        }
     }
-}
 
     /// Ranges that hold the field's atoms: atom `i` lies in the range `i` modulo their number.
     pub fn spans(&self, instance: &Instance, field: FieldId) -> Vec<Span> {

@@ -38,7 +38,10 @@ trait Rules {
 
 impl Problem {
     fn rules(&self, instance: &Instance) -> Option<Box<dyn Rules>> {
-        let fields = Fields { format: self.format.as_ref()?, instance };
+        let fields = Fields {
+            format: self.format.as_ref()?,
+            instance,
+        };
         Some(match self.builtin()? {
             Builtin::Monkey => Box::new(monkey::Monkey::of(&fields)?),
             Builtin::Robot => Box::new(robot::Robot::of(&fields)?),
@@ -48,7 +51,10 @@ impl Problem {
 
     /// The numbers of the changed rules that change the answer. None for a user's problem.
     pub fn probes(&self, instance: &Instance) -> Vec<usize> {
-        let probes = self.rules(instance).map(|rules| rules.probes()).unwrap_or_default();
+        let probes = self
+            .rules(instance)
+            .map(|rules| rules.probes())
+            .unwrap_or_default();
         (0..probes.len()).filter(|number| probes[*number]).collect()
     }
 
@@ -64,7 +70,13 @@ struct Fields<'a> {
 
 impl Fields<'_> {
     fn numbers(&self, name: &str) -> Option<Vec<isize>> {
-        Some(self.instance.atoms(self.format.named(name)?).into_iter().map(|atom| atom as isize).collect())
+        Some(
+            self.instance
+                .atoms(self.format.named(name)?)
+                .into_iter()
+                .map(|atom| atom as isize)
+                .collect(),
+        )
     }
 
     fn number(&self, name: &str) -> Option<usize> {
@@ -72,27 +84,49 @@ impl Fields<'_> {
     }
 
     fn place(&self, name: &str) -> Option<(usize, usize)> {
-        let &[row, col] = self.numbers(name)?.as_slice() else { return None };
+        let &[row, col] = self.numbers(name)?.as_slice() else {
+            return None;
+        };
         Some((row as usize, col as usize))
     }
 
     fn mask(&self, name: &str) -> Option<Mask> {
-        let Value::Table(table) = self.instance.column(self.format.named(name)?).first()? else { return None };
-        Some(Mask::from_fn(table.rows, table.cols, |(row, col)| table.at(row, col) != 0))
+        let Value::Table(table) = self.instance.column(self.format.named(name)?).first()? else {
+            return None;
+        };
+        Some(Mask::from_fn(table.rows, table.cols, |(row, col)| {
+            table.at(row, col) != 0
+        }))
     }
 }
 
 /// Searches breadth first until `is_goal`. States with the same `key`, which is below `keys`, count
 /// as one. `expand` offers each successor, and learns whether it was new.
-fn search<S: Copy>(start: S, keys: usize, key: impl Fn(S) -> usize, is_goal: impl Fn(S) -> bool, expand: impl Fn(S, &mut dyn FnMut(S) -> bool)) -> Searched {
+fn search<S: Copy>(
+    start: S,
+    keys: usize,
+    key: impl Fn(S) -> usize,
+    is_goal: impl Fn(S) -> bool,
+    expand: impl Fn(S, &mut dyn FnMut(S) -> bool),
+) -> Searched {
     let (mut seen, mut queue) = (vec![false; keys], VecDeque::from([(start, 0)]));
     seen[key(start)] = true;
-    let mut searched = Searched { goal: None, farthest: 0, work: Work::default() };
+    let mut searched = Searched {
+        goal: None,
+        farthest: 0,
+        work: Work::default(),
+    };
     while let Some((state, distance)) = queue.pop_front() {
         searched.farthest = distance;
-        searched.work = Work { states: searched.work.states + 1, longest_queue: searched.work.longest_queue.max(queue.len()) };
+        searched.work = Work {
+            states: searched.work.states + 1,
+            longest_queue: searched.work.longest_queue.max(queue.len()),
+        };
         if is_goal(state) {
-            return Searched { goal: Some(distance), ..searched };
+            return Searched {
+                goal: Some(distance),
+                ..searched
+            };
         }
         expand(state, &mut |next| {
             let is_new = !std::mem::replace(&mut seen[key(next)], true);

@@ -13,7 +13,10 @@ enum Change {
     None,
     Without(Move),
     /// A cell counts as visited for any number of jumps from this one on.
-    Forgets { from: usize, jumps_first: bool },
+    Forgets {
+        from: usize,
+        jumps_first: bool,
+    },
     JumpsOnlyBesideWalls,
     StepsOnlyWhenItCannotJump,
     /// A jump needs the cell beside its start, on its long leg, to be free.
@@ -23,7 +26,10 @@ enum Change {
 
 impl Monkey {
     pub(super) fn of(fields: &Fields<'_>) -> Option<Self> {
-        Some(Self { jumps: fields.number("k")?, board: fields.mask("board")? })
+        Some(Self {
+            jumps: fields.number("k")?,
+            board: fields.mask("board")?,
+        })
     }
 
     fn search(&self, change: Change) -> Searched {
@@ -32,25 +38,51 @@ impl Monkey {
             Change::Forgets { from, jumps_first } => (from, jumps_first),
             _ => (self.jumps, change == Change::StepsOnlyWhenItCannotJump),
         };
-        let key = |((row, col), used): (Place, usize)| (row * board.cols + col) * budgets + used.min(told_apart);
-        let is_goal = |(place, used)| place == board.last() && (change != Change::SpendsEveryJump || used == self.jumps);
-        search(((0, 0), 0), board.walls.len() * budgets, key, is_goal, |(place, used), offer| {
-            let is_wall = |step: Move| board.after(place, step).is_some_and(|next| board.is_wall(next));
-            let may_jump = used < self.jumps && (change != Change::JumpsOnlyBesideWalls || STEPS.into_iter().any(is_wall));
-            let mut has_jumped = false;
-            for is_jump in [jumps_first, !jumps_first] {
-                let moves: &[Move] = match is_jump {
-                    true if may_jump => &JUMPS,
-                    false if !(has_jumped && change == Change::StepsOnlyWhenItCannotJump) => &STEPS,
-                    _ => &[],
+        let key = |((row, col), used): (Place, usize)| {
+            (row * board.cols + col) * budgets + used.min(told_apart)
+        };
+        let is_goal = |(place, used)| {
+            place == board.last() && (change != Change::SpendsEveryJump || used == self.jumps)
+        };
+        search(
+            ((0, 0), 0),
+            board.walls.len() * budgets,
+            key,
+            is_goal,
+            |(place, used), offer| {
+                let is_wall = |step: Move| {
+                    board
+                        .after(place, step)
+                        .is_some_and(|next| board.is_wall(next))
                 };
-                let is_allowed = |step: &&Move| change != Change::Without(**step) && !(is_jump && change == Change::JumpsCanBeBlocked && is_wall((step.0 / 2, step.1 / 2)));
-                for next in moves.iter().filter(is_allowed).filter_map(|step| board.free_after(place, *step)) {
-                    offer((next, used + usize::from(is_jump)));
-                    has_jumped |= is_jump;
+                let may_jump = used < self.jumps
+                    && (change != Change::JumpsOnlyBesideWalls || STEPS.into_iter().any(is_wall));
+                let mut has_jumped = false;
+                for is_jump in [jumps_first, !jumps_first] {
+                    let moves: &[Move] = match is_jump {
+                        true if may_jump => &JUMPS,
+                        false if !(has_jumped && change == Change::StepsOnlyWhenItCannotJump) => {
+                            &STEPS
+                        }
+                        _ => &[],
+                    };
+                    let is_allowed = |step: &&Move| {
+                        change != Change::Without(**step)
+                            && !(is_jump
+                                && change == Change::JumpsCanBeBlocked
+                                && is_wall((step.0 / 2, step.1 / 2)))
+                    };
+                    for next in moves
+                        .iter()
+                        .filter(is_allowed)
+                        .filter_map(|step| board.free_after(place, *step))
+                    {
+                        offer((next, used + usize::from(is_jump)));
+                        has_jumped |= is_jump;
+                    }
                 }
-            }
-        })
+            },
+        )
     }
 }
 
@@ -60,10 +92,24 @@ impl Rules for Monkey {
     }
 
     fn probes(&self) -> Vec<bool> {
-        let forgetful = [0, 1, 2].into_iter().flat_map(|from| [false, true].map(|jumps_first| Change::Forgets { from, jumps_first }));
-        let others = [Change::JumpsOnlyBesideWalls, Change::StepsOnlyWhenItCannotJump, Change::JumpsCanBeBlocked, Change::SpendsEveryJump];
+        let forgetful = [0, 1, 2].into_iter().flat_map(|from| {
+            [false, true].map(|jumps_first| Change::Forgets { from, jumps_first })
+        });
+        let others = [
+            Change::JumpsOnlyBesideWalls,
+            Change::StepsOnlyWhenItCannotJump,
+            Change::JumpsCanBeBlocked,
+            Change::SpendsEveryJump,
+        ];
         let answer = self.search(Change::None).goal;
-        let changes = STEPS.into_iter().chain(JUMPS).map(Change::Without).chain(forgetful).chain(others);
-        changes.map(|change| answer.is_some() && self.search(change).goal != answer).collect()
+        let changes = STEPS
+            .into_iter()
+            .chain(JUMPS)
+            .map(Change::Without)
+            .chain(forgetful)
+            .chain(others);
+        changes
+            .map(|change| answer.is_some() && self.search(change).goal != answer)
+            .collect()
     }
 }

@@ -12,11 +12,31 @@ use crate::base::text::{counted, escape_line};
 use crate::testdata::{Kill, Manifest, Set};
 
 pub fn text(set: &Set, manifest: &Manifest, folder: &Path) -> Result<String> {
-    let mut rows = vec![["case", "size", "answer", "cross-checked", if manifest.groups.is_empty() { "" } else { "groups" }].map(|title| styled(DIM, title)).to_vec()];
+    let mut rows = vec![
+        [
+            "case",
+            "size",
+            "answer",
+            "cross-checked",
+            if manifest.groups.is_empty() {
+                ""
+            } else {
+                "groups"
+            },
+        ]
+        .map(|title| styled(DIM, title))
+        .to_vec(),
+    ];
     for (entry, record) in set.entries.iter().zip(&manifest.cases) {
         let answer = words::head(&entry.answer.head(24)?, 1).concat();
         let is_checked = if record.cross_checked { "yes" } else { "no" };
-        rows.push(vec![record.name.clone(), ByteSize::b(entry.input.len()).to_string(), answer, is_checked.into(), record.groups.join(" ")]);
+        rows.push(vec![
+            record.name.clone(),
+            ByteSize::b(entry.input.len()).to_string(),
+            answer,
+            is_checked.into(),
+            record.groups.join(" "),
+        ]);
     }
     let mut lines = aligned(&rows, |column| column == 1);
     lines.push(String::new());
@@ -27,8 +47,17 @@ pub fn text(set: &Set, manifest: &Manifest, folder: &Path) -> Result<String> {
         };
         lines.push(format!("{}: {fate}", escape_line(&kill.solution)));
     }
-    let checked = manifest.cases.iter().filter(|record| record.cross_checked).count();
-    lines.push(format!("Wrote {} to {} with seed {}; the reference cross-checked {checked}.", counted(manifest.cases.len(), "case"), escape_line(folder.display().to_string()), manifest.seed));
+    let checked = manifest
+        .cases
+        .iter()
+        .filter(|record| record.cross_checked)
+        .count();
+    lines.push(format!(
+        "Wrote {} to {} with seed {}; the reference cross-checked {checked}.",
+        counted(manifest.cases.len(), "case"),
+        escape_line(folder.display().to_string()),
+        manifest.seed
+    ));
     Ok(lines.join("\n") + "\n")
 }
 
@@ -43,5 +72,12 @@ pub fn json(set: &Set, manifest: &Manifest, folder: &Path) -> Value {
 /// The verdict's code, and the name of the case that gives it.
 fn fate<'m>(kill: &Kill, manifest: &'m Manifest) -> Option<(&'static str, &'m str)> {
     let (verdict, hash) = kill.by.as_ref()?;
-    Some((verdict.code(), &manifest.cases.iter().find(|record| record.hash == *hash)?.name))
+    Some((
+        verdict.code(),
+        &manifest
+            .cases
+            .iter()
+            .find(|record| record.hash == *hash)?
+            .name,
+    ))
 }
