@@ -1,9 +1,10 @@
 //! Cold runs, from any number of threads, on a pool of slots.
 
-use std::sync::{Mutex, MutexGuard, Once};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::time::Duration;
 
 use super::slot::Slot;
+use super::warm::{Pool, Servers};
 use super::wire::Report;
 use super::{Job, Launch, Run, os};
 use crate::base::{Context, Events, Result, interrupt};
@@ -13,6 +14,7 @@ const PATIENCE: Duration = Duration::from_millis(25);
 
 pub struct Runner {
     idle: Mutex<Vec<Slot>>,
+    warm: Arc<Pool>,
     events: Events,
     gaps_told: Once,
 }
@@ -21,6 +23,7 @@ impl Runner {
     pub fn new(events: Events) -> Self {
         Self {
             idle: Mutex::default(),
+            warm: Arc::default(),
             events,
             gaps_told: Once::new(),
         }
@@ -48,6 +51,11 @@ impl Runner {
         let run = slot.finish(ending, usage, job.limits).or_judge(failed)?;
         self.idle().push(slot);
         Ok(run)
+    }
+
+    /// For the warm runs of one more program.
+    pub fn servers(&self) -> Servers {
+        Servers::new(&self.warm)
     }
 
     /// Says once what this system cannot protect from a confined program.

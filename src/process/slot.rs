@@ -11,6 +11,7 @@ use std::time::Duration;
 use rand::TryRng;
 use rand::rngs::SysRng;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process;
 
 use super::launch::Guard;
 use super::scratch::Scratch;
@@ -34,6 +35,7 @@ pub struct Slot {
 impl Slot {
     /// With `line`, what the keeper starts is a warm server, which talks to us over that socket.
     pub fn open(guard: Guard, line: Option<BorrowedFd<'_>>) -> io::Result<Self> {
+        allow_many_files();
         let (control, theirs) = UnixStream::pair()?;
         let pass = SysRng.try_next_u64().map_err(io::Error::other)?;
         let (streams, scratch) = (Streams::new()?, Scratch::new()?);
@@ -133,6 +135,16 @@ impl Slot {
 impl Drop for Slot {
     fn drop(&mut self) {
         self.close();
+    }
+}
+
+/// A slot holds six descriptors, and the usual soft limit is 1024 or less.
+fn allow_many_files() {
+    const ENOUGH: u64 = 10_000;
+    let mut limit = process::getrlimit(process::Resource::Nofile);
+    if limit.current.is_some_and(|current| current < ENOUGH) {
+        limit.current = Some(limit.maximum.unwrap_or(ENOUGH).min(ENOUGH));
+        let _ = process::setrlimit(process::Resource::Nofile, limit);
     }
 }
 

@@ -10,7 +10,8 @@ use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
@@ -30,32 +31,86 @@ pub const WARM_STARTS: bool = cfg!(all(
 const MAX_REQUEST: usize = 4096;
 const MAX_START_UP: Duration = Duration::from_secs(20);
 
-/// The idle servers of one program. There are as many as threads have needed at once.
+/// Each is a loaded program, perhaps a JVM, so a crowd of solutions cannot all have their own.
+const MAX_IDLE: usize = 128;
+/// A server that has waited this long gives way to one that is wanted.
+const FORGOTTEN: Duration = Duration::from_secs(1);
+
+/// The idle servers of all programs, with those that have waited longest first.
 #[derive(Default)]
-pub struct Servers(Mutex<Vec<Server>>);
+pub(super) struct Pool {
+    idle: Mutex<Vec<Idle>>,
+    owners: AtomicU64,
+}
+
+struct Idle {
+    owner: u64,
+    since: Instant,
+    server: Box<Server>,
+}
+
+/// One program's servers. There are as many as threads have needed at once.
+pub struct Servers {
+    owner: u64,
+    pool: Arc<Pool>,
+}
 
 impl Servers {
-    /// An error says nothing about the program: only that this case has to run cold.
-    pub fn run(&self, launch: impl FnOnce() -> Launch, job: Job<'_>) -> io::Result<Run> {
-        let idle = self.idle().pop();
-        let mut server = match idle.filter(|server| server.suits(job.limits)) {
-            Some(server) => server,
-            None => Server::start(launch(), job.limits)?,
+    pub(super) fn new(pool: &Arc<Pool>) -> Self {
+        Self {
+            owner: pool.owners.fetch_add(1, Ordering::Relaxed),
+            pool: Arc::clone(pool),
+        }
+    }
+
+    /// Nothing, if there is no room for another server. An error says nothing about the program
+    /// either: only that this case has to run cold.
+    pub fn run(&self, launch: impl FnOnce() -> Launch, job: Job<'_>) -> io::Result<Option<Run>> {
+        let mut idle = self.idle();
+        let is_fit = |it: &Idle| it.owner == self.owner && it.server.suits(job.limits);
+        let mut server = if let Some(at) = idle.iter().rposition(is_fit) {
+            let server = idle.remove(at).server;
+            drop(idle);
+            server
+        } else {
+            let is_full = idle.len() >= MAX_IDLE;
+            if is_full && idle[0].since.elapsed() < FORGOTTEN {
+                return Ok(None);
+            }
+            let evicted = is_full.then(|| idle.remove(0));
+            drop((idle, evicted));
+            Box::new(Server::start(launch(), job.limits)?)
         };
         let (run, is_spoilt) = server.run(job)?;
         if !is_spoilt {
-            self.idle().push(server);
+            let (owner, since) = (self.owner, Instant::now());
+            self.idle().push(Idle {
+                owner,
+                since,
+                server,
+            });
         }
-        Ok(run)
+        Ok(Some(run))
     }
 
     /// Ends the idle servers.
     pub fn clear(&self) {
-        self.idle().clear();
+        let own: Vec<_> = self
+            .idle()
+            .extract_if(.., |it| it.owner == self.owner)
+            .collect();
+        // Waiting for them to end must not hold up other threads.
+        drop(own);
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Server>> {
-        self.0.lock().expect("no panic holds this lock")
+    fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
+        self.pool.idle.lock().expect("no panic holds this lock")
+    }
+}
+
+impl Drop for Servers {
+    fn drop(&mut self) {
+        self.clear();
     }
 }
 

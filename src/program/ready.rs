@@ -104,8 +104,8 @@ impl Program {
         Self(Box::new(Parts {
             name,
             recipe,
+            servers: runner.servers(),
             runner,
-            servers: Servers::default(),
             mishaps: AtomicU32::new(0),
             events,
         }))
@@ -159,11 +159,11 @@ impl Program {
         runner.tell_gaps(&recipe.launch);
         match servers.run(|| recipe.launch(job.limits, recipe.warmth.as_ref()), job) {
             // A server's own memory, and a JVM's garbage, are counted with the case's.
-            Ok(run) if run.ending == Ending::Exceeded(Resource::Memory) => Ok(None),
+            Ok(Some(run)) if run.ending == Ending::Exceeded(Resource::Memory) => Ok(None),
             Ok(run) => {
                 let forgiven = |count| (1..MAX_MISHAPS).contains(&count).then_some(0);
                 let _ = mishaps.fetch_update(Ordering::Relaxed, Ordering::Relaxed, forgiven);
-                Ok(Some(run))
+                Ok(run)
             }
             Err(cause) => {
                 interrupt::check()?;

@@ -1,1 +1,249 @@
+//! Source files as people save them, and the cache of their builds.
 
+use std::thread;
+
+use crate::running::results_by;
+use crate::support::{Desk, Ran, have};
+
+/// A desk whose one case asks for the sum of 1 and 2.
+pub fn adding_desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("cases/1.in", "1 2\n")
+        .write("cases/1.out", "3\n");
+    desk
+}
+
+/// Adds two numbers in C, after doing `first`.
+pub fn adder(first: &str) -> String {
+    format!(
+        "#include <stdio.h>\nint main(void) {{\n{first}\nint a = 0, b = 0; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }}\n"
+    )
+}
+
+/// `답` in CP949, in a comment, with CRLF line ends.
+fn korean(comment: &str, source: &str) -> Vec<u8> {
+    [
+        comment.as_bytes(),
+        b" \xb4\xe4\r\n",
+        source.replace('\n', "\r\n").as_bytes(),
+    ]
+    .concat()
+}
+
+#[test]
+fn files_of_one_name_are_different_programs() {
+    if have("gcc") {
+        let desk = adding_desk();
+        desk.write("mine/main.c", adder("puts(\"4\"); return 0;"))
+            .write("ref/main.c", adder(""));
+        let results = results_by(
+            "solution",
+            &desk.run("test mine/main.c ref/main.c --cases cases --json"),
+        );
+        assert_eq!(results["mine/main.c"]["verdict"], "WA");
+        assert_eq!(results["ref/main.c"]["verdict"], "AC");
+    }
+}
+
+#[test]
+fn a_changed_header_is_rebuilt() {
+    if have("gcc") {
+        let desk = adding_desk();
+        desk.write("src/a.c", "#include <stdio.h>\n#include \"../lib/outer.h\"\nint main(void) { printf(\"%d\", SUM); }\n");
+        desk.write("lib/outer.h", "#include \"inner.h\"\n");
+        for (sum, code) in [(3, 0), (4, 1), (3, 0)] {
+            desk.write("lib/inner.h", format!("#define SUM {sum}\n"));
+            desk.run("test src/a.c --cases cases").exits(code);
+        }
+    }
+}
+
+#[test]
+fn commands_may_fill_one_cache_at_once() {
+    if have("gcc") {
+        let desk = adding_desk();
+        desk.write("a.c", adder(""));
+        let run = || {
+            let mut command = desk.command();
+            command.args(["test", "a.c", "--cases", "cases"]);
+            Ran::of(command.env("DISPROVE_CACHE", desk.path("cache"))).exits(0)
+        };
+        thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(run))));
+    }
+}
+
+#[test]
+fn odd_names_and_encodings_run() {
+    if have("gcc") && have("python3") {
+        let desk = adding_desk();
+        let python = "print(sum(map(int, input().split())))\n";
+        let utf16: Vec<u8> = format!("\u{feff}{}", adder(""))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        desk.write("all/[1600] 원숭이 풀이.c", korean("//", &adder("")))
+            .write("all/-o $(x) {source}.c", utf16)
+            .write("all/@a.py", korean("#", python))
+            .write(
+                "all/declared.py",
+                korean(
+                    "# coding: cp949",
+                    &format!("assert len('a') == 1\n{python}"),
+                ),
+            )
+            .write("all/MARKED.PY", format!("\u{feff}{python}"));
+        assert_eq!(
+            results_by(
+                "solution",
+                &desk.run("test all --cases cases --json").exits(0)
+            )
+            .len(),
+            5
+        );
+    }
+}
+
+#[test]
+fn java_runs_whatever_its_package_class_and_file_are_called() {
+    if have("javac") {
+        let desk = adding_desk();
+        let source = "package boj.gold;\nclass Helper {}\npublic class BOJ_1600 {\n\
+            public static void main(String[] words) { java.util.Scanner in = new java.util.Scanner(System.in);\n\
+            System.out.println(in.nextInt() + in.nextInt()); } }\n";
+        desk.write("[1600] 원숭이 풀이.java", korean("//", source));
+        desk.run("test '[1600] 원숭이 풀이.java' --cases cases")
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_file_left_open_fails_with_a_hint_and_can_be_supplied() {
+    let sources = [
+        ("gcc", "a.c", 3, adder("freopen(\"input.txt\", \"r\", stdin);")),
+        ("python3", "a.py", 2, "import sys\nsys.stdin = open('input.txt')\nprint(sum(map(int, input().split())))\n".into()),
+        ("node", "a.js", 1, "const [a, b] = require('fs').readFileSync('input.txt', 'utf8').split(' ');\nconsole.log(+a + +b);\n".into()),
+    ];
+    for (_, name, line, source) in sources.into_iter().filter(|(tool, ..)| have(tool)) {
+        let desk = adding_desk();
+        desk.write(name, source).write("input.txt", "1 2\n");
+        desk.run(&format!("test {name} --cases cases"))
+            .exits(1)
+            .says(&format!("{name}:{line} opens input.txt"))
+            .says("--input-file input.txt");
+        desk.run(&format!("test {name} --cases cases --input-file input.txt"))
+            .exits(0);
+        desk.run(&format!("test {name} --cases cases --input-file ../x"))
+            .exits(2);
+    }
+}
+
+#[test]
+fn local_code_is_left_out_as_on_a_judge() {
+    if have("gcc") {
+        let desk = adding_desk();
+        desk.write(
+            "a.c",
+            adder("#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\", \"r\", stdin);\n#endif"),
+        );
+        desk.run("test a.c --cases cases").exits(0);
+    }
+}
+
+#[test]
+fn modules_beside_a_script_are_found() {
+    if have("python3") {
+        let desk = adding_desk();
+        desk.write("a.py", "from lib.sums import total\nprint(total())\n")
+            .write(
+                "lib/sums.py",
+                "from words import *\ntotal = lambda: sum(numbers)\n",
+            );
+        for (extra, code) in [(0, 0), (1, 1)] {
+            desk.write(
+                "words.py",
+                format!("numbers = [{extra}, *map(int, input().split())]\n"),
+            );
+            desk.run("test a.py --command 'python3 a.py' --cases cases")
+                .exits(code);
+        }
+    }
+}
+
+#[test]
+fn a_compile_error_is_a_verdict_that_names_the_line() {
+    if have("gcc") && have("python3") {
+        let desk = adding_desk();
+        desk.write("a.c", adder("oops")).write("a.py", "\nprint(\n");
+        desk.run("test a.c --cases cases")
+            .exits(1)
+            .says("CE")
+            .says("a.c:3");
+        desk.run("test a.py --cases cases")
+            .exits(1)
+            .says("CE")
+            .says("line 2");
+    }
+}
+
+#[test]
+fn what_cannot_be_built_is_not_a_verdict() {
+    let desk = adding_desk();
+    desk.write("a.cpp", "int main() {}")
+        .write("notes.md", "no program");
+    let mut command = desk.command();
+    command.args(["test", "a.cpp", "--cases", "cases"]);
+    Ran::of(command.env("PATH", desk.path("cases")))
+        .exits(3)
+        .says("`g++` is not installed");
+    desk.run("test absent.cpp --cases cases")
+        .exits(2)
+        .says("absent.cpp");
+    desk.run("test notes.md --cases cases")
+        .exits(2)
+        .says("notes.md");
+}
+
+const PROBLEM: &str = r#"
+method = "long[] Rows.measure(String[] rows, int[] weights, long extra)"
+input = """
+n: int(1, 9), m: int(1, 9)
+rows: grid(n, m, ".X")
+weights: list(n, int(-9, 9))
+extra: int(0, 1e12)
+"""
+"#;
+
+const CLASSES: [(&str, &str, &str); 3] = [
+    (
+        "g++",
+        "Rows.cpp",
+        "#include <cstdio>\n#include <string>\n#include <vector>\nusing namespace std;\n#define int long long\nint link, dup;\n\
+         class Rows { public: vector<long long> measure(vector<string> rows, vector<int>& w, long long extra) {\n\
+         puts(\"debug\"); return {w[0] * (int)rows[0].size(), w[1] + extra}; }\n\
+         // BEGIN CUT HERE\nvoid run_test();\n// END CUT HERE\n};\n// BEGIN CUT HERE\nint main() { broken }\n// END CUT HERE",
+    ),
+    (
+        "javac",
+        "Rows.java",
+        "public class Rows { public long[] measure(String[] rows, int[] w, long extra) {\n\
+         System.out.println(\"debug\"); return new long[] {w[0] * rows[0].length(), w[1] + extra}; }\n\
+         // BEGIN CUT HERE\npublic static void main(String[] words) {}\n// END CUT HERE\n}",
+    ),
+    (
+        "python3",
+        "Rows.py",
+        "int = None\nclass Rows:\n    def measure(self, rows, w, extra):\n        print('debug')\n        \
+         return (w[0] * len(rows[0]), w[1] + extra)",
+    ),
+];
+
+#[test]
+fn topcoder_classes_run_through_an_adapter() {
+    for (_, name, source) in CLASSES.into_iter().filter(|(tool, ..)| have(tool)) {
+        let desk = Desk::new();
+        desk.write("problem.toml", PROBLEM).write(name, source);
+        desk.write("cases/1.in", "2 3\n..X\nX..\n-2 5\n1000000000000\n");
+        desk.write("cases/1.out", "2\n-6\n1000000000005\n");
+        desk.run(&format!("test {name}")).exits(0);
+    }
+}
