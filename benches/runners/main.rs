@@ -1,1 +1,224 @@
-fn main() {}
+//! Tests a second against other runners: `cargo bench --bench runners [-- GROUP...]`.
+//!
+//! The groups are cpp, python, java, jobs, save, test and scale. The two sides of a row take turns,
+//! and each is credited with its median. It needs `bash` and `g++`; rows for `python3`, `javac` and
+//! `oj` are left out where those are not installed.
+
+mod desk;
+
+use std::fs;
+use std::process::ExitCode;
+
+use desk::Desk;
+
+const ROUNDS: usize = 5;
+const SMALL: &str = "-p monkey --where 'w <= 8 and h <= 8'";
+const THREE: &str = "solution.cpp --gen generator.cpp --reference reference.cpp";
+
+/// Runs its rows, and says whether each met its target.
+type Group = fn(&Desk) -> bool;
+
+fn main() -> ExitCode {
+    let groups: [(&str, Group); 7] = [
+        ("cpp", cpp),
+        ("python", python),
+        ("java", java),
+        ("jobs", jobs),
+        ("save", save),
+        ("test", test),
+        ("scale", scale),
+    ];
+    let chosen: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .collect();
+    let desk = Desk::new();
+    // Fills the cache, as any earlier command would have.
+    desk.output(&format!("$disprove stress {THREE} -n 1"));
+    println!(
+        "{:<58}{:>10}{:>10}{:>8}{:>8}",
+        "", "ours, ms", "other, ms", "ratio", "target"
+    );
+    let mut is_met = true;
+    for (name, group) in groups {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            is_met &= group(&desk);
+        }
+    }
+    if is_met {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
+}
+
+/// Prints how many times faster `ours` is than `other`, and says whether that reaches `target`.
+fn row(title: &str, target: f64, ours: impl Fn() -> f64, other: impl Fn() -> f64) -> bool {
+    let median = |mut times: Vec<f64>| {
+        times.sort_by(f64::total_cmp);
+        times[ROUNDS / 2]
+    };
+    let (ours, other): (Vec<_>, Vec<_>) = (0..ROUNDS).map(|_| (ours(), other())).unzip();
+    let (ours, other) = (median(ours), median(other));
+    let ratio = other / ours;
+    let mark = if ratio >= target { "" } else { "  missed" };
+    println!("{title:<58}{ours:>10.4}{other:>10.4}{ratio:>8.2}{target:>8.2}{mark}");
+    ratio >= target
+}
+
+fn lacks(program: &str) -> bool {
+    let is_absent = which::which(program).is_err();
+    if is_absent {
+        println!("{program} is not installed");
+    }
+    is_absent
+}
+
+fn cpp(desk: &Desk) -> bool {
+    let built_in = || desk.stress(&format!("solution.cpp {SMALL} -j 1"));
+    let three = || desk.stress(&format!("{THREE} -j 1"));
+    let shell = || desk.shell_loop(200, "./solution");
+    let floor = || desk.time(4000, "./generator 1 > in; FORKS=4000 ./floor < in > out");
+    let oj = || {
+        let hack = "--hack-actual ./solution --hack-expected ./solution";
+        // It never stops while the two agree, so it is given two seconds and its tries are counted.
+        let script = format!(
+            "timeout 2 oj generate-input {hack} './generator 1' 2>&1 | grep -c 'generate input'"
+        );
+        2e3 / desk.output(&script).trim().parse::<f64>().expect("a count")
+    };
+    row("C++, built-in problem / shell loop", 15.0, built_in, shell)
+        & row(
+            "C++, built-in problem / bare fork",
+            1.0 / 1.5,
+            built_in,
+            floor,
+        )
+        & row("three C++ programs / shell loop", 6.0, three, shell)
+        & (lacks("oj")
+            || row(
+                "three C++ programs / oj generate-input --hack",
+                1.0,
+                three,
+                oj,
+            ))
+}
+
+fn python(desk: &Desk) -> bool {
+    if lacks("python3") {
+        return true;
+    }
+    // A version manager's stand-in would make the loop slower than it need be.
+    let real = desk.output("python3 -c 'import sys; print(sys.executable)'");
+    let ours = || desk.stress(&format!("solution.py {SMALL} -j 1"));
+    let shell = || desk.shell_loop(40, &format!("'{}' solution.py", real.trim()));
+    row("Python / shell loop", 10.0, ours, shell)
+}
+
+fn java(desk: &Desk) -> bool {
+    if lacks("javac") {
+        return true;
+    }
+    desk.output("javac Main.java");
+    let ours = || desk.stress(&format!("Main.java {SMALL} -j 1"));
+    row("Java / shell loop", 20.0, ours, || {
+        desk.shell_loop(20, "java Main")
+    })
+}
+
+fn jobs(desk: &Desk) -> bool {
+    let scaling = |title, solution: &str| {
+        let with = |jobs: u32| desk.stress(&format!("{solution} {SMALL} -j {jobs}"));
+        row(title, 1.8, || with(2), || with(1))
+    };
+    scaling("in process, -j 2 / -j 1", "") & scaling("C++, -j 2 / -j 1", "solution.cpp")
+}
+
+fn save(desk: &Desk) -> bool {
+    let ours = || {
+        // A new comment each time, so that the build is never in the cache.
+        desk.output("rm -rf found; (sed 's/nj \\* h + nr/nr/' solution.cpp; echo // $RANDOM $RANDOM) > wrong.cpp");
+        desk.time(1, "$disprove stress wrong.cpp -p monkey --seed 1 --cases found; test $? = 1 && ls found/*.in")
+    };
+    let compile = || desk.time(1, "g++ -O2 wrong.cpp -o wrong");
+    row(
+        "saved source to shrunk counterexample / one g++ -O2",
+        1.0,
+        ours,
+        compile,
+    )
+}
+
+fn write_cases(desk: &Desk, count: u32) {
+    let case =
+        format!("./generator $i > c{count}/$i.in; ./solution < c{count}/$i.in > c{count}/$i.out");
+    desk.output(&format!(
+        "mkdir -p c{count}; for ((i = 0; i < {count}; i++)); do {case}; done"
+    ));
+}
+
+fn test_cases(desk: &Desk, count: u32, jobs: u32) -> f64 {
+    desk.time(
+        count,
+        &format!("$disprove test solution.cpp --cases c{count} -j {jobs}"),
+    )
+}
+
+fn test(desk: &Desk) -> bool {
+    if lacks("oj") {
+        return true;
+    }
+    write_cases(desk, 500);
+    let against_oj = |jobs| {
+        let oj = || desk.time(500, &format!("oj test -c ./solution -d c500 -j {jobs}"));
+        row(
+            &format!("test, 500 cases, -j {jobs} / oj test"),
+            5.0,
+            || test_cases(desk, 500, jobs),
+            oj,
+        )
+    };
+    against_oj(1) & against_oj(2)
+}
+
+/// The cost of a case, or of a megabyte, must not rise with their number. A fifth is left for noise.
+fn scale(desk: &Desk) -> bool {
+    write_cases(desk, 500);
+    write_cases(desk, 5000);
+    for megabytes in [10, 100] {
+        let text = "123456789\n".repeat(megabytes * 100_000);
+        desk.output(&format!("mkdir -p m{megabytes}"));
+        for extension in ["in", "out"] {
+            fs::write(desk.path(&format!("m{megabytes}/1.{extension}")), &text)
+                .expect("room for a case");
+        }
+    }
+    let echo =
+        |size: u32| format!("$disprove test --command cat --cases m{size} --output-limit 200MiB");
+    let is_met = row(
+        "test, a case of 5,000 / of 500",
+        0.8,
+        || test_cases(desk, 5000, 2),
+        || test_cases(desk, 500, 2),
+    ) & row(
+        "test, a megabyte of 100 / of 10",
+        0.8,
+        || desk.time(100, &echo(100)),
+        || desk.time(10, &echo(10)),
+    );
+    if !lacks("/usr/bin/time") {
+        let cases = |count: u32| format!("$disprove test solution.cpp --cases c{count} -j 2");
+        for (work, script) in [
+            ("500 cases", cases(500)),
+            ("5,000 cases", cases(5000)),
+            ("10 MB", echo(10)),
+            ("100 MB", echo(100)),
+        ] {
+            let peak = desk.output(&format!(
+                "/usr/bin/time -f %M -o peak {script} > out; cat peak"
+            ));
+            println!("peak memory, {work}: {} KiB", peak.trim());
+        }
+    }
+    is_met
+}

@@ -81,6 +81,7 @@ pub fn is_linkers_fault(refusal: &Refusal) -> bool {
         "--wrap",
         "__real_main",
         "relocation",
+        "multiple definition",
         "unable to find library",
     ];
     !refusal.is_final && signs.iter().any(|sign| refusal.message.contains(sign))

@@ -145,7 +145,7 @@ fn sanitizers_name_the_line() {
     )
     .write(
         "heap.c",
-        adder("void *malloc(unsigned long); char *volatile p = malloc(9); p[9] = 1;"),
+        adder("void *malloc(unsigned long); volatile char *volatile p = malloc(9); p[9] = 1;"),
     )
     .write(
         "overflow.c",

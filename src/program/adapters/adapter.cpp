@@ -9,8 +9,8 @@
 
 namespace disprove_adapter {
 
-// <unistd.h> would clash with globals such as `link` and `read`.
-signed dp_dup(signed) DISPROVE_SYMBOL(__USER_LABEL_PREFIX__, "dup");
+// <unistd.h> would clash with globals such as `link` and `dup`.
+signed dp_fcntl(signed, signed, ...) DISPROVE_SYMBOL(__USER_LABEL_PREFIX__, "fcntl");
 signed dp_dup2(signed, signed) DISPROVE_SYMBOL(__USER_LABEL_PREFIX__, "dup2");
 
 void dp_read(std::string& dp_line) {
@@ -62,7 +62,8 @@ template <class... DpArguments> struct DpCall {
 }  // namespace disprove_adapter
 
 signed main() {
-    FILE* dp_to = fdopen(disprove_adapter::dp_dup(1), "w");
+    const signed dp_duplicate = 0;
+    FILE* dp_to = fdopen(disprove_adapter::dp_fcntl(1, dp_duplicate, 3), "w");
     disprove_adapter::dp_dup2(2, 1);
     disprove_adapter::DpCall<ARGUMENTS>::dp_run(dp_to);
     return std::fclose(dp_to);

@@ -1,0 +1,80 @@
+//! A folder with the benchmark's programs, and ways to time commands in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const DISPROVE: &str = env!("CARGO_BIN_EXE_disprove");
+
+pub struct Desk(TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        let desk = Self(TempDir::new().expect("a temporary folder"));
+        let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/runners");
+        for name in [
+            "generator.cpp",
+            "solution.cpp",
+            "solution.py",
+            "Main.java",
+            "floor.cpp",
+        ] {
+            fs::copy(sources.join(name), desk.path(name)).expect("the benchmark's sources");
+        }
+        desk.output(
+            "g++ -O2 generator.cpp -o generator && g++ -O2 -c solution.cpp && g++ solution.o -o solution \
+             && g++ -O2 -static floor.cpp solution.o -o floor && cp solution.cpp reference.cpp",
+        );
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// What a script prints. It must succeed. `$disprove` is the program under test.
+    pub fn output(&self, script: &str) -> String {
+        let mut shell = Command::new("bash");
+        shell.args(["-c", script]).current_dir(self.0.path());
+        shell
+            .env("disprove", DISPROVE)
+            .env("DISPROVE_CACHE", self.path("cache"));
+        // Cargo's search path would slow every start of a dynamically linked program.
+        let output = shell.env_remove("LD_LIBRARY_PATH").output().expect("bash");
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{script}\n{errors}");
+        String::from_utf8_lossy(&output.stdout).into_owned()
+    }
+
+    /// Milliseconds for each of the `count` things that `script` does.
+    pub fn time(&self, count: u32, script: &str) -> f64 {
+        let started = Instant::now();
+        self.output(script);
+        started.elapsed().as_secs_f64() * 1e3 / f64::from(count)
+    }
+
+    /// Milliseconds a test in the loop that people write.
+    pub fn shell_loop(&self, count: u32, solution: &str) -> f64 {
+        let test = format!(
+            "./generator $i > in; {solution} < in > out; ./solution < in > ans; cmp -s out ans"
+        );
+        self.time(
+            count,
+            &format!("for ((i = 0; i < {count}; i++)); do {test} || exit 1; done"),
+        )
+    }
+
+    /// Milliseconds a test in a search of two seconds, with its start-up but without compiling.
+    pub fn stress(&self, flags: &str) -> f64 {
+        let printed = self.output(&format!(
+            "$disprove stress --seed 1 --time 2s --cases none --json {flags}"
+        ));
+        let report: Value = serde_json::from_str(&printed).expect("a JSON report");
+        let number = |key: &str| report[key].as_f64().expect("a number");
+        number("seconds") * 1e3 / number("tried")
+    }
+}
