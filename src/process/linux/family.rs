@@ -69,14 +69,13 @@ impl Family {
             }
             let rollup =
                 fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap_or_default();
-            let share = rollup.lines().find_map(|line| {
+            rollup.lines().find_map(|line| {
                 line.strip_prefix("Pss:")?
                     .split_whitespace()
                     .next()?
                     .parse::<u64>()
                     .ok()
-            });
-            share
+            })
         });
         ByteSize::kib(kib.sum())
     }
