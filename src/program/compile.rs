@@ -163,7 +163,11 @@ impl Compiler {
         if let Some(tool) = self.language.compile.tool().and(self.tools.first()) {
             words[0] = tool.path.clone().into();
         }
-        words.extend(self.flags.iter().cloned());
+        let fill = |flag: &OsString| {
+            flag.to_str()
+                .map_or_else(|| flag.clone(), |it| values.fill(it))
+        };
+        words.extend(self.flags.iter().map(fill));
 
         let mut env = vec![
             ("CCACHE_DISABLE".into(), "1".into()),

@@ -9,8 +9,9 @@ use crate::process::WARM_STARTS;
 /// Tells a program to serve cases instead of running once. `servers/fork.c` has the same name.
 pub const SERVE: &str = "DISPROVE_SERVE";
 
-pub const SANITIZERS: [&str; 6] = [
+pub const SANITIZERS: [&str; 7] = [
     "-g",
+    "-fdebug-prefix-map={folder}/src=.",
     "-O1",
     "-fsanitize=address,undefined",
     "-fno-sanitize-recover=all",
