@@ -6,6 +6,8 @@ mod cli;
 mod compare;
 mod export;
 mod format;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod infer;
 mod judge;
 mod problem;

@@ -13,9 +13,6 @@ use super::sheets::{Sheet, Subject};
 use crate::format::model::{Domain, Kind};
 use crate::format::{Format, Instance, Int};
 
-/// How many scrambled copies must break a pattern. That many are missed by chance once in fifty times.
-const BREACHES: usize = 4;
-
 #[derive(Debug, Clone)]
 pub struct Habit {
     subject: Subject,
@@ -136,7 +133,7 @@ fn is_no_accident(pattern: &Pattern, sheets: &[Sheet]) -> bool {
         }
         !(pattern.holds)(&copy)
     };
-    sheets.iter().filter(breaks).take(BREACHES).count() == BREACHES
+    sheets.iter().filter(breaks).take(pattern.breaches).count() == pattern.breaches
 }
 
 /// The integers of a subject, if they are a few that keep recurring, such as -1 and 1.

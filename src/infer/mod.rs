@@ -122,7 +122,12 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
             .iter()
             .map(|text| format.read(text).ok())
             .collect::<Option<_>>()?;
-        let habits = Habit::find(&format, &instances);
+        let is_telling = bounds == Bounds::Seen || instances.len() > numbers::HANDFUL;
+        let habits = if is_telling {
+            Habit::find(&format, &instances)
+        } else {
+            Vec::new()
+        };
         text.extend(
             habits
                 .iter()

@@ -272,7 +272,7 @@ impl<'a> Ranges<'a> {
         )
     }
 
-    /// A `k` beside a length `n` is so often at most `n` that this is kept if it merely held.
+    /// Statements so often promise `k <= n` beside a length, and `a <= b` in a pair, that these are kept if they merely held.
     fn add_customary(
         &self,
         slot: Slot,
@@ -307,6 +307,17 @@ impl<'a> Ranges<'a> {
                 ties.filter(|tie| tie.offset <= 0)
                     .map(|tie| Tie { offset: 0, ..tie })
                     .take(1),
+            );
+        }
+        if lows.is_empty() && is_parameter(slot) {
+            let before = peers().filter(|other| {
+                other.node == slot.node
+                    && other.position + 1 == slot.position
+                    && is_parameter(*other)
+            });
+            let ties = before.filter_map(|other| observed.tie(other, End::Low));
+            lows.extend(
+                ties.filter(|tie| tie.offset >= 0 && observed.surprise(*tie, End::Low) > 0.0),
             );
         }
         if lows.is_empty() && is_length(slot) {

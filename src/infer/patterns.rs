@@ -8,6 +8,11 @@ use super::sample::{all_differ, constant};
 use super::sheets::Sheet;
 use crate::format::Int;
 
+/// Where this many breaches are to be expected, chance gives none once in fifty times.
+const SURE: usize = 4;
+/// Enough for what statements often promise and a shrinker can easily keep.
+const CUSTOMARY: usize = 1;
+
 /// How to make a sheet that keeps to a pattern only by chance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Control {
@@ -23,6 +28,8 @@ pub enum Control {
 pub struct Pattern {
     pub says: &'static str,
     pub control: Control,
+    /// How many scrambled copies must break it.
+    pub breaches: usize,
     pub holds: fn(&Sheet) -> bool,
 }
 
@@ -30,6 +37,7 @@ const fn shuffled(says: &'static str, holds: fn(&Sheet) -> bool) -> Pattern {
     Pattern {
         says,
         control: Control::Shuffled,
+        breaches: SURE,
         holds,
     }
 }
@@ -38,6 +46,7 @@ const fn redrawn(says: &'static str, holds: fn(&Sheet) -> bool) -> Pattern {
     Pattern {
         says,
         control: Control::Redrawn,
+        breaches: SURE,
         holds,
     }
 }
@@ -93,6 +102,7 @@ const RESTLESS: Pattern = shuffled("has no equal neighbours", |sheet| {
 const LINKED: Pattern = Pattern {
     says: "has a way from the start to the goal",
     control: Control::Obstacles,
+    breaches: CUSTOMARY,
     holds: is_linked,
 };
 
@@ -101,9 +111,12 @@ pub const STRING: Groups = &[
     &[DESCENDING, RESTLESS, PALINDROME],
     &[
         shuffled("is balanced", is_balanced),
-        shuffled("has no leading zero", |sheet| {
-            sheet.items.first() != Some(&b'0'.into())
-        }),
+        Pattern {
+            breaches: CUSTOMARY,
+            ..shuffled("has no leading zero", |sheet| {
+                sheet.items.first() != Some(&b'0'.into())
+            })
+        },
     ],
 ];
 pub const COLUMN: Groups = &[
@@ -134,6 +147,7 @@ pub const GRID: Groups = &[
         }),
         Pattern {
             says: "has a way from corner to corner",
+            breaches: SURE,
             ..LINKED
         },
     ],

@@ -451,6 +451,9 @@ impl<'a> Planner<'a, '_> {
         let Some(keys) = integers(&column(lines, 0)) else {
             return vocabulary(&column(lines, 0)).is_some();
         };
+        if keys.iter().any(|key| !(0..=6).contains(key)) {
+            return false;
+        }
         let [is_index, _] = signature(&self.table, start, scope, &Runs::single(keys), None);
         if is_index.is_some() || kinds.iter().any(|(_, rounds)| rounds.len() < 10) {
             return false;
