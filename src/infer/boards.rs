@@ -101,6 +101,7 @@ impl Writer<'_> {
         commonest.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         // In a statement's samples, a few lone symbols among the floor and the walls are a start and a goal.
         let are_marks = board.has_symbols()
+            && commonest.get(1).is_some_and(|(_, count)| *count > 1)
             && found
                 .iter()
                 .filter(|(_, quota, _)| *quota == Quota::Exactly(1))

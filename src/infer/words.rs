@@ -125,13 +125,13 @@ pub fn symbols_of(symbols: &[u8]) -> Option<String> {
         .chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && a + 1 == *b)
     {
         match run {
-            // Anywhere but at the end, it could read as a range.
-            [b'-'] => {}
+            // Anywhere but at the end, these could read as a range and as a separator.
+            [b'-' | b','] => {}
             [first, _, _, .., last] => text.extend([*first, b'-', *last]),
             _ => text.extend(run),
         }
     }
-    text.extend(symbols.iter().find(|symbol| **symbol == b'-'));
+    text.extend(b"-,".iter().filter(|last| symbols.contains(last)));
     text.iter()
         .all(u8::is_ascii_graphic)
         .then(|| quoted(&text))?

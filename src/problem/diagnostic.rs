@@ -7,6 +7,8 @@ use crate::format::Mistake;
 
 /// `name:line: cause`, then the line, a caret and any suggestion.
 pub fn explain(mistake: &Mistake, source: &str, name: &str) -> Error {
+    // At the end of the text, the last line that holds anything is the one to show.
+    let source = source.trim_end_matches('\n');
     let start = source.floor_char_boundary(mistake.at.start);
     let end = source.ceil_char_boundary(mistake.at.end).max(start);
     let line = source[..start].matches('\n').count() + 1;
@@ -17,12 +19,23 @@ pub fn explain(mistake: &Mistake, source: &str, name: &str) -> Error {
     let snippet = Snippet::source(source)
         .path(name)
         .annotation(AnnotationKind::Primary.span(start..end));
-    let title = format!("{name}:{line}: {}", mistake.message);
-    let help = mistake.help.iter().map(|help| Level::HELP.message(help));
+    let title = format!("{name}:{line}: {}", brief(&mistake.message));
+    let help = mistake
+        .help
+        .iter()
+        .map(|help| Level::HELP.message(brief(help)));
     let report = Level::ERROR
         .no_name()
         .primary_title(title)
         .element(snippet)
         .elements(help);
     Error::Input(Renderer::plain().render(&[report]))
+}
+
+/// A message may quote a word of any length.
+fn brief(message: &str) -> String {
+    match message.char_indices().nth(300) {
+        Some((cut, _)) => format!("{}…", &message[..cut]),
+        None => message.to_owned(),
+    }
 }

@@ -165,7 +165,20 @@ fn written(text: &str) -> Result<Written> {
         return Err(Mistake::new(0..0, "the problem file is empty")
             .help("describe the input, as in `input = \"n: int(1, 100)\"`"));
     }
-    toml::from_str(text).map_err(mistake)
+    toml::from_str(text).map_err(|error| with_suggestion(mistake(error)))
+}
+
+/// Helps with a key or a choice that is unknown. The message quotes it, and then the known ones.
+fn with_suggestion(mistake: Mistake) -> Mistake {
+    let message = mistake.message.clone();
+    let quoted: Vec<_> = message.split('`').skip(1).step_by(2).collect();
+    match &quoted[..] {
+        [key, ..] if message.starts_with("unknown field") && KEYS.contains(key) => {
+            mistake.help("move it above the first `[[group]]`")
+        }
+        [word, known @ ..] if message.starts_with("unknown") => mistake.suggest(word, known),
+        _ => mistake,
+    }
 }
 
 fn group(text: &str, written: &WrittenGroup, format: &Format, earlier: &[Group]) -> Result<Group> {
@@ -228,17 +241,47 @@ fn loose<T>(
 
 /// Moves a mistake in the content of `string` to its place in the file.
 fn within(text: &str, string: &Spanned<String>, mistake: Mistake) -> Mistake {
-    let (raw, content) = (&text[string.span()], string.get_ref());
-    let shifted = |by: usize| string.span().start + by..string.span().start + by + mistake.at.len();
-    // With escapes in the string, only the line is known.
-    let line = content[..mistake.at.start].matches('\n').count()
-        + usize::from(raw.get(3..4) == Some("\n"));
-    let line_start = raw.split_inclusive('\n').take(line).map(str::len).sum();
-    let at = shifted(
-        raw.find(content.as_str())
-            .map_or(line_start, |start| start + mistake.at.start),
-    );
-    Mistake { at, ..mistake }
+    let place = |offset| string.span().start + raw_offset(&text[string.span()], offset);
+    Mistake {
+        at: place(mistake.at.start)..place(mistake.at.end),
+        ..mistake
+    }
+}
+
+/// Where the byte at `offset` of a TOML string's content is written in `raw`, the string with its quotes.
+fn raw_offset(raw: &str, offset: usize) -> usize {
+    let mut rest = match raw.strip_prefix("\"\"\"").or(raw.strip_prefix("'''")) {
+        Some(lines) => lines.strip_prefix('\n').unwrap_or(lines),
+        None => raw.get(1..).unwrap_or_default(),
+    };
+    let mut passed = 0;
+    while let Some(character) = rest.chars().next() {
+        let code = |digits: usize| {
+            let code = rest
+                .get(2..2 + digits)
+                .and_then(|code| u32::from_str_radix(code, 16).ok());
+            (
+                2 + digits,
+                code.and_then(char::from_u32).map_or(1, char::len_utf8),
+            )
+        };
+        let (written, meant) = match rest.as_bytes() {
+            _ if raw.starts_with('\'') || character != '\\' => {
+                (character.len_utf8(), character.len_utf8())
+            }
+            [_, b'x', ..] => code(2),
+            [_, b'u', ..] => code(4),
+            [_, b'U', ..] => code(8),
+            [_, b' ' | b'\t' | b'\n', ..] => (rest.len() - rest[1..].trim_ascii_start().len(), 0),
+            _ => (2, 1),
+        };
+        passed += meant;
+        if passed > offset {
+            break;
+        }
+        rest = rest.get(written..).unwrap_or_default();
+    }
+    raw.len() - rest.len()
 }
 
 fn name_of(path: &Path) -> String {

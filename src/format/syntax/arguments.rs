@@ -30,6 +30,10 @@ impl<'a> Parser<'a> {
         let mut given = Vec::new();
         while self.tokens.eat(",") {
             let name = self.tokens.peek().clone();
+            if name.sort == Sort::Number && name.text.len() == 3 && name.text.starts_with('0') {
+                return Err(Mistake::new(name.at, "a comma splits this number in two")
+                    .help("write `1000`, `1_000` or `1e3`"));
+            }
             if name.sort != Sort::Name || !known.contains(&name.text) {
                 let mistake = Mistake::new(
                     name.at,
@@ -97,9 +101,11 @@ impl<'a> Arguments<'a> {
         let Some(term) = self.term("sep") else {
             return Ok(allowed[0]);
         };
-        let chosen = allowed
-            .iter()
-            .find(|gap| matches!(term.is, Is::Text(text) if text == spelling(gap)));
+        let chosen = allowed.iter().find(|gap| match term.is {
+            Is::Text("\n" | "\\n") => **gap == Gap::Newline,
+            Is::Text(text) => text == spelling(gap),
+            _ => false,
+        });
         chosen.copied().ok_or_else(|| {
             let choices: Vec<_> = allowed
                 .iter()

@@ -20,6 +20,19 @@ const MAX_FIELDS: usize = 256;
 const MAX_NESTING: usize = 8;
 const KEYWORDS: [&str; 6] = ["repeat", "either", "require", "and", "or", "not"];
 
+/// Our words, each with those that other languages have for it.
+const SYNONYMS: [(&str, &[&str]); 9] = [
+    ("int", &["long", "ll", "number", "range"]),
+    ("real", &["float", "double", "decimal"]),
+    ("word", &["choice", "enum", "oneof", "one_of"]),
+    ("string", &["char", "text"]),
+    ("list", &["array", "vector", "vec", "seq", "sequence"]),
+    ("grid", &["matrix", "board", "table"]),
+    ("distinct", &["unique"]),
+    ("acyclic", &["dag", "forest"]),
+    ("len", &["size", "length"]),
+];
+
 /// What is wrong with a description, and where in its text.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mistake {
@@ -48,7 +61,21 @@ impl Mistake {
 
     /// Suggests the nearest of the `known` words, or lists them.
     pub fn suggest(self, word: &str, known: &[&str]) -> Self {
-        match closest(word, known.iter().copied()) {
+        let synonym = SYNONYMS
+            .iter()
+            .find(|(ours, others)| known.contains(ours) && others.contains(&word));
+        // The likeness of short words says little, so two swapped letters are looked for apart.
+        let slip = || {
+            known
+                .iter()
+                .copied()
+                .find(|known| word.len() > 2 && strsim::damerau_levenshtein(word, known) == 1)
+        };
+        match synonym
+            .map(|(ours, _)| *ours)
+            .or_else(slip)
+            .or_else(|| closest(word, known.iter().copied()))
+        {
             Some(likely) => self.help(format!("did you mean `{likely}`?")),
             None if known.is_empty() => self,
             None => self.help(format!("the choices are {}", known.join(", "))),
@@ -113,7 +140,10 @@ impl<'a> Parser<'a> {
         if self.tokens.at_line_end() || self.tokens.peek().text == "}" {
             return Ok(());
         }
-        Err(self.tokens.unexpected("`,` or the end of the line"))
+        Err(self
+            .tokens
+            .unexpected("`,` or the end of the line")
+            .help("commas separate the fields of a line, and `and` joins conditions"))
     }
 
     fn items(&mut self) -> Result<Vec<Item>> {

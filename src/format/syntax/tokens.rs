@@ -18,6 +18,9 @@ pub enum Sort {
     #[regex(r"[0-9][0-9_]*(\.[0-9]+)?([eE][-+]?[0-9]+)?")]
     Number,
     #[regex(r#""[^"\n]*"|'[^'\n]*'"#)]
+    // TOML has already turned the escape of `sep = "\n"` into a line feed.
+    #[token("\"\n\"")]
+    #[token("'\n'")]
     Text,
     #[regex(r"[-+*/%^<>=:,.(){}\[\]]|\*\*|//|<=|>=|==|!=")]
     Sign,

@@ -51,6 +51,12 @@ impl Parser<'_> {
                 .unexpected("int, real or word")
                 .help("for many strings, put one in a `repeat`"));
         }
+        if matches!(self.tokens.peek().sort, Sort::Number | Sort::Sign) {
+            return Err(self
+                .tokens
+                .unexpected("a type")
+                .help("give the items a type, as in `list(n, int(1, 100))`"));
+        }
         self.typed(&TYPES[..3], Self::single)
     }
 
@@ -420,6 +426,13 @@ pub fn alphabet(text: &str, at: &Range<usize>) -> Result<Vec<u8>> {
             "an alphabet is one or more visible ASCII symbols",
         )
         .help("write them without spaces, as in \".#\" or \"a-z\""));
+    }
+    let is_usual = |symbol: u8| symbol.is_ascii_alphanumeric() || b".#".contains(&symbol);
+    if matches!(*text.as_bytes(), [before, b',', after] if is_usual(before) && is_usual(after)) {
+        return Err(
+            Mistake::new(at.clone(), "this alphabet has a comma between its symbols")
+                .help("leave it out; if the comma is a symbol, put it last"),
+        );
     }
     let classes = [
         u8::is_ascii_digit,
