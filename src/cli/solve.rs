@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::flags::{self, JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
-use crate::base::{Error, Result};
-use crate::judge::{Invalid, Jury};
+use crate::base::{Blob, Error, Result};
+use crate::judge::{Invalid, Judge, Jury};
 use crate::program::Start;
 
 /// Somebody asked for this very answer, and can press Ctrl-C.
@@ -52,7 +52,7 @@ impl Solve {
         };
         let (input, name) = flags::read_input(self.file.as_deref())?;
         let refuse = |invalid: Invalid| Error::Input(invalid.in_file(&name));
-        let input = judge.read(&input)?.map_err(refuse)?.input;
+        let input = self.checked(&judge, input)?.map_err(refuse)?;
         let answer = solver.answer(&input, PATIENCE, Start::Cold)?.required()?;
         if let Some(invalid) = judge.forbids(&answer)? {
             return Err(refuse(invalid));
@@ -63,5 +63,20 @@ impl Solve {
             console::print_raw(&answer.bytes()?)?;
         }
         Ok(Status::Passed)
+    }
+
+    /// A valid input, laid out so that the solver can read it.
+    fn checked(&self, judge: &Judge, input: Blob) -> Result<Result<Blob, Invalid>> {
+        let problem = &judge.problem;
+        // A built-in's fast solver takes any ASCII spacing, which saves writing the input out again.
+        let has_programs = problem.validator.is_some() || problem.reference.is_some();
+        if problem.builtin().is_some() && !has_programs && !self.brute {
+            let bytes = input.bytes()?;
+            if bytes.is_ascii() {
+                let read = problem.described()?.read(&bytes);
+                return Ok(read.map(|_| input.clone()).map_err(Invalid::from));
+            }
+        }
+        Ok(judge.read(&input)?.map(|admitted| admitted.input))
     }
 }

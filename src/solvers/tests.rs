@@ -139,6 +139,7 @@ fn spacing_makes_no_difference() {
             input.replace('\n', " \r\n\n"),
             input.replace(' ', " \t"),
             input.replace('\n', " "),
+            input.replace('\n', "\r").replace(' ', "\x0b\x0c"),
             format!("\n {}", input.trim_end()),
         ] {
             assert_eq!(solve(spaced.as_bytes()), Ok(answer.into()), "{spaced:?}");
