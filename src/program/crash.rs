@@ -18,14 +18,9 @@ static CAUSES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
             "undefined behaviour at $1: $2",
         ),
         (
-            r"(?m)^(?s:/usr.*?)Assertion '(.*)' failed(?s:.*?)\n +#\d+ 0x\w+ in [^\n/]* ([^/\s(][^\n/]*:\d+)",
+            r"(?m)^(?s:/usr.*?)Assertion '(.*)' failed(?s:.*?)\n +#\d+ in [^\n]* at ([^/\s(][^\n/]*?:\d+)",
             "failed library check at $2: $1",
         ),
-        (
-            r"ERROR: AddressSanitizer: ([\w-]+)(?s:.*?)\n +#\d+ 0x\w+ in [^\n/]* ([^/\s(][^\n/]*:\d+)",
-            "$1 at $2",
-        ),
-        (r"SUMMARY: AddressSanitizer: (.*)", "$1"),
         (
             r"(?m)^[^:\n]*: (.+?:\d+): .*Assertion [`'](.*)' failed",
             "failed assertion at $1: $2",
@@ -38,6 +33,11 @@ static CAUSES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
             r"terminate called after throwing an instance of '(.*)'",
             "uncaught exception $1",
         ),
+        (
+            r"ERROR: AddressSanitizer: ([\w-]+)(?s:.*?)\n +#\d+ in [^\n]* at ([^/\s(][^\n/]*?:\d+)",
+            "$1 at $2",
+        ),
+        (r"SUMMARY: AddressSanitizer: (.*)", "$1"),
         (
             r"java\.lang\.StackOverflowError|has overflowed its stack|fatal error: stack overflow|Maximum call stack size",
             "stack overflow",

@@ -25,8 +25,16 @@ pub fn openings(code: &str) -> Vec<Opening> {
     let redirects = pattern(r"\bstdin\b|\bstdout\b|\bset(?:In|Out)\b");
     let mut conditions = Conditions::default();
     let mut found = Vec::new();
+    // Languages without a preprocessor ask at run time, just before they open the file.
+    let mut guarded = 0..0;
     for (index, line) in code.lines().enumerate() {
         conditions.follow(line);
+        if line.contains("ONLINE_JUDGE") && !line.trim_start().starts_with('#') {
+            guarded = index..index + 4;
+        }
+        if guarded.contains(&index) {
+            continue;
+        }
         let may_open =
             line.contains(['"', '\'', '`']) && !conditions.is_local() && !line.contains("/dev/");
         if let Some(call) = may_open.then(|| call.captures(line)).flatten() {
@@ -149,6 +157,10 @@ mod tests {
         assert_eq!(said("#ifndef ONLINE_JUDGE\nfopen(\"a\")\n#endif", None), "");
         assert_eq!(
             said("#ifdef ONLINE_JUDGE\n#else\nfopen(\"a\")\n#endif", None),
+            ""
+        );
+        assert_eq!(
+            said("if 'ONLINE_JUDGE' not in os.environ:\n  open('a')", None),
             ""
         );
         assert_eq!(said("readFileSync('/dev/stdin')", None), "");

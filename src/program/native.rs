@@ -20,8 +20,9 @@ pub const SANITIZERS: [&str; 7] = [
 ];
 
 /// A leak is no fault in a contest, and freed memory that is held back would count as use.
-pub const SANITIZER_OPTIONS: &str =
-    "detect_leaks=0:print_legend=0:handle_abort=1:quarantine_size_mb=16";
+/// In the usual form of a frame, a file's name cannot be told from a function's.
+pub const SANITIZER_OPTIONS: &str = "detect_leaks=0:print_legend=0:handle_abort=1:quarantine_size_mb=16\
+    :stack_trace_format='    #%n %F at %L'";
 
 /// A way to link, with whether its programs can serve warm.
 pub struct Linking {

@@ -243,8 +243,8 @@ impl Toolbox {
         launch
             .words
             .extend(runtime.map(|tool| tool.path.clone().into()));
-        // The jury's scripts may look for anything beside them, so they run where they are.
-        let original = unit.original.clone().filter(|_| role == Role::Jury);
+        // Unconfined scripts may look for anything beside them, so they run where they are.
+        let original = unit.original.clone().filter(|_| !self.confines(role));
         let values = Values::default()
             .with(
                 "source",

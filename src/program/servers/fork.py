@@ -5,9 +5,12 @@ import builtins
 import gc
 import os
 import sys
+from _struct import pack
 
 CodeType = type((lambda: None).__code__)
 
+# What a `__del__` may still need, and what holds no buffer of its own.
+SHARED = (type(sys), type, type(lambda: None), int)
 LINE = 198
 MAX_REQUEST = 4096
 # Importing these has no effect that a program could see, so it is done once.
@@ -38,9 +41,9 @@ def has_children() -> bool:
 def serve() -> bytes:
     """Returns only in a child, with its request."""
     os.read(LINE, 8)
-    reply = (0, 0, 0, 0)
+    reply = bytes(32)
     while True:
-        os.write(LINE, b"".join([number.to_bytes(8, sys.byteorder) for number in reply]))
+        os.write(LINE, reply)
         child = os.fork()
         if child == 0:
             request = os.read(LINE, MAX_REQUEST)
@@ -49,7 +52,7 @@ def serve() -> bytes:
             os.close(LINE)
             return request
         _, status, used = os.wait4(child, 0)
-        reply = (status, int((used.ru_utime + used.ru_stime) * 1e6), used.ru_maxrss, int(has_children()))
+        reply = pack("4q", status, int((used.ru_utime + used.ru_stime) * 1e6), used.ru_maxrss, has_children())
 
 
 def run(code: CodeType, names: dict) -> int:
@@ -85,15 +88,11 @@ def finish(status: int, names: dict) -> None:
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     if sys.implementation.name == "cpython":
         # Closes the files that the program left open, which writes out their buffers.
-        for name in [name for name, value in names.items() if not is_shared(value)]:
+        for name in [name for name, value in names.items() if not isinstance(value, SHARED)]:
             names[name] = None
-        gc.collect()
+        # A full collection copies many pages, so it is left out unless something has grown old.
+        gc.collect(2 if gc.get_count()[2] else 1)
     os._exit(flush(status))
-
-
-def is_shared(value: object) -> bool:
-    """What a `__del__` may still need, and what holds no buffer of its own."""
-    return isinstance(value, (type(sys), type, type(flush), int))
 
 
 def main() -> None:
@@ -112,7 +111,8 @@ def main() -> None:
         # Keeps a child's collections away from these objects, whose pages they would copy.
         gc.freeze()
     request = serve()
-    sys.argv += map(os.fsdecode, request.split(b"\0")[1:-1])
+    if request != b"\0":
+        sys.argv += map(os.fsdecode, request.split(b"\0")[1:-1])
     # Our own frames count against the limit, so a warm run never recurses deeper than a cold one.
     finish(run(code, module.__dict__), module.__dict__)
 
