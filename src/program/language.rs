@@ -166,7 +166,9 @@ impl Languages {
                 "{name}: larger than the limit of 1 MiB"
             )));
         }
-        Self::with(&text::decode(&file.bytes()?), &name, &options.prefer)
+        // A table copied from a web page has no-break spaces.
+        let changes = text::decode(&file.bytes()?).replace('\u{a0}', " ");
+        Self::with(&changes, &name, &options.prefer)
     }
 
     fn with(changes: &str, file: &str, prefer: &[String]) -> Result<Self> {

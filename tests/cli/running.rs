@@ -94,8 +94,9 @@ fn touching_too_much_memory_is_stopped_early() {
 
 #[test]
 fn only_a_programs_own_resident_memory_counts() {
+    // Less than we hold ourselves, and far less than the program declares.
     for result in judged(&["touch-little", "nothing"], "", "AC").values() {
-        assert!(result["memory_kib"].as_u64().unwrap() < 6 << 10, "{result}");
+        assert!(result["memory_kib"].as_u64().unwrap() < 4 << 10, "{result}");
     }
 }
 

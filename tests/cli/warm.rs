@@ -144,6 +144,17 @@ fn a_program_that_differs_when_warm_is_judged_cold() {
 }
 
 #[test]
+fn a_program_that_disagrees_with_itself_is_called_non_deterministic() {
+    if have("gcc") {
+        let desk = desk();
+        desk.write("a.c", "#include <stdio.h>\n#include <unistd.h>\nint main(void) { printf(\"x%d\", getpid()); }\n");
+        stress(&desk, "a.c --no-shrink")
+            .exits(1)
+            .says("non-deterministic");
+    }
+}
+
+#[test]
 fn warm_failures_keep_their_verdicts() {
     if !have("gcc") {
         return;
