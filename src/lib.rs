@@ -1,5 +1,6 @@
 //! A stress tester and judge harness. The product is the `disprove` command; see the README.
 
+mod audit;
 mod base;
 mod cases;
 mod cli;

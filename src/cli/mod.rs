@@ -1,5 +1,6 @@
 //! Arguments and exit codes. The only layer that prints.
 
+mod audit;
 mod check;
 mod console;
 mod diff;
@@ -44,6 +45,7 @@ enum Command {
     Check(Box<check::Check>),
     Solve(Box<solve::Solve>),
     Validate(Box<validate::Validate>),
+    Audit(Box<audit::Audit>),
     Export(Box<export::Export>),
     #[command(name = "gen")]
     Generate(Box<generate::Generate>),
@@ -84,6 +86,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Solve(command) => command.run(),
             Self::Validate(command) => command.run(),
+            Self::Audit(command) => command.run(),
             Self::Export(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Diff(command) => command.run(),

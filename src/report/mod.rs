@@ -1,5 +1,6 @@
 //! Rendering what the workflows return: text, JSON, JUnit, HTML and pictures.
 
+pub mod audit;
 pub mod diff;
 pub mod html;
 pub mod junit;

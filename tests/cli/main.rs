@@ -1,5 +1,6 @@
 //! The product as its users meet it: through the binary.
 
+mod audit;
 mod case_folders;
 mod checkers;
 mod comparing;
