@@ -17,6 +17,7 @@ use crate::cases::Case;
 pub use adopt::{Adoption, Fate, adopt};
 pub use check::{Checked, Finding, Outcome, check};
 pub use filing::{Entry, entries};
+pub use inputs::admitted;
 pub use run::{OnInvalid, Plan};
 pub use suites::{Suite, suites};
 pub use table::{Build, Cell, Evidence, Row, Standing, Table};

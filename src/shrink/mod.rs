@@ -112,7 +112,10 @@ pub fn shrink(
         let budget = Budget {
             runs: (original.input.len() as usize).clamp(RUNS, MAX_RUNS),
             bytes: BYTES,
-            deadline: Instant::now() + time,
+            deadline: trials
+                .deadline
+                .into_iter()
+                .fold(Instant::now() + time, Instant::min),
         };
         let mut shrinker = Shrinker::new(
             trials,

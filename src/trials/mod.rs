@@ -3,6 +3,8 @@
 mod answers;
 mod ceiling;
 
+use std::time::Instant;
+
 use crate::base::{Blob, Error, Result};
 use crate::compare::identical;
 use crate::format::dice::Dice;
@@ -39,6 +41,8 @@ pub enum Authority {
 
 pub struct Trials<'j> {
     pub judge: &'j Judge,
+    /// When shrinking must stop, if sooner than it would by itself.
+    pub deadline: Option<Instant>,
     authority: Authority,
     ceiling: Ceiling,
 }
@@ -51,6 +55,7 @@ impl<'j> Trials<'j> {
     pub fn with(judge: &'j Judge, authority: Authority) -> Self {
         Self {
             judge,
+            deadline: None,
             authority,
             ceiling: Ceiling::default(),
         }

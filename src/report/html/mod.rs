@@ -2,7 +2,7 @@
 
 pub mod blocks;
 mod stress;
-mod table;
+pub(super) mod table;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 

@@ -35,7 +35,7 @@ fn anchor(table: &Table, row: usize, case: usize) -> String {
     }
 }
 
-fn matrix(table: &Table, cases: &[usize]) -> Markup {
+pub fn matrix(table: &Table, cases: &[usize]) -> Markup {
     let is_wide = table.rows.len() > FEW;
     let solutions: Vec<_> = table
         .rows
@@ -130,7 +130,7 @@ fn standings(table: &Table) -> Markup {
 }
 
 /// Grouped by case, so that each input and picture appears once.
-fn failures(problem: &Problem, table: &Table, cases: &[usize]) -> Markup {
+pub fn failures(problem: &Problem, table: &Table, cases: &[usize]) -> Markup {
     let mut inputs = Inputs::of(problem);
     let failures_on = |case: usize| -> Vec<(usize, &Cell)> {
         let built = table

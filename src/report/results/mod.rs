@@ -1,7 +1,7 @@
 //! The results of `test` and `check`, for the terminal and as JSON.
 
 mod checked;
-mod columns;
+pub(super) mod columns;
 mod failure;
 pub mod json;
 pub mod stress;
