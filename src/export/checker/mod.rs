@@ -79,7 +79,12 @@ pub fn of_rule(rule: Rule, protocol: Protocol) -> Script {
     };
     let text = format!(
         "// A checker, written by disprove from the problem's comparison rule.\n\
-         const enum {{ TESTLIB, KATTIS, CMS }} PROTOCOL = {};\n\
+         enum Protocol {{ AS_TESTLIB, AS_KATTIS, AS_CMS }};\n\
+         #ifdef CMS // CMS defines this when it imports a Polygon package.\n\
+         const Protocol PROTOCOL = AS_CMS;\n\
+         #else\n\
+         const Protocol PROTOCOL = AS_{};\n\
+         #endif\n\
          const enum {{ LINES, TOKENS, EXACT }} MODE = {mode};\n\
          const bool IGNORE_CASE = {};\n\
          // The absolute or relative error allowed in numbers. If it is negative, they are text.\n\

@@ -7,10 +7,10 @@
 const char *feedback;
 
 [[noreturn]] void rule(bool accepted, const std::string &message) {
-    FILE *report = PROTOCOL == KATTIS ? std::fopen((std::string(feedback) + "/judgemessage.txt").c_str(), "w") : nullptr;
+    FILE *report = PROTOCOL == AS_KATTIS ? std::fopen((std::string(feedback) + "/judgemessage.txt").c_str(), "w") : nullptr;
     std::fprintf(report ? report : stderr, "%s %s\n", accepted ? "ok" : "wrong answer", message.c_str());
-    if (PROTOCOL == CMS) std::puts(accepted ? "1.0" : "0.0");
-    std::exit(PROTOCOL == KATTIS ? (accepted ? 42 : 43) : PROTOCOL == TESTLIB && !accepted);
+    if (PROTOCOL == AS_CMS) std::puts(accepted ? "1.0" : "0.0");
+    std::exit(PROTOCOL == AS_KATTIS ? (accepted ? 42 : 43) : PROTOCOL == AS_TESTLIB && !accepted);
 }
 
 struct Text {
@@ -63,8 +63,8 @@ bool same(const std::string &expected, const std::string &actual) {
 int main(int argc, char **argv) {
     if (argc < 4) return std::fputs("FAIL expected three arguments\n", stderr), 3;
     feedback = argv[3];
-    Text expected(std::fopen(argv[PROTOCOL == TESTLIB ? 3 : 2], "rb"));
-    Text actual(PROTOCOL == KATTIS ? stdin : std::fopen(argv[PROTOCOL == TESTLIB ? 2 : 3], "rb"));
+    Text expected(std::fopen(argv[PROTOCOL == AS_TESTLIB ? 3 : 2], "rb"));
+    Text actual(PROTOCOL == AS_KATTIS ? stdin : std::fopen(argv[PROTOCOL == AS_TESTLIB ? 2 : 3], "rb"));
     for (;;) {
         expected.advance(), actual.advance();
         bool ended = expected.token.empty() || actual.token.empty();
