@@ -14,6 +14,8 @@ public final class DisproveServer {
     private static final int MAX_REQUEST = 4096;
     /** How long the threads of a case that called exit get to unwind. */
     private static final long UNWINDING_MILLIS = 50;
+    /** Unloaded classes leave traces, so a JVM that served for ever would keep growing. */
+    private static final int MAX_CASES = 10_000;
 
     private static final Map<String, byte[]> CLASSES = new java.util.concurrent.ConcurrentHashMap<>();
     private static final InputStream IN = new FileInputStream(FileDescriptor.in);
@@ -36,14 +38,14 @@ public final class DisproveServer {
         ByteBuffer reply = ByteBuffer.allocate(32).order(ByteOrder.nativeOrder());
         requests.read(request, 0, 8);
         replies.write(reply.array());
-        for (int size; (size = requests.read(request)) > 0; ) {
+        for (int size, cases = 1; (size = requests.read(request)) > 0; cases++) {
             String[] parts = new String(request, 0, size, StandardCharsets.UTF_8).split("\0", -1);
             long started = System.nanoTime();
             present = new Case(Paths.get(words[0]));
             boolean isSpoilt = !present.run(words[1], Arrays.copyOfRange(parts, 1, parts.length - 1));
             isSpoilt |= !FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid();
             isSpoilt |= !properties.equals(System.getProperties()) || Locale.getDefault() != locale;
-            isSpoilt |= Thread.getDefaultUncaughtExceptionHandler() != null;
+            isSpoilt |= Thread.getDefaultUncaughtExceptionHandler() != null || cases == MAX_CASES;
             // A case's own CPU time and memory cannot be told from the JVM's, which are watched from outside.
             reply.putLong(0, (present.status & 255) << 8).putLong(8, (System.nanoTime() - started) / 1000);
             replies.write(reply.putLong(24, isSpoilt ? 1 : 0).array());
