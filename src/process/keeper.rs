@@ -23,6 +23,9 @@ use super::{Ending, Launch, Limits, Resource, Usage, scratch};
 /// The name that tells a copy of this program to be a keeper.
 pub const NAME: &str = "disprove-keeper";
 
+/// An unconfined program may start one that runs as another user, which we cannot kill.
+const MAX_DYING: Duration = Duration::from_secs(20);
+
 pub fn serve() -> ExitCode {
     match Keeper::new().and_then(|mut keeper| keeper.work()) {
         Ok(()) => ExitCode::SUCCESS,
@@ -237,7 +240,8 @@ impl Tally {
             most = family.members().len() as u64;
             let _ = kill_process_group(self.main, Signal::KILL);
         }
-        while self.reap() {
+        let started = Instant::now();
+        while self.reap() && started.elapsed() < MAX_DYING {
             if self.status.is_none() {
                 let _ = kill_process(self.main, Signal::KILL);
             }

@@ -83,7 +83,7 @@ fn endless_output_is_cut_off() {
 #[test]
 #[cfg(target_os = "linux")]
 fn touching_too_much_memory_is_stopped_early() {
-    let deeds = ["malloc", "global", "shared-among-children"];
+    let deeds = ["malloc", "global", "after-main", "shared-among-children"];
     for result in judged(&deeds, "--memory-limit 64MiB --time-limit 10s", "MLE").values() {
         assert!(
             result["memory_kib"].as_u64().unwrap() < 1000 << 10,

@@ -1,5 +1,6 @@
 //! Source files as people save them, and the cache of their builds.
 
+use std::process::Command;
 use std::thread;
 
 use crate::running::results_by;
@@ -182,6 +183,24 @@ fn a_compile_error_is_a_verdict_that_names_the_line() {
             .exits(1)
             .says("CE")
             .says("line 2");
+    }
+}
+
+#[test]
+fn executables_and_scripts_run_as_they_are() {
+    if have("gcc") {
+        let desk = adding_desk();
+        desk.write("a.c", adder(""))
+            .write("script", "#!/usr/bin/env sh\nread a b\necho $((a + b))\n");
+        Ran::of(
+            Command::new("gcc")
+                .arg(desk.path("a.c"))
+                .arg("-o")
+                .arg(desk.path("a.out")),
+        )
+        .exits(0);
+        desk.run("test a.out script --command ./a.out --command 'sh -c ./a.out' --cases cases")
+            .exits(0);
     }
 }
 

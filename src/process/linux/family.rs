@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Read;
 use std::os::unix::fs::DirEntryExt;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -39,7 +40,9 @@ impl Family {
         }
     }
 
+    /// Looks at every process afresh: one that was missed here would never be killed.
     pub fn members(&mut self) -> Vec<Pid> {
+        self.strangers.clear();
         self.search();
         self.members
             .iter()
@@ -139,11 +142,20 @@ impl Family {
 
 impl Stat {
     fn of(pid: i32) -> Option<Self> {
+        let folder = PathBuf::from(format!("/proc/{pid}"));
+        let mut stat = Self::read(&folder)?;
+        // Once its first thread has ended, a process's memory shows only in the others.
+        if stat.pages == 0 && stat.threads > 1 {
+            let threads = fs::read_dir(folder.join("task")).ok()?.flatten();
+            let pages = threads.filter_map(|thread| Some(Self::read(&thread.path())?.pages));
+            stat.pages = pages.max().unwrap_or(0);
+        }
+        Some(stat)
+    }
+
+    fn read(folder: &Path) -> Option<Self> {
         let mut line = [0; 1024];
-        let length = File::open(format!("/proc/{pid}/stat"))
-            .ok()?
-            .read(&mut line)
-            .ok()?;
+        let length = File::open(folder.join("stat")).ok()?.read(&mut line).ok()?;
         Self::parse(&line[..length])
     }
 
