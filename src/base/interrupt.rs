@@ -1,7 +1,7 @@
 //! Ctrl-C as a flag, so that work stops at a point where nothing is half done.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
@@ -12,6 +12,12 @@ static RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// From now on the first signal raises the flag, and a second one ends the process at once.
 pub fn catch() -> Result<()> {
+    // A second pair of handlers would take the flag that the first has just raised for a second signal.
+    static CAUGHT: OnceLock<Result<()>> = OnceLock::new();
+    CAUGHT.get_or_init(register).clone()
+}
+
+fn register() -> Result<()> {
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         flag::register_conditional_default(signal, Arc::clone(&RAISED))
             .and_then(|_| flag::register(signal, Arc::clone(&RAISED)))

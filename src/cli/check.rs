@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::flags::report_path;
 use super::flags::{JuryFlags, ProblemFlag, RunFlags};
-use super::test::report_path;
 use super::{Status, console};
 use crate::base::{Context, Error, Result, Shard, files};
 use crate::problem::Origin;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::flags::{JuryFlags, ProblemFlag, RunFlags, SolutionFlags};
+use super::flags::{JuryFlags, ProblemFlag, RunFlags, SolutionFlags, report_path};
 use super::{Status, console};
 use crate::base::{Result, files};
 use crate::judge::Solution;
@@ -30,7 +30,7 @@ pub struct Hunt {
     #[arg(long)]
     json: bool,
     /// Also write the findings as one web page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = report_path)]
     html: Option<PathBuf>,
     #[command(flatten)]
     pub jury: JuryFlags,

@@ -1,5 +1,7 @@
 //! The flags that several commands share.
 
+use std::fs::File;
+use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -284,5 +286,23 @@ pub fn read_input(file: Option<&Path>) -> Result<(Blob, String)> {
     match file.filter(|file| *file != Path::new("-")) {
         Some(file) => Ok((Blob::open(file)?, file.display().to_string())),
         None => Ok((Blob::drain(std::io::stdin().lock(), STDIN)?, STDIN.into())),
+    }
+}
+
+/// Where a report may be written. With its name forgotten, `--html a.cpp b.cpp` would replace a solution.
+pub fn report_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    let is_named_so = [".xml", ".html", ".htm"]
+        .iter()
+        .any(|end| text.ends_with(end))
+        || path.starts_with("/dev");
+    let mut first = [b'<'];
+    if !is_named_so && path.is_file() {
+        // An empty file has nothing to lose.
+        let _ = File::open(&path).and_then(|mut file| file.read_exact(&mut first));
+    }
+    match first {
+        [b'<'] => Ok(path),
+        _ => Err("this file exists and is not a report; name another".into()),
     }
 }

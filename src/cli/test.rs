@@ -1,10 +1,8 @@
 //! `disprove test`.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{self, Path, PathBuf};
 
-use super::flags::{ProblemFlag, RunFlags, SolutionFlags};
+use super::flags::{ProblemFlag, RunFlags, SolutionFlags, report_path};
 use super::{Status, console, watch};
 use crate::base::text::counted;
 use crate::base::{Context, Error, Result, Shard, files};
@@ -175,22 +173,4 @@ fn first_failure(table: &Table) -> Option<String> {
 
 fn is_inside(file: &Path, folder: &Path) -> bool {
     matches!((path::absolute(file), path::absolute(folder)), (Ok(file), Ok(folder)) if file.starts_with(&folder))
-}
-
-/// Where a report may be written. With its name forgotten, `--html a.cpp b.cpp` would replace a solution.
-pub fn report_path(text: &str) -> Result<PathBuf, String> {
-    let path = PathBuf::from(text);
-    let is_named_so = [".xml", ".html", ".htm"]
-        .iter()
-        .any(|end| text.ends_with(end))
-        || path.starts_with("/dev");
-    let mut first = [b'<'];
-    if !is_named_so && path.is_file() {
-        // An empty file has nothing to lose.
-        let _ = File::open(&path).and_then(|mut file| file.read_exact(&mut first));
-    }
-    match first {
-        [b'<'] => Ok(path),
-        _ => Err("this file exists and is not a report; name another".into()),
-    }
 }

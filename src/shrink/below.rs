@@ -17,6 +17,8 @@ use crate::program::Start;
 
 /// The most values in a shape that is enumerated or sampled.
 const SMALL: usize = 36;
+const LARGE_DRAWS: usize = 400;
+const MAX_DRAWN_SIDE: usize = 120;
 const MAX_AXES: usize = 5;
 const MAX_SHAPES: usize = 150;
 /// Inputs are drawn for each run that is left: many where an in-process solver can rank them.
@@ -55,7 +57,7 @@ impl Shrinker<'_> {
         let filled = picks
             .into_par_iter()
             .map(|(index, number, is_whole)| self.fill(&shapes[index], number, is_whole));
-        let drawn = (0..if shapes.is_empty() {
+        let drawn = (0..if self.size.cells + self.size.elements < SMALL && shapes.is_empty() {
             drawn.min(50)
         } else {
             drawn
@@ -111,7 +113,13 @@ impl Shrinker<'_> {
             .map(|axis| axis.len)
             .max()
             .unwrap_or(0);
-        let scale = Scale::UpTo(dice.between(2, longest.min(8)) as u32);
+        // A failure that needs a large input may still fit a thinner one than any cut leads to.
+        let most = if number < LARGE_DRAWS {
+            longest.min(MAX_DRAWN_SIDE)
+        } else {
+            longest.min(8)
+        };
+        let scale = Scale::UpTo(dice.between(most / 2, most).max(2) as u32);
         Some(
             self.trials
                 .judge

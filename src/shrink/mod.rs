@@ -157,10 +157,13 @@ pub fn shrink(
 
 impl Shrinker<'_> {
     fn run(&mut self) -> Result<()> {
-        let whole = self.budget;
+        let mut whole = self.budget;
         // However large the input, the search gets its part.
         self.budget.runs = whole.runs - RUNS / 3;
         self.descend(true)?;
+        if self.best.input.len() < RUNS as u64 / 4 {
+            whole.runs = whole.runs.min(RUNS.max(self.runs + RUNS / 2));
+        }
         let until = whole.deadline.min(Instant::now() + SEARCH_TIME);
         self.budget.runs = whole.runs;
         let (mut pool, mut made_below) = (self.pool(), self.size);

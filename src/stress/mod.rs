@@ -1,6 +1,8 @@
 //! The stress loop: saved cases first, then generated ones, until each solution has failed or the budget ends.
 
 mod failure;
+#[cfg(test)]
+mod tests;
 mod unstructured;
 
 use std::collections::BTreeSet;

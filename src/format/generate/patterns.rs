@@ -21,17 +21,19 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    pub fn any(dice: &mut Dice) -> Self {
+    /// On a small grid chance makes every shape, but only design makes a long route on a large one.
+    pub fn any(cells: usize, dice: &mut Dice) -> Self {
         use Pattern::*;
+        let (random, winding) = if cells < 1000 { (8, 2) } else { (4, 4) };
         dice.weighted(&[
             (2, Open),
             (1, Blocked),
-            (9, Sparse),
-            (7, Dense),
+            (random + 1, Sparse),
+            (random - 1, Dense),
             (2, Maze),
             (2, Loops),
-            (3, Snake),
-            (2, Zigzag),
+            (winding + 1, Snake),
+            (winding, Zigzag),
             (1, Spiral),
             (2, Islands),
             (1, Chequers),

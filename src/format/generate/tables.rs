@@ -33,7 +33,7 @@ impl Drawer<'_> {
                     .collect(),
             };
         }
-        let pattern = Pattern::any(self.dice);
+        let pattern = Pattern::any(rows * cols, self.dice);
         self.note(Some(pattern.name()));
         let mut mask = pattern.draw(rows, cols, self.dice);
         if self.dice.percent(25) {

@@ -41,7 +41,7 @@ pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
     let (any, few) = (dice.between(1, most), dice.between(2, 5));
     let count = dice.pick(&[most, any, few]);
     let pattern = if matches!(family, Walk) || dice.flip() {
-        Pattern::any(dice)
+        Pattern::any(rows * cols, dice)
     } else {
         dice.pick(&[Pattern::Open, Pattern::Sparse])
     };

@@ -32,7 +32,7 @@ pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
 }
 
 fn board(rows: usize, cols: usize, dice: &mut Dice) -> (Mask, &'static str) {
-    let pattern = Pattern::any(dice);
+    let pattern = Pattern::any(rows * cols, dice);
     let (mut mask, family) = match dice.weighted(&[
         (10, Family::Pattern),
         (5, Family::Trail),

@@ -6,7 +6,7 @@ use crate::format::generate::mask::STEPS;
 use crate::format::generate::patterns::Pattern;
 
 pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
-    let pattern = Pattern::any(dice);
+    let pattern = Pattern::any(rows * cols, dice);
     let mut mask = pattern
         .draw(rows, cols, dice)
         .mirrored(dice.flip(), dice.flip());

@@ -3,6 +3,9 @@
 use super::{Fields, Rules, Searched, Work, search};
 use crate::format::generate::mask::{JUMPS, Mask, Move, Place, STEPS};
 
+/// Changed rules show as well on small boards, where they are cheap to try.
+const MAX_STATES: usize = 4000;
+
 pub struct Monkey {
     jumps: usize,
     board: Mask,
@@ -88,10 +91,23 @@ impl Monkey {
 
 impl Rules for Monkey {
     fn work(&self) -> Work {
-        self.search(Change::None).work
+        // Each budget adds about as much as the first, and searching them all would take thirty times as long.
+        let first = Self {
+            jumps: self.jumps.min(1),
+            board: self.board.clone(),
+        }
+        .search(Change::None)
+        .work;
+        Work {
+            states: first.states * (self.jumps + 1),
+            longest_queue: first.longest_queue * (self.jumps + 1),
+        }
     }
 
     fn probes(&self) -> Vec<bool> {
+        if self.board.walls.len() * (self.jumps + 1) > MAX_STATES {
+            return Vec::new();
+        }
         let forgetful = [0, 1, 2].into_iter().flat_map(|from| {
             [false, true].map(|jumps_first| Change::Forgets { from, jumps_first })
         });
