@@ -26,7 +26,7 @@ pub mod value;
 use std::ops::Index;
 
 pub use boards::Board;
-pub use coverage::{Bound, End};
+pub use coverage::Bound;
 use model::{Field, FieldId, Item, Total};
 pub use read::Flaw;
 pub use scanner::normalised;

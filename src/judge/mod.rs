@@ -22,7 +22,7 @@ use crate::problem::{Function, Problem};
 use crate::process::{Ending, Limits, Resource, Run, Usage};
 use crate::program::{self, Built, Call, Program, Role, Source, Start, Toolbox};
 pub use confirm::Confirmed;
-pub use jury::{Admitted, Invalid, Jury};
+pub use jury::{Invalid, Jury};
 pub use official::{Official, Reply};
 use solution::Engine;
 pub use solution::Solution;

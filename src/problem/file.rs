@@ -208,7 +208,7 @@ fn group(text: &str, written: &WrittenGroup, format: &Format, earlier: &[Group])
     Ok(Group {
         name,
         points: written.points.into(),
-        condition: written.condition.clone().map(Spanned::into_inner),
+
         format,
     })
 }

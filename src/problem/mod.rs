@@ -67,9 +67,7 @@ pub struct Group {
     /// Letters, digits and underscores.
     pub name: String,
     pub points: u32,
-    /// Its tighter constraints as they were written, if it has any.
-    pub condition: Option<String>,
-    /// The problem's description with those constraints added.
+    /// The problem's description with its tighter constraints added.
     pub format: Format,
 }
 

@@ -22,7 +22,7 @@ const MAX_DRAWN_SIDE: usize = 120;
 const MAX_AXES: usize = 5;
 const MAX_SHAPES: usize = 150;
 /// Inputs are drawn for each run that is left: many where an in-process solver can rank them.
-const RANKED: usize = 24;
+const RANKED: usize = 16;
 const UNRANKED: usize = 3;
 
 /// A shape, with the values that each of its atoms may take.

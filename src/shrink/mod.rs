@@ -22,9 +22,12 @@ const RUNS: usize = 1900;
 /// An input of more bytes than this many gets a run for each, up to twice as many.
 const MAX_RUNS: usize = 2 * RUNS;
 const BYTES: u64 = 60 << 20;
+/// What the runs may take together. It is processor time, so a busy machine does not change the result.
 const TIME: Duration = Duration::from_secs(20);
+/// The clock's limit is this many times that, for programs that wait or that we cannot time.
+const CLOCK: u32 = 4;
 /// The search below the size reached stops sooner, since it usually finds nothing.
-const SEARCH_TIME: Duration = Duration::from_secs(8);
+const SEARCH_TIME: Duration = Duration::from_secs(7);
 /// Runs that the search leaves for tidying up what it finds.
 const RESERVE: usize = 60;
 
@@ -66,10 +69,7 @@ impl<'a> Space<'a> {
     fn admits(self, instance: &Instance) -> bool {
         match self {
             Self::Described(_) => true,
-            Self::Inferred(inferred) => {
-                let _ = (inferred, instance);
-                true
-            }
+            Self::Inferred(inferred) => inferred.admits(instance),
         }
     }
 }
@@ -112,10 +112,11 @@ pub fn shrink(
         let budget = Budget {
             runs: (original.input.len() as usize).clamp(RUNS, MAX_RUNS),
             bytes: BYTES,
+            time,
             deadline: trials
                 .deadline
                 .into_iter()
-                .fold(Instant::now() + time, Instant::min),
+                .fold(Instant::now() + CLOCK * time, Instant::min),
         };
         let mut shrinker = Shrinker::new(
             trials,
@@ -164,16 +165,18 @@ impl Shrinker<'_> {
         if self.best.input.len() < RUNS as u64 / 4 {
             whole.runs = whole.runs.min(RUNS.max(self.runs + RUNS / 2));
         }
-        let until = whole.deadline.min(Instant::now() + SEARCH_TIME);
+        let until = whole.time.min(self.time_spent() + SEARCH_TIME);
         self.budget.runs = whole.runs;
+        if self.is_out_of_time() {
+            return Ok(());
+        }
         let (mut pool, mut made_below) = (self.pool(), self.size);
         loop {
-            (self.budget.runs, self.budget.deadline) = (whole.runs - RESERVE, until);
+            (self.budget.runs, self.budget.time) = (whole.runs - RESERVE, until);
             if !self.search(&mut pool)? {
                 return Ok(());
             }
-            (self.budget.runs, self.budget.deadline, self.budget.bytes) =
-                (whole.runs, whole.deadline, BYTES);
+            self.budget = whole;
             self.descend(false)?;
             // A pool that was spread over far larger shapes has too few of those that are left.
             if 5 * (self.size.cells + self.size.elements)

@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Space, Specimen};
 use crate::base::{Blob, Result, race};
 use crate::format::edit::Size;
 use crate::format::{Format, Instance};
-use crate::judge::Solution;
+use crate::judge::{Solution, Verdict};
 use crate::program::Start;
 use crate::trials::{Answer, Trials};
 
@@ -18,6 +18,7 @@ use crate::trials::{Answer, Trials};
 pub struct Budget {
     pub runs: usize,
     pub bytes: u64,
+    pub time: Duration,
     pub deadline: Instant,
 }
 
@@ -32,6 +33,9 @@ pub struct Shrinker<'a> {
     pub budget: Budget,
     /// Runs that one worker would have made. Others may have run a few candidates ahead.
     pub runs: usize,
+    /// By the solution.
+    time_spent: Mutex<Duration>,
+    reference_time_before: Duration,
     /// Hashes of the inputs that have been tried.
     seen: HashSet<u64>,
 }
@@ -64,14 +68,27 @@ impl<'a> Shrinker<'a> {
             instance,
             budget,
             runs: 0,
+            time_spent: Mutex::default(),
+            reference_time_before: trials.reference_time(),
             seen: HashSet::new(),
         }
     }
 
     pub fn is_spent(&self) -> bool {
-        self.runs >= self.budget.runs
-            || self.budget.bytes == 0
-            || Instant::now() >= self.budget.deadline
+        self.runs >= self.budget.runs || self.budget.bytes == 0 || self.is_out_of_time()
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.time_spent() >= self.budget.time || Instant::now() >= self.budget.deadline
+    }
+
+    pub fn time_spent(&self) -> Duration {
+        *self
+            .time_spent
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            + self.trials.reference_time()
+            - self.reference_time_before
     }
 
     /// `edited`, if it is valid, smaller than the best and new.
@@ -147,11 +164,7 @@ impl<'a> Shrinker<'a> {
                 .failure(&candidate)?
                 .map(|specimen| (specimen, candidate)))
         };
-        let (last, winner) = race::first(
-            count as u64,
-            || Instant::now() < self.budget.deadline,
-            try_one,
-        )?;
+        let (last, winner) = race::first(count as u64, || !self.is_out_of_time(), try_one)?;
         let before = self.runs;
         for (hash, (_, bytes)) in claims
             .into_inner()
@@ -194,6 +207,15 @@ impl<'a> Shrinker<'a> {
             Answer::Forbidden | Answer::Failed(_) => return Ok(None),
         };
         let judgement = judge.judge(self.solution, input, answer.as_ref(), Start::Warm)?;
+        let own = if judgement.verdict == Verdict::TimeLimit {
+            judgement.usage.wall
+        } else {
+            judgement.usage.cpu
+        };
+        *self
+            .time_spent
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) += own;
         Ok(
             (judgement.verdict == self.best.judgement.verdict).then(|| Specimen {
                 input: input.clone(),

@@ -15,7 +15,7 @@ use crate::problem::Work;
 use crate::trials::{Trial, Trials};
 
 /// How many candidates there are for each case: many where an in-process solver makes them cheap.
-const RICH: u64 = 100;
+const RICH: u64 = 75;
 const POOR: u64 = 6;
 
 pub struct Pool<'a> {

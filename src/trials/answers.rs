@@ -1,5 +1,6 @@
 //! Getting an input's answer from whichever of the jury's solvers should give it.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::ceiling::Bulk;
@@ -59,6 +60,10 @@ impl Trials<'_> {
         }
     }
 
+    pub fn reference_time(&self) -> Duration {
+        Duration::from_micros(self.reference_micros.load(Ordering::Relaxed))
+    }
+
     fn bulk(&self, input: &Blob, instance: Option<&Instance>) -> Bulk {
         self.judge
             .problem
@@ -84,21 +89,28 @@ impl Trials<'_> {
         }
         // With neither a description nor a model, the generator decides the size and we cannot lower it.
         let must_finish = bulk.is_tiny() || (instance.is_none() && !has_model);
-        Ok(
-            match reference.answer(input, if must_finish { STUCK } else { SLOW }, Start::Warm)? {
-                Reply::Given(answer, time) => {
-                    if !must_finish && time > SLOW / 4 {
-                        self.ceiling.lower(bulk, if has_model { 100 } else { 150 });
-                    }
-                    Answer::Known(answer)
+        let patience = if must_finish { STUCK } else { SLOW };
+        let reply = reference.answer(input, patience, Start::Warm)?;
+        let taken = match reply {
+            Reply::Given(_, time) => time,
+            Reply::Overwhelmed(_) => patience,
+            Reply::Crashed(_) => Duration::ZERO,
+        };
+        self.reference_micros
+            .fetch_add(taken.as_micros() as u64, Ordering::Relaxed);
+        Ok(match reply {
+            Reply::Given(answer, time) => {
+                if !must_finish && time > SLOW / 4 {
+                    self.ceiling.lower(bulk, if has_model { 100 } else { 150 });
                 }
-                Reply::Overwhelmed(_) if !must_finish => {
-                    self.ceiling.lower(bulk, 70);
-                    Answer::Beyond
-                }
-                Reply::Overwhelmed(error) | Reply::Crashed(error) => Answer::Failed(error),
-            },
-        )
+                Answer::Known(answer)
+            }
+            Reply::Overwhelmed(_) if !must_finish => {
+                self.ceiling.lower(bulk, 70);
+                Answer::Beyond
+            }
+            Reply::Overwhelmed(error) | Reply::Crashed(error) => Answer::Failed(error),
+        })
     }
 
     /// Has the reference, started cold, confirm `answer`. Gives its title if it did, and nothing if

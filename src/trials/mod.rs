@@ -3,6 +3,7 @@
 mod answers;
 mod ceiling;
 
+use std::sync::atomic::AtomicU64;
 use std::time::Instant;
 
 use crate::base::{Blob, Error, Result};
@@ -45,6 +46,8 @@ pub struct Trials<'j> {
     pub deadline: Option<Instant>,
     authority: Authority,
     ceiling: Ceiling,
+    /// What a reference program has taken so far.
+    reference_micros: AtomicU64,
 }
 
 impl<'j> Trials<'j> {
@@ -56,6 +59,7 @@ impl<'j> Trials<'j> {
         Self {
             judge,
             deadline: None,
+            reference_micros: AtomicU64::new(0),
             authority,
             ceiling: Ceiling::default(),
         }

@@ -10,40 +10,91 @@ use crate::stress::wrong;
 use crate::support::{Desk, Ran, have, repo};
 
 fn pages() -> Vec<(String, String)> {
-    let docs = fs::read_dir(repo("docs")).unwrap().map(|entry| format!("docs/{}", entry.unwrap().file_name().to_str().unwrap()));
-    docs.chain(["README.md".into()]).map(|name| (name.clone(), fs::read_to_string(repo(&name)).unwrap())).collect()
+    let docs = fs::read_dir(repo("docs"))
+        .unwrap()
+        .map(|entry| format!("docs/{}", entry.unwrap().file_name().to_str().unwrap()));
+    docs.chain(["README.md".into()])
+        .map(|name| (name.clone(), fs::read_to_string(repo(&name)).unwrap()))
+        .collect()
 }
 
 /// A folder with every file that the documented commands name. They are all about the monkey.
 fn desk() -> Desk {
     let desk = Desk::new();
     let read = |path: &str| fs::read_to_string(repo(path)).unwrap();
-    let (right, faulty) = (read("src/problem/builtin/monkey/accepted.cpp"), fs::read(wrong("monkey", "single-cell")).unwrap());
-    for name in ["a.cpp", "wrong.cpp", "wrong/a.cpp", "submissions/wrong_answer/a.cpp"] {
+    let (right, faulty) = (
+        read("src/problem/builtin/monkey/accepted.cpp"),
+        fs::read(wrong("monkey", "single-cell")).unwrap(),
+    );
+    for name in [
+        "a.cpp",
+        "wrong.cpp",
+        "wrong/a.cpp",
+        "submissions/wrong_answer/a.cpp",
+    ] {
         desk.write(name, &faulty);
     }
-    desk.write("tests/wrong/monkey/visited-ignores-jumps.cpp", read("tests/wrong/monkey/visited-ignores-jumps.cpp"));
-    desk.write("brute.cpp", &right).write("accepted.cpp", &right);
-    desk.write("gen.py", "import sys\nside = 1 + int(sys.argv[1]) % 3\nprint(0)\nprint(side, 1)\nprint(*[0] * side)");
-    let (input, answer) = (read("cases/monkey/sample-1.in"), read("cases/monkey/sample-1.out"));
-    for name in ["cases/monkey/sample-1", "contest/monkey/1", "tests/1", "data/mine", "sample", "sample-1", "big"] {
-        desk.write(&format!("{name}.in"), &input).write(&format!("{name}.out"), &answer);
+    desk.write(
+        "tests/wrong/monkey/visited-ignores-jumps.cpp",
+        read("tests/wrong/monkey/visited-ignores-jumps.cpp"),
+    );
+    desk.write("brute.cpp", &right)
+        .write("accepted.cpp", &right);
+    desk.write(
+        "gen.py",
+        "import sys\nside = 1 + int(sys.argv[1]) % 3\nprint(0)\nprint(side, 1)\nprint(*[0] * side)",
+    );
+    let (input, answer) = (
+        read("cases/monkey/sample-1.in"),
+        read("cases/monkey/sample-1.out"),
+    );
+    for name in [
+        "cases/monkey/sample-1",
+        "contest/monkey/1",
+        "tests/1",
+        "data/mine",
+        "sample",
+        "sample-1",
+        "big",
+    ] {
+        desk.write(&format!("{name}.in"), &input)
+            .write(&format!("{name}.out"), &answer);
     }
-    desk.write("sample-2.in", read("cases/monkey/sample-2.in")).write("cases/robot/sample-1.in", read("cases/robot/sample-1.in")).write("cases/robot/sample-1.out", read("cases/robot/sample-1.out"));
-    desk.write("post.txt", format!("{input}answer: {answer}")).write("expected.txt", "0.5").write("actual.txt", "0.5000001");
+    desk.write("sample-2.in", read("cases/monkey/sample-2.in"))
+        .write("cases/robot/sample-1.in", read("cases/robot/sample-1.in"))
+        .write("cases/robot/sample-1.out", read("cases/robot/sample-1.out"));
+    desk.write("post.txt", format!("{input}answer: {answer}"))
+        .write("expected.txt", "0.5")
+        .write("actual.txt", "0.5000001");
     desk
 }
 
 /// Runs one documented line, which must come to a verdict: it may find a failure, but no error.
 fn run(line: &str) {
-    let command = line.split(" #").next().unwrap().split(" > ").next().unwrap().replace("wrong/*.cpp", "wrong/a.cpp");
+    let command = line
+        .split(" #")
+        .next()
+        .unwrap()
+        .split(" > ")
+        .next()
+        .unwrap()
+        .replace("wrong/*.cpp", "wrong/a.cpp");
     let mut words = shlex::split(&command).unwrap().split_off(1);
     let has = |words: &[String], word: &str| words.iter().any(|given| given == word);
     let desk = desk();
     let names_none = !has(&words, "-p") && !has(&words, "--gen") && words[0] != "init";
-    if has(&words, "problem.toml") || (names_none && ["stress", "validate"].contains(&words[0].as_str())) || (names_none && has(&words, "--solutions")) {
+    if has(&words, "problem.toml")
+        || (names_none && ["stress", "validate"].contains(&words[0].as_str()))
+        || (names_none && has(&words, "--solutions"))
+    {
         fs::remove_dir_all(desk.path("cases/robot")).unwrap();
-        desk.write("problem.toml", format!("reference = \"brute.cpp\"\n{}", fs::read_to_string(repo("src/problem/builtin/monkey/problem.toml")).unwrap()));
+        desk.write(
+            "problem.toml",
+            format!(
+                "reference = \"brute.cpp\"\n{}",
+                fs::read_to_string(repo("src/problem/builtin/monkey/problem.toml")).unwrap()
+            ),
+        );
     }
     // The commands that take long by design are given less to do, and the one that never ends only has its flags read.
     match words[0].as_str() {
@@ -53,7 +104,12 @@ fn run(line: &str) {
         _ => {}
     }
     let ran = Ran::of(desk.command().args(&words));
-    assert!(matches!(ran.code, Some(0 | 1)), "{line}\n{}\n{}", ran.stdout, ran.stderr);
+    assert!(
+        matches!(ran.code, Some(0 | 1)),
+        "{line}\n{}\n{}",
+        ran.stdout,
+        ran.stderr
+    );
 }
 
 #[test]
@@ -62,14 +118,34 @@ fn documented_commands_run() {
         return;
     }
     let help = Desk::new().run("--help").exits(0).stdout;
-    let listed = help.split("Commands:").nth(1).unwrap().split("\n\n").next().unwrap();
+    let listed = help
+        .split("Commands:")
+        .nth(1)
+        .unwrap()
+        .split("\n\n")
+        .next()
+        .unwrap();
     let mut texts: Vec<_> = pages().into_iter().map(|(_, text)| text).collect();
-    for command in Regex::new(r"(?m)^  (\w+)").unwrap().captures_iter(listed).filter(|found| &found[1] != "help") {
-        let own = Desk::new().run(&format!("{} --help", &command[1])).exits(0).says("Example").stdout;
+    for command in Regex::new(r"(?m)^  (\w+)")
+        .unwrap()
+        .captures_iter(listed)
+        .filter(|found| &found[1] != "help")
+    {
+        let own = Desk::new()
+            .run(&format!("{} --help", &command[1]))
+            .exits(0)
+            .says("Example")
+            .stdout;
         texts.push(own.split("Example").last().unwrap().replace("\n  ", "\n"));
     }
-    let lines = texts.iter().flat_map(|text| text.lines()).map(|line| line.replace("cargo run --release --", "disprove"));
-    let mut lines: Vec<_> = lines.filter(|line| line.starts_with("disprove ")).map(|line| line.split("  ").next().unwrap().to_owned()).collect();
+    let lines = texts
+        .iter()
+        .flat_map(|text| text.lines())
+        .map(|line| line.replace("cargo run --release --", "disprove"));
+    let mut lines: Vec<_> = lines
+        .filter(|line| line.starts_with("disprove "))
+        .map(|line| line.split("  ").next().unwrap().to_owned())
+        .collect();
     lines.sort();
     lines.dedup();
     assert!(lines.len() > 30, "{lines:#?}");
@@ -82,11 +158,28 @@ fn links_lead_to_files_and_headings() {
     for (name, text) in pages() {
         for found in link.captures_iter(&text) {
             let page = repo(&name);
-            let target = if found[1].is_empty() { Path::new(&page).to_owned() } else { Path::new(&page).with_file_name(&found[1]) };
+            let target = if found[1].is_empty() {
+                Path::new(&page).to_owned()
+            } else {
+                Path::new(&page).with_file_name(&found[1])
+            };
             assert!(target.exists(), "{name}: {}", &found[0]);
             let Some(anchor) = found.get(2) else { continue };
-            let slug = |line: &str| line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-").replace(['`', ',', ':'], "");
-            assert!(fs::read_to_string(target).unwrap().lines().any(|line| line.starts_with('#') && slug(line) == anchor.as_str()), "{name}: {}", &found[0]);
+            let slug = |line: &str| {
+                line.trim_start_matches('#')
+                    .trim()
+                    .to_lowercase()
+                    .replace(' ', "-")
+                    .replace(['`', ',', ':'], "")
+            };
+            assert!(
+                fs::read_to_string(target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && slug(line) == anchor.as_str()),
+                "{name}: {}",
+                &found[0]
+            );
         }
     }
 }
@@ -94,14 +187,53 @@ fn links_lead_to_files_and_headings() {
 #[test]
 fn modules_use_only_the_layers_below_them() {
     let page = fs::read_to_string(repo("docs/architecture.md")).unwrap();
-    let table = page.split("## Layers").nth(1).unwrap().split("\n## ").next().unwrap();
-    let rows: Vec<_> = table.lines().filter_map(|line| line.strip_prefix("| `")?.split('|').next()).collect();
-    let layer = |module: &str| rows.iter().position(|row| row.split(['`', ',', ' ']).any(|name| name == module)).unwrap_or_else(|| panic!("{module} is in no layer"));
+    let table = page
+        .split("## Layers")
+        .nth(1)
+        .unwrap()
+        .split("\n## ")
+        .next()
+        .unwrap();
+    let rows: Vec<_> = table
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split('|').next())
+        .collect();
+    let layer = |module: &str| {
+        rows.iter()
+            .position(|row| row.split(['`', ',', ' ']).any(|name| name == module))
+            .unwrap_or_else(|| panic!("{module} is in no layer"))
+    };
     let (used, source) = (Regex::new(r"crate::(\w+)").unwrap(), repo("src"));
-    for entry in WalkDir::new(&source).min_depth(2).into_iter().map(Result::unwrap).filter(|entry| entry.path().extension().is_some_and(|extension| extension == "rs")) {
-        let own = entry.path().strip_prefix(&source).unwrap().iter().next().unwrap().to_str().unwrap();
-        for found in used.captures_iter(&fs::read_to_string(entry.path()).unwrap()).filter(|found| &found[1] != own) {
-            assert!(layer(&found[1]) > layer(own), "{} uses {}", entry.path().display(), &found[1]);
+    for entry in WalkDir::new(&source)
+        .min_depth(2)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| {
+            entry
+                .path()
+                .extension()
+                .is_some_and(|extension| extension == "rs")
+        })
+    {
+        let own = entry
+            .path()
+            .strip_prefix(&source)
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap()
+            .to_str()
+            .unwrap();
+        for found in used
+            .captures_iter(&fs::read_to_string(entry.path()).unwrap())
+            .filter(|found| &found[1] != own)
+        {
+            assert!(
+                layer(&found[1]) > layer(own),
+                "{} uses {}",
+                entry.path().display(),
+                &found[1]
+            );
         }
     }
 }

@@ -26,11 +26,8 @@ pub fn have(program: &str) -> bool {
     );
     // Written directly, since the test runner hides `eprintln!` from a passing test.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(
-        std::io::stderr(),
-        "skipped {test}: {program} is not installed"
-    )
-    .unwrap();
+    let notice = format!("skipped {test}: {program} is not installed\n");
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
     false
 }
 

@@ -25,7 +25,12 @@ pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
         let board = Board::of(&mask);
         let (jumps, budget) = board.budget(dice);
         // Most dense boards have no route, and too many answers of -1 would test little.
-        if board.fewest_moves(MAX_JUMPS).is_some() || dice.percent(20) {
+        if board
+            .fewest_moves(0)
+            .or_else(|| board.fewest_moves(MAX_JUMPS))
+            .is_some()
+            || dice.percent(20)
+        {
             return (board.with(jumps), format!("{family}{budget}"));
         }
     }
@@ -177,10 +182,21 @@ impl Board {
     /// A budget, and what the family's name should say of it.
     fn budget(&self, dice: &mut Dice) -> (usize, &'static str) {
         let budgets: Vec<_> = (0..MAX_JUMPS).collect();
-        let least = || budgets.partition_point(|jumps| self.fewest_moves(*jumps).is_none());
+        // On a large board the answer is nearly always at one end, and each try is a whole search.
+        let least = || {
+            if self.fewest_moves(0).is_some() {
+                0
+            } else {
+                budgets.partition_point(|jumps| self.fewest_moves(*jumps).is_none())
+            }
+        };
         let plenty = || {
             let best = self.fewest_moves(MAX_JUMPS);
-            budgets.partition_point(|jumps| self.fewest_moves(*jumps) != best)
+            if self.fewest_moves(MAX_JUMPS - 1) != best {
+                MAX_JUMPS
+            } else {
+                budgets.partition_point(|jumps| self.fewest_moves(*jumps) != best)
+            }
         };
         match dice.below(16) {
             0..5 => (least(), "-just-enough"),
