@@ -76,7 +76,11 @@ struct WrittenGroup {
 impl Problem {
     /// The problem that `text` states, as the content of the file `path`.
     pub fn parse(text: &str, path: &Path) -> base::Result<Self> {
-        let text = text.replace("\r\n", "\n");
+        // Text copied from a web page has no-break spaces, which TOML refuses outside its strings.
+        let text = text
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")
+            .replace('\u{a0}', " ");
         problem(&text, path)
             .map_err(|mistake| explain(&mistake, &text, &path.display().to_string()))
     }

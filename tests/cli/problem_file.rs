@@ -299,3 +299,29 @@ fn a_requirement_that_cannot_be_met_is_named() {
         .exits(2)
         .says("`n * n == 2`");
 }
+
+#[test]
+fn a_file_copied_from_a_page_or_saved_with_other_line_ends_is_read() {
+    let problem = describing("n: int(1, 2)");
+    for saved in [
+        problem.replace(' ', "\u{a0}"),
+        problem.replace('\n', "\r"),
+        format!("\u{feff}{problem}"),
+    ] {
+        validate(saved, "2\n").exits(0);
+    }
+}
+
+#[test]
+fn every_example_in_the_manual_is_a_valid_problem_file() {
+    let page = include_str!("../../docs/problem-file.md");
+    let examples: Vec<_> = page
+        .split("```toml\n")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect();
+    assert!(examples.len() > 3);
+    for example in examples {
+        validate(example, "").exits(1).says("is missing");
+    }
+}
