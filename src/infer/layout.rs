@@ -87,6 +87,17 @@ impl Size {
     }
 }
 
+impl Shape {
+    /// Whether all the lines of a block `id` of this shape have one width.
+    pub fn is_rigid(self, id: usize) -> bool {
+        match self {
+            Self::Tuple(_) => true,
+            Self::List { len, .. } => len.slots().all(|slot| slot.node != id),
+            Self::Keyed => false,
+        }
+    }
+}
+
 impl Node {
     /// Calls `visit` on this node and on every one inside it.
     pub fn walk(&self, visit: &mut impl FnMut(&Self)) {

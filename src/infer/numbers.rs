@@ -223,7 +223,7 @@ impl<'a> Ranges<'a> {
             let offset = constant(observed.beside(*to).map(|(value, other)| value - other))?;
             let is_sure =
                 seen.low < seen.high && (self.bounds == Bounds::Seen || runs.items.len() > 3);
-            (is_sure && offset.abs() <= 1).then_some(Tie { to: *to, offset })
+            is_sure.then_some(Tie { to: *to, offset })
         };
         if let Some(tie) = twin
             .map(|to| Tie { to, offset: 0 })

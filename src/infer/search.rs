@@ -17,6 +17,8 @@ const MAX_NODES: usize = 32;
 const MAX_OPEN_REPEATS: usize = 2;
 const MAX_TUPLE: usize = 12;
 const MAX_LEAD: usize = 3;
+/// The most lines in a block that no integer counts.
+const MAX_UNCOUNTED: usize = 1000;
 /// How many of the latest integers may count something.
 const MAX_COUNTS: usize = 8;
 /// How many ways of reaching one place are followed further.
@@ -55,6 +57,8 @@ struct Trial<'a> {
 
 struct Search<'a> {
     samples: &'a [Vec<Line<'a>>],
+    /// For each line of each sample, how many lines from it on have its width.
+    runs: Vec<Vec<usize>>,
     /// By cost, then by age.
     queue: BTreeMap<(usize, usize), Draft<'a>>,
     work: usize,
@@ -62,8 +66,15 @@ struct Search<'a> {
 
 /// The layouts that fit, the simplest first.
 pub fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Vec<Node>> {
+    let runs = |lines: &Vec<Line>| {
+        lines
+            .chunk_by(|a, b| a.len() == b.len())
+            .flat_map(|run| (1..=run.len()).rev())
+            .collect()
+    };
     let mut search = Search {
         samples,
+        runs: samples.iter().map(runs).collect(),
         queue: BTreeMap::new(),
         work: 0,
     };
@@ -200,6 +211,10 @@ impl<'a> Draft<'a> {
 }
 
 impl<'a> Search<'a> {
+    fn run(&self, sample: usize, at: usize) -> usize {
+        self.runs[sample].get(at).copied().unwrap_or(0)
+    }
+
     fn offer(&mut self, draft: Draft<'a>) {
         self.work += 400 + 8 * self.samples.len();
         self.queue.insert((draft.cost, self.work), draft);
@@ -229,15 +244,12 @@ impl<'a> Search<'a> {
             self.add(draft, Some((size, cost + 4 + oddness)), &sizes);
             self.open(draft, size, cost + 6);
         }
-        let run = |sample: &usize| {
-            let rest = &self.samples[*sample][draft.at[*sample]..];
-            rest.iter()
-                .take(1000)
-                .take_while(|line| line.len() == rest[0].len())
-                .count()
-        };
-        if let Some(run @ 4..1000) = draft.frame().active.iter().map(run).min() {
-            self.work += run * self.samples.len();
+        let runs = draft
+            .frame()
+            .active
+            .iter()
+            .map(|sample| self.run(*sample, draft.at[*sample]));
+        if let Some(run @ 4..=MAX_UNCOUNTED) = runs.min() {
             self.add(draft, Some((Size::Fixed(run), 45)), &sizes);
         }
     }
@@ -254,11 +266,22 @@ impl<'a> Search<'a> {
             return;
         };
         let line = self.samples[probe][draft.at[probe]];
-        self.work += sizes.len();
+        let leaves_run = |size, sample: usize| {
+            draft.size(size, sample) > Some(self.run(sample, draft.at[sample]))
+        };
+        let is_ragged = block.is_some_and(|(size, _)| {
+            draft
+                .frame()
+                .active
+                .iter()
+                .any(|sample| leaves_run(size, *sample))
+        });
+        self.work += sizes.len() + self.samples.len();
         for (shape, cost) in shapes(line, id, sizes, |size| draft.size(size, probe)) {
             let node = match block {
+                _ if shape == Shape::Keyed && !is_ragged => continue,
                 Some((size, _)) => Node::Block(id, size, shape),
-                None if shape == Shape::Keyed => continue,
+
                 None => Node::Line(id, shape),
             };
             let Some(trial) = self.try_node(draft, &node) else {
@@ -323,6 +346,7 @@ impl<'a> Search<'a> {
         let mut kinds = Kinds::default();
         for &sample in draft.frame().active.iter() {
             self.work += 10;
+            let run = self.run(sample, at[sample]);
             let on_line = |id, shape, line: Line<'a>| {
                 self.work += 1;
                 first[sample] = line;
@@ -337,7 +361,17 @@ impl<'a> Search<'a> {
                 latest,
                 on_line,
             };
-            walker.nodes(std::slice::from_ref(node))?;
+            match *node {
+                // Where the first line decides the width of all, the length of its run settles the rest.
+                Node::Block(id, size, shape) if shape.is_rigid(id) => {
+                    let rounds = walker.rounds(size)?;
+                    walker.nodes(&[Node::Block(id, Size::Fixed(rounds.min(1)), shape)])?;
+                    if walker.at > at[sample] {
+                        walker.at += (rounds <= run).then_some(rounds - 1)?;
+                    }
+                }
+                _ => walker.nodes(std::slice::from_ref(node))?,
+            }
             at[sample] = walker.at;
         }
         (widest > 0).then_some(Trial {

@@ -278,6 +278,15 @@ fn learns_from_the_samples_that_fit_within_the_limit() {
     assert_eq!(found.text, "n: int(1, 5)\na: list(n, int(7, 7))\n");
 }
 
+#[test]
+fn many_long_samples_do_not_exhaust_the_search() {
+    let format = Format::parse("n: int(2000, 2500), q: int(2000, 2500)\na: list(n, int(1, 9))\nrepeat q { k: int(1, 9), l: int(1, n), r: int(1, n) }").unwrap();
+    assert_eq!(
+        structure(&seen(&own_outputs(&format, 1, 100)).unwrap().format),
+        structure(&format)
+    );
+}
+
 /// Prints the figures of docs/inference.md.
 #[test]
 #[ignore = "a measurement"]
