@@ -15,6 +15,8 @@ enum Family {
     Trail,
     /// Walls from side to side, each of which costs a jump.
     Bands,
+    /// Open ground on which jumps tempt, and then bands that take the whole budget.
+    Gauntlet,
     /// The last move must be a jump, so an earlier shortcut is a trap.
     SealedGoal,
 }
@@ -42,11 +44,27 @@ fn board(rows: usize, cols: usize, dice: &mut Dice) -> (Mask, &'static str) {
         (10, Family::Pattern),
         (5, Family::Trail),
         (2, Family::Bands),
+        (1, Family::Gauntlet),
         (3, Family::SealedGoal),
     ]) {
         Family::Pattern => (pattern.draw(rows, cols, dice), pattern.name()),
         Family::Trail => (trail(rows, cols, dice), "trail"),
         Family::Bands => (bands(rows, cols, dice), "bands"),
+        Family::Gauntlet => {
+            let (is_upright, len) = if dice.flip() {
+                (true, cols)
+            } else {
+                (false, rows)
+            };
+            let depth = 2 * dice.pick(&[len / 4, MAX_JUMPS]).min(MAX_JUMPS);
+            let is_band = |at: usize| len - at <= depth && (len - at).is_multiple_of(2);
+            (
+                Mask::from_fn(rows, cols, |(row, col)| {
+                    is_band(if is_upright { col } else { row })
+                }),
+                "gauntlet",
+            )
+        }
         Family::SealedGoal => {
             let mut mask = dice
                 .pick(&[
