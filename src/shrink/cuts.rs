@@ -101,6 +101,18 @@ impl Shrinker<'_> {
             } {
                 format.nudge(&mut edited, dice.pick(&fields), dice);
             }
+            // What is left may have to grow to make up for what went, as the terms of a sum that overflows.
+            if !fields.is_empty() && dice.percent(20) {
+                let (field, is_high) = (dice.pick(&fields), dice.percent(75));
+                let spans = format.spans(&edited, field);
+                let (span, mut atoms) = (spans[spans.len() - 1], edited.atoms(field));
+                atoms
+                    .iter_mut()
+                    .skip(spans.len() - 1)
+                    .step_by(spans.len())
+                    .for_each(|atom| *atom = if is_high { span.high } else { span.low });
+                edited.set_atoms(field, &atoms);
+            }
             format.resized(&edited, &[])
         };
         self.attempt(count, edit).map(drop)

@@ -1,22 +1,24 @@
 //! The stress loop: saved cases first, then generated ones, until each solution has failed or the budget ends.
 
 mod failure;
+mod pace;
 #[cfg(test)]
 mod tests;
 mod unstructured;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::base::text::escape_line;
 use crate::base::{Error, Result, Shard, race};
 use crate::cases::{Case, Content};
 use crate::judge::{Confirmed, Judge, Solution};
 use crate::shrink::Specimen;
-use crate::trials::{Answer, Trial, Trials};
+use crate::trials::{Trial, Trials};
 pub use failure::{Failure, Structure};
+use pace::Pace;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Plan<'a> {
@@ -67,13 +69,14 @@ pub struct Tally {
     pub largest_bytes: u64,
     /// Those that had no answer, and could only show a crash or a timeout.
     pub unchecked: u64,
+    /// Large ones that were passed over to leave a slow solution time for the small.
+    pub skipped: u64,
 }
 
 /// The solutions that failed on one input, by their numbers.
 type Fallen = Vec<(usize, Hit)>;
 
 pub fn search(trials: &Trials<'_>, solutions: &[Solution], plan: Plan<'_>) -> Result<Search> {
-    let events = &trials.judge.events;
     let mut search = Search {
         hits: vec![None; solutions.len()],
         ..Search::default()
@@ -91,7 +94,7 @@ pub fn search(trials: &Trials<'_>, solutions: &[Solution], plan: Plan<'_>) -> Re
         || true,
         |nth, standing| {
             let case = saved[nth as usize];
-            let Some(trial) = stored(trials, case)? else {
+            let Some(trial) = trials.stored(case)? else {
                 return Ok(Vec::new());
             };
             replayed
@@ -113,6 +116,7 @@ pub fn search(trials: &Trials<'_>, solutions: &[Solution], plan: Plan<'_>) -> Re
                     path,
                 },
             )
+            .map(|(fallen, _)| fallen)
         },
     )?;
     search.replayed = replayed
@@ -122,45 +126,7 @@ pub fn search(trials: &Trials<'_>, solutions: &[Solution], plan: Plan<'_>) -> Re
         .count();
 
     if !search.standing(solutions).is_empty() {
-        trials.check_generator(plan.seed)?;
-        let count = plan.count.map_or(u64::MAX, |count| plan.shard.share(count));
-        events.stage(&format!("Searching with seed {}", plan.seed), Some(STEPS));
-        let (begun, shown, tally) = (Instant::now(), Mutex::new(0), Mutex::new(Tally::default()));
-        search.tried = search.walk(
-            solutions,
-            count,
-            || plan.time.is_none_or(|time| begun.elapsed() < time),
-            |nth, standing| {
-                let index = plan.shard.index(nth);
-                let trial = trials.at(plan.seed, index)?;
-                tally
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .add(&trial);
-                if let Ok(mut shown) = shown.try_lock() {
-                    let by_time = plan.time.map_or(0, |time| {
-                        (begun.elapsed().as_millis() * u128::from(STEPS) / time.as_millis().max(1))
-                            as u64
-                    });
-                    let steps = by_time
-                        .max(nth.saturating_mul(STEPS) / count)
-                        .saturating_sub(*shown);
-                    *shown += steps;
-                    events.advance(steps);
-                }
-                try_all(
-                    trials.judge,
-                    standing,
-                    &trial,
-                    is_sampled(nth),
-                    &Origin::Generated {
-                        index,
-                        family: trial.family.clone(),
-                    },
-                )
-            },
-        )?;
-        search.tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+        search.generate(trials, solutions, plan)?;
     }
     search.time = started.elapsed();
     match &trials.judge.jury.reference {
@@ -186,6 +152,70 @@ fn is_sampled(nth: u64) -> bool {
 }
 
 impl Search {
+    fn generate(
+        &mut self,
+        trials: &Trials<'_>,
+        solutions: &[Solution],
+        plan: Plan<'_>,
+    ) -> Result<()> {
+        let (judge, events) = (trials.judge, &trials.judge.events);
+        trials.check_generator(plan.seed)?;
+        let count = plan.count.map_or(u64::MAX, |count| plan.shard.share(count));
+        events.stage(&format!("Searching with seed {}", plan.seed), Some(STEPS));
+        let (begun, shown, tally) = (
+            Instant::now(),
+            AtomicU64::new(0),
+            Mutex::new(Tally::default()),
+        );
+        // A count of cases is a promise to run them all, and a generator's sizes are the user's choice.
+        let pace = (plan.count.is_none() && judge.jury.generator.is_none()).then(Pace::default);
+        let walked = self.walk(
+            solutions,
+            count,
+            || plan.time.is_none_or(|time| begun.elapsed() < time),
+            |nth, standing| {
+                let (index, started) = (plan.shard.index(nth), begun.elapsed());
+                let by_time = plan.time.map_or(0, |time| {
+                    (started.as_millis() * u128::from(STEPS) / time.as_millis().max(1)) as u64
+                });
+                let progress = by_time.max(nth.saturating_mul(STEPS) / count);
+                if let steps @ 1.. =
+                    progress.saturating_sub(shown.fetch_max(progress, Ordering::Relaxed))
+                {
+                    events.advance(steps);
+                }
+                let trial = trials.at(plan.seed, index)?;
+                let is_skipped = pace
+                    .as_ref()
+                    .is_some_and(|pace| pace.skips(trial.input.len()));
+                tally
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .add(&trial, is_skipped);
+                if is_skipped {
+                    return Ok(Vec::new());
+                }
+                let (fallen, slowest) = try_all(
+                    judge,
+                    standing,
+                    &trial,
+                    is_sampled(nth),
+                    &Origin::Generated {
+                        index,
+                        family: trial.family.clone(),
+                    },
+                )?;
+                pace.iter().for_each(|pace| {
+                    pace.note(trial.input.len(), slowest, begun.elapsed() - started)
+                });
+                Ok(fallen)
+            },
+        )?;
+        self.tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+        self.tried = walked.saturating_sub(self.tally.skipped);
+        Ok(())
+    }
+
     fn standing<'s>(&self, solutions: &'s [Solution]) -> Vec<(usize, &'s Solution)> {
         solutions
             .iter()
@@ -225,7 +255,11 @@ impl Search {
 }
 
 impl Tally {
-    fn add(&mut self, trial: &Trial) {
+    fn add(&mut self, trial: &Trial, is_skipped: bool) {
+        if is_skipped {
+            self.skipped += 1;
+            return;
+        }
         self.largest_bytes = self.largest_bytes.max(trial.input.len());
         self.unchecked += u64::from(trial.answer.is_none());
         if !self.families.contains(&trial.family) {
@@ -234,19 +268,21 @@ impl Tally {
     }
 }
 
+/// The solutions that fail `trial`, and the most processor time that any took.
 fn try_all(
     judge: &Judge,
     standing: &[(usize, &Solution)],
     trial: &Trial,
     sample: bool,
     origin: &Origin,
-) -> Result<Fallen> {
-    let mut fallen = Vec::new();
+) -> Result<(Fallen, Duration)> {
+    let (mut fallen, mut slowest) = (Vec::new(), Duration::ZERO);
     for (number, solution) in standing {
         let Confirmed {
             judgement,
             is_erratic,
         } = judge.screen(solution, &trial.input, trial.answer.as_ref(), sample)?;
+        slowest = slowest.max(judgement.usage.cpu);
         if judgement.verdict.is_failure() {
             let specimen = Specimen {
                 input: trial.input.clone(),
@@ -263,63 +299,5 @@ fn try_all(
             ));
         }
     }
-    Ok(fallen)
-}
-
-/// A saved case as a trial. The jury answers it afresh, so that neither a stale answer nor another
-/// problem's case in the same folder can condemn a solution.
-fn stored(trials: &Trials<'_>, case: &Case) -> Result<Option<Trial>> {
-    let judge = trials.judge;
-    let skip = |cause: String| {
-        judge
-            .events
-            .notice(format!("skipping a saved case: {cause}"));
-        Ok(None)
-    };
-    let label = escape_line(case.label());
-    let admitted = match judge.read(&case.input.open()?)? {
-        Ok(admitted) => admitted,
-        Err(_) if judge.problem.is_restricted => return Ok(None),
-        Err(invalid) => return skip(invalid.in_file(case.label())),
-    };
-    let kept = case.answer.as_ref().map(Content::open).transpose()?;
-    let answer = match (
-        trials.answer(&admitted.input, admitted.instance.as_ref())?,
-        kept,
-    ) {
-        (Answer::Known(answer), Some(kept))
-            if judge
-                .judge_output(
-                    &admitted.input,
-                    &answer,
-                    &judge.problem.rule.as_saved(&kept)?,
-                )?
-                .verdict
-                .is_failure() =>
-        {
-            if admitted.instance.is_none() || judge.problem.builtin().is_none() {
-                return skip(format!(
-                    "{label}: its stored answer is not the jury's, so one of the two is wrong"
-                ));
-            }
-            judge.events.notice(format!(
-                "{label}: its stored answer is wrong; using the solver's"
-            ));
-            Some(answer)
-        }
-        (Answer::Known(answer), _) => Some(answer),
-        (Answer::Beyond, kept) => kept,
-        (Answer::Forbidden, _) => {
-            return skip(format!(
-                "{label}: its answer is one that the problem rules out"
-            ));
-        }
-        (Answer::Failed(error), _) => return skip(format!("{label}: {error}")),
-    };
-    Ok(Some(Trial {
-        input: admitted.input,
-        instance: admitted.instance,
-        answer,
-        family: String::new(),
-    }))
+    Ok((fallen, slowest))
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod ceiling;
+mod stored;
 
 use std::sync::atomic::AtomicU64;
 use std::time::Instant;

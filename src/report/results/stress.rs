@@ -65,10 +65,11 @@ impl Findings<'_> {
             blocks.push(lines.join("\n") + "\n");
         }
         if self.outcomes.iter().any(|outcome| !outcome.has_failed()) {
-            blocks
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.extend(self.tried().into_iter().map(|line| line + "\n")));
+            let tried: String = self.tried().into_iter().map(|line| line + "\n").collect();
+            match &mut blocks[..] {
+                [only] => only.push_str(&tried),
+                _ => blocks.extend(Some(tried).filter(|tried| !tried.is_empty())),
+            }
         }
         Ok(blocks.join("\n"))
     }
@@ -127,6 +128,7 @@ impl Findings<'_> {
                 .into_iter()
                 .map(|(label, note)| format!("{}  {note}", styled(DIM, format!("{label:8}")))),
         );
+        lines.dedup_by(|line, before| line.is_empty() && before.is_empty());
         Ok(lines)
     }
 
@@ -253,6 +255,12 @@ impl Findings<'_> {
             lines.push(format!(
                 "{} were too large for the reference, and could only show a crash or a timeout.",
                 tally.unchecked
+            ));
+        }
+        if tally.skipped > 0 {
+            lines.push(format!(
+                "{} passed over, to leave a slow solution time for small ones; -n runs every case.",
+                counted(tally.skipped, "large case")
             ));
         }
         lines.push("That is evidence, not proof; a longer --time tries more.".into());
