@@ -21,7 +21,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::base::{Error, Result};
@@ -38,6 +38,7 @@ struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Command {
     Stress(Box<stress::Stress>),
     Shrink(Box<shrink::Shrink>),
@@ -102,6 +103,15 @@ impl Command {
     }
 }
 
+/// Builds only the chosen command's arguments, unless help or an error has to show the others.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|_| {
+        let mut whole = Cli::command();
+        whole.build();
+        Cli::from_arg_matches(&whole.get_matches()).unwrap_or_else(|error| error.exit())
+    })
+}
+
 /// Runs the `disprove` command with this process's arguments.
 ///
 /// Call it first thing in `main`: the program starts copies of itself as helpers.
@@ -109,7 +119,7 @@ pub fn run() -> ExitCode {
     if let Some(code) = crate::process::serve_if_helper() {
         return code;
     }
-    let result = Cli::parse().command.run();
+    let result = parse().command.run();
     if let Err(error) = &result {
         console::error(error);
     }
