@@ -85,20 +85,36 @@ fn monkey() -> bool {
     let run = |side: usize, input: &str| {
         fs::write(&file, input).unwrap();
         let command = commands[side].stdin(File::open(&file).unwrap());
-        timed(|| command.output().unwrap().stdout)
+        let before = children_time();
+        (command.output().unwrap().stdout, children_time() - before)
     };
-    let title = "monkey, 200×200, K=30, whole process";
+    let title = "monkey, 200×200, K=30, whole process, CPU time";
     table(title, inputs::monkey(), WHOLE_PROCESS, run)
 }
 
 fn in_process(title: &str, families: Vec<Family>, sides: [Solver; 2]) -> bool {
-    let run = |side: usize, input: &str| timed(|| sides[side](input.as_bytes()).unwrap());
+    let run = |side: usize, input: &str| {
+        let start = Instant::now();
+        (sides[side](input.as_bytes()).unwrap(), start.elapsed())
+    };
     table(&format!("{title}, in process"), families, IN_PROCESS, run)
 }
 
-fn timed(solve: impl FnOnce() -> Vec<u8>) -> (Vec<u8>, Duration) {
-    let start = Instant::now();
-    (solve(), start.elapsed())
+/// The processor time of all finished children. Wall-clock time would flatter the shorter run on a
+/// busy machine, since only that one can finish without being pre-empted.
+#[allow(unsafe_code)]
+fn children_time() -> Duration {
+    // SAFETY: `rusage` holds only integers, so zeroes are valid, and the call writes only to it.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        assert_eq!(libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage), 0);
+        usage
+    };
+    let times = [usage.ru_utime, usage.ru_stime];
+    times
+        .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000))
+        .iter()
+        .sum()
 }
 
 /// Prints a row for each family, and says whether the target was met. Side 0 is the textbook's.
