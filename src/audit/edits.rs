@@ -310,7 +310,14 @@ impl<'a> Finder<'a> {
         let Some(value) = parsed.filter(is_plain).map(|value| value as i64) else {
             return;
         };
+        let power = node
+            .parent()
+            .filter(|outer| matches!(self.field(*outer, "operator"), "**" | "<<"));
+        let is_exponent =
+            power.is_some_and(|power| power.child_by_field_name("right") == Some(node));
         let (kind, values) = match value {
+            // As in `10**18` and `1 << 30`.
+            6.. if is_exponent => (Kind::Bound, vec![value - 1, value / 3]),
             // A larger array is never a fault.
             _ if is_size => (Kind::Bound, vec![value - 1, value / 2]),
             1_000_000.. => (Kind::Bound, vec![value / 10, value.isqrt() / 10]),
@@ -369,6 +376,10 @@ mod tests {
 
     #[test]
     fn knows_java_and_python() {
+        assert_eq!(
+            changes("a = 2**18, [-1, 0]", Language::Python),
+            "2 → 1; 2 → 3; 18 → 17; 18 → 6; 1 → 2; 0 → 1"
+        );
         assert_eq!(
             changes(
                 "class A { List<Long> l; void f() { int[] a = new int[4]; s += Math.min(x, 1L); while (true) break; } }",

@@ -284,6 +284,6 @@ pub fn keeping(witnesses: &[Witness], folder: &str) -> Option<String> {
     let (count, folder) = (counted(witnesses.len(), "new input"), escape_line(folder));
     Some(match witnesses.first()?.saved {
         Some(_) => format!("Saved {count} in {folder}."),
-        None => format!("Run again with --save to add the {count} to {folder}."),
+        None => format!("Run again with --save to add {count} to {folder}."),
     })
 }
