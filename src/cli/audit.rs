@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::flags::{JuryFlags, ProblemFlag, RunFlags};
+use super::flags::{JuryFlags, ProblemFlag, RunFlags, report_path};
 use super::{Status, console};
 use crate::audit::{Plan, Subject};
 use crate::base::{Context, Error, Result, files, units};
@@ -46,7 +46,7 @@ pub struct Audit {
     #[arg(long)]
     json: bool,
     /// Also write the audit as one web page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = report_path)]
     html: Option<PathBuf>,
     #[command(flatten)]
     jury: JuryFlags,
