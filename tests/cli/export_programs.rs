@@ -163,7 +163,7 @@ fn the_validator_agrees_with_validate_strict() {
         let (mut valid, mut tried) = (vec![seed.to_owned()], BTreeSet::new());
         // Each round starts from the valid inputs found so far, and so wanders further.
         for _ in 0..5 {
-            let drawn = (0..130).map(|_| near(&valid[rng.random_range(0..valid.len())], &mut rng));
+            let drawn = (0..200).map(|_| near(&valid[rng.random_range(0..valid.len())], &mut rng));
             let inputs: Vec<_> = drawn.filter(|input| tried.insert(input.clone())).collect();
             let names: Vec<_> = (0..inputs.len())
                 .map(|index| format!("near/{index}"))
@@ -187,7 +187,7 @@ fn the_validator_agrees_with_validate_strict() {
             }
         }
         assert!(
-            valid.len() > 20 && tried.len() > valid.len() + 200,
+            valid.len() > 30 && tried.len() > valid.len() + 300,
             "{} valid of {}",
             valid.len(),
             tried.len()
