@@ -165,18 +165,20 @@ fn an_equivalent_mutant_is_no_gap_and_an_endless_one_is_killed() {
         return;
     }
     let desk = shop(&[("1", "1"), ("9", "9")]);
-    desk.write("problem.toml", "input = 'n: int(1, 9)'")
+    desk.write("problem.toml", "title = 'Echo'")
         .write("step.py", "ONE = 1\n");
     desk.write("a.py", "from step import ONE\nn, i = int(input()), ONE - ONE\nwhile i < n:\n    i += ONE\nprint(i if i <= n else n)\n");
-    let report = desk
-        .run("audit --mutate a.py --time 5s --json")
-        .exits(0)
-        .json();
+    let report = desk.run("audit --mutate a.py --json").exits(0).json();
     assert!(those(&report, "killed").contains(&"i = ONE"), "{report}");
     assert!(
         those(&report, "not distinguished").contains(&"print(i if i < n else n)"),
         "{report}"
     );
+    // With a description the survivors are stressed, and still are no gaps.
+    desk.write("problem.toml", "input = 'n: int(1, 9)'");
+    desk.run("audit --mutate a.py --time 3s")
+        .exits(0)
+        .says("0 gaps");
 }
 
 #[test]
