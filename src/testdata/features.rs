@@ -59,7 +59,8 @@ impl Feature {
     /// What the first case with it is worth. Each further one is worth a third of the one before.
     pub fn worth(&self) -> u64 {
         match self {
-            Self::Bound(_) | Self::Rule(_) | Self::Nudge(..) | Self::Edge(..) => 2700,
+            Self::Rule(_) => 8100,
+            Self::Bound(_) | Self::Nudge(..) | Self::Edge(..) => 2700,
             Self::Answer(-1..=2) => 2700,
             Self::Family(_) | Self::Answer(_) | Self::Word(_) => 900,
             Self::Bounds(one, other) if one == other => 900,

@@ -106,6 +106,7 @@ fn trail(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
             }))
     .min(500);
     let (leaps, is_lonely) = (dice.pick(&[spread, spread, spread / 3, 900]), dice.flip());
+    let is_contrary = is_lonely && dice.flip();
     let mut route: Vec<(Place, usize)> = vec![((0, 0), 0)];
     while let Some(&(place, used)) = route.last().filter(|(place, _)| *place != goal) {
         let (mut steps, mut jumps) = (STEPS, JUMPS);
@@ -114,6 +115,11 @@ fn trail(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
         if dice.percent(haste) {
             steps.sort_by_key(|(down, right)| -(down + right));
             jumps.sort_by_key(|(down, right)| -(down + right));
+        }
+        // The goal pulls every route one way, so moves away from it need help to be used at all.
+        if is_contrary && dice.percent(25) {
+            steps.sort_by_key(|(down, right)| down + right);
+            jumps.sort_by_key(|(down, right)| down + right);
         }
         let jumps = if used < MAX_JUMPS { &jumps[..] } else { &[] };
         let moves: [&[Move]; 2] = if dice.below(1000) < leaps {
@@ -127,11 +133,25 @@ fn trail(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
                     .is_some_and(|other| other != place)
             })
         };
+        // A jump across the last turn of a walk saves two steps, but skips no other kind of move.
+        let recent = &route[route.len().saturating_sub(3)..];
+        let leaps_early = |next: Place, is_jump: bool| {
+            let is_shortcut = |other: Place| {
+                other != place
+                    && (is_jump
+                        || !recent
+                            .iter()
+                            .any(|(near, spent)| *near == other && *spent == used))
+            };
+            JUMPS
+                .iter()
+                .any(|jump| mask.free_after(next, *jump).is_some_and(is_shortcut))
+        };
         let fits = |next: Place, is_jump: bool| {
             next == goal
                 || (untried.is_wall(next)
                     && !touches(next, &STEPS)
-                    && !(is_lonely && is_jump && touches(next, &JUMPS)))
+                    && !(is_lonely && leaps_early(next, is_jump)))
         };
         let landings = moves
             .into_iter()

@@ -105,7 +105,9 @@ impl Rules for Monkey {
     }
 
     fn probes(&self) -> Vec<bool> {
-        if self.board.walls.len() * (self.jumps + 1) > MAX_STATES {
+        if self.board.walls.iter().filter(|is_wall| !**is_wall).count() * (self.jumps + 1)
+            > MAX_STATES
+        {
             return Vec::new();
         }
         let forgetful = [0, 1, 2].into_iter().flat_map(|from| {
