@@ -239,3 +239,34 @@ pub fn collect<'a>(layout: &[Node], samples: &'a [Vec<Line<'a>>]) -> Option<Vec<
     }
     Some(taken)
 }
+
+/// How many bits it takes to say what sort of token stands at each place of a layout, given the
+/// lines of its nodes. A layout that mixes unlike things, such as lengths and strings, takes more.
+pub fn disorder(layout: &[Node], taken: &[Vec<Line>]) -> f64 {
+    const LENGTHS: usize = 12;
+    let mut bits = 0.0;
+    let mut measure = |node: &Node| {
+        let (Node::Line(id, shape) | Node::Block(id, _, shape)) = node else {
+            return;
+        };
+        let apart = match shape {
+            Shape::Tuple(width) | Shape::List { lead: width, .. } => *width,
+            Shape::Keyed => 1,
+        };
+        let mut seen = vec![[0.0; 2 * LENGTHS]; apart + 1];
+        for (position, token) in taken[*id].iter().flat_map(|line| line.iter().enumerate()) {
+            let sort = token.len().min(LENGTHS) - 1
+                + LENGTHS * usize::from(matches!(token[0], b'0'..=b'9' | b'-'));
+            seen[position.min(apart)][sort] += 1.0;
+        }
+        for sorts in seen {
+            let total: f64 = sorts.iter().sum();
+            let occurring = sorts.iter().filter(|count| **count > 0.0);
+            bits += occurring
+                .map(|count| 1.0 + count * f64::log2(total / count))
+                .sum::<f64>();
+        }
+    };
+    layout.iter().for_each(|node| node.walk(&mut measure));
+    bits
+}

@@ -6,6 +6,7 @@
 
 mod boards;
 mod describe;
+mod draft;
 mod graphs;
 mod grids;
 mod habits;
@@ -14,12 +15,14 @@ mod lists;
 mod numbers;
 mod patterns;
 mod plan;
+mod queries;
 mod sample;
 mod search;
 mod sheets;
 mod table;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod words;
 
 use bytesize::ByteSize;
@@ -164,7 +167,7 @@ fn ranked<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Vec<Node>> {
     if layouts.len() > 1 {
         let disorder = |layout: &Vec<Node>| {
             layout::collect(layout, samples)
-                .map_or(f64::INFINITY, |taken| search::disorder(layout, &taken))
+                .map_or(f64::INFINITY, |taken| layout::disorder(layout, &taken))
         };
         let bits: Vec<_> = layouts.iter().map(disorder).collect();
         let least = bits.iter().copied().fold(f64::INFINITY, f64::min);

@@ -3,47 +3,22 @@
 //! A cheapest-first search extends a layout one node at a time, through all the samples at once.
 //! The body of a repeat is built on its first round, and tried on the other rounds when it closes.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
-use std::rc::Rc;
 
+use super::draft::{Draft, Frame, shapes};
 use super::layout::{Form, Kinds, Node, Shape, Size, Slot, Walker};
-use super::sample::{Line, constant, integer};
-use crate::format::Int;
+use super::sample::{Line, constant};
 
 /// Lines matched and nodes tried. It bounds time and memory alike, and is the same on every machine.
 const WORK: usize = 25_000_000;
 const MAX_NODES: usize = 32;
 const MAX_OPEN_REPEATS: usize = 2;
-const MAX_TUPLE: usize = 12;
-const MAX_LEAD: usize = 3;
 /// The most lines in a block that no integer counts.
 const MAX_UNCOUNTED: usize = 1000;
-/// How many of the latest integers may count something.
-const MAX_COUNTS: usize = 8;
 /// How many ways of reaching one place are followed further.
 const MAX_RIVALS: usize = 8;
 /// A layout that costs this much more than the best is still offered, in case the values favour it.
 const MARGIN: usize = 12;
-
-#[derive(Clone)]
-struct Draft<'a> {
-    cost: usize,
-    /// The whole input, then each repeat that is still open.
-    frames: Vec<Frame>,
-    /// For each sample, its next line.
-    at: Vec<usize>,
-    /// For each node, the line that it took first in each sample.
-    first: Vec<Rc<[Line<'a>]>>,
-}
-
-#[derive(Clone)]
-struct Frame {
-    count: Size,
-    nodes: Vec<Node>,
-    /// The samples in which it has a first round.
-    active: Rc<[usize]>,
-}
 
 /// What trying a node on every sample showed.
 struct Trial<'a> {
@@ -110,104 +85,6 @@ pub fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Vec<Node>> {
         }
     }
     found
-}
-
-impl<'a> Draft<'a> {
-    fn frame(&self) -> &Frame {
-        self.frames.last().expect("the whole input is a frame")
-    }
-
-    fn value(&self, slot: Slot, sample: usize) -> Option<Int> {
-        integer(self.first.get(slot.node)?[sample].get(slot.position)?)
-    }
-
-    fn size(&self, size: Size, sample: usize) -> Option<usize> {
-        size.eval(|slot| self.value(slot, sample))
-    }
-
-    fn nodes(&self) -> impl Iterator<Item = &Node> {
-        self.frames.iter().flat_map(|frame| &frame.nodes)
-    }
-
-    fn is_open(&self, slot: Slot) -> bool {
-        self.frames
-            .iter()
-            .any(|frame| frame.count.slots().any(|count| count == slot))
-    }
-
-    /// How many of the latest nodes have this shape.
-    fn run_of(&self, shape: Shape) -> usize {
-        let has_it = |node: &&Node| matches!(node, Node::Line(_, other) | Node::Block(_, _, other) if *other == shape);
-        self.frame().nodes.iter().rev().take_while(has_it).count()
-    }
-
-    fn counts_lines(&self, slot: Slot) -> bool {
-        let counts = |node: &Node| matches!(node, Node::Block(_, Size::Of(count, _), _) | Node::Repeat(Size::Of(count, _), _) if *count == slot);
-        self.nodes().any(counts)
-    }
-
-    /// Each size that could come next, with its cost. Of equal integers, the cheapest is the first
-    /// on the latest line that counts nothing yet.
-    fn sizes(&self) -> Vec<(Size, usize)> {
-        let active = &self.frame().active;
-        let values = |slot| active.iter().map(move |sample| self.value(slot, *sample));
-        let mut slots = Vec::new();
-        for node in self.nodes() {
-            if let &Node::Line(node, Shape::Tuple(width) | Shape::List { lead: width, .. }) = node {
-                slots.extend((0..width).map(|position| Slot { node, position }));
-            }
-        }
-        let used: Vec<_> = self.nodes().flat_map(Node::counts).collect();
-        let is_used = |slot: &Slot| used.contains(slot) || self.is_open(*slot);
-        slots.retain(|slot| {
-            active
-                .iter()
-                .all(|sample| self.size(Size::Of(*slot, Form::Same), *sample).is_some())
-        });
-        slots.sort_by_key(|slot| (Reverse(slot.node), slot.position));
-        slots.truncate(MAX_COUNTS);
-        slots.sort_by_key(is_used);
-        let mut sizes = Vec::new();
-        for (index, slot) in slots.iter().enumerate() {
-            let twins = slots[..index]
-                .iter()
-                .filter(|twin| values(**twin).eq(values(*slot)));
-            let cost = twins.count() + usize::from(is_used(slot));
-            // Among numbers that never vary, some formula or other is bound to fit.
-            let odd = cost
-                + if constant(values(*slot)).is_some() {
-                    16
-                } else {
-                    7
-                };
-            sizes.push((Size::Of(*slot, Form::Same), cost));
-            sizes.push((Size::Of(*slot, Form::OneLess), cost + 4));
-            sizes.extend(
-                [Form::OneMore, Form::Double, Form::PowerOfTwo]
-                    .map(|form| (Size::Of(*slot, form), odd)),
-            );
-            let partners = slots
-                .iter()
-                .filter(|other| other.node == slot.node && *other >= slot);
-            sizes.extend(partners.map(|other| (Size::Product(*slot, *other), odd + 2)));
-        }
-        sizes
-    }
-
-    fn with(&self, node: Node, cost: usize, at: Vec<usize>) -> Self {
-        let mut next = Self {
-            cost: self.cost + cost,
-            frames: self.frames.clone(),
-            at,
-            first: self.first.clone(),
-        };
-        next.frames
-            .last_mut()
-            .expect("the whole input is a frame")
-            .nodes
-            .push(node);
-        next
-    }
 }
 
 impl<'a> Search<'a> {
@@ -453,71 +330,4 @@ impl<'a> Search<'a> {
         self.offer(outside.with(Node::Repeat(count, nodes), 0, at));
         Some(())
     }
-}
-
-/// The shapes that `line` could have as the first of node `id`, with their costs.
-fn shapes(
-    line: Line,
-    id: usize,
-    sizes: &[(Size, usize)],
-    value: impl Fn(Size) -> Option<usize>,
-) -> Vec<(Shape, usize)> {
-    let width = line.len();
-    let mut shapes = vec![(Shape::Keyed, 30)];
-    shapes.extend((width <= MAX_TUPLE).then_some((Shape::Tuple(width), 10 + 3 * width)));
-    let mut list = |lead: usize, len, cost: usize| {
-        shapes.push((Shape::List { lead, len }, 12 + 3 * lead + cost))
-    };
-    if width > 4 {
-        list(0, Size::Fixed(width), 20);
-    }
-    for &(len, cost) in sizes {
-        match value(len) {
-            // An empty list takes no line, so this one says nothing against it.
-            Some(items) if items == 0 || items == width => list(0, len, cost),
-            Some(items) if items < width && width - items <= MAX_LEAD => {
-                list(width - items, len, cost + 4)
-            }
-            _ => {}
-        }
-    }
-    for lead in 1..=MAX_LEAD.min(width) {
-        for position in
-            (0..lead).filter(|position| integer(line[*position]) == Some((width - lead) as Int))
-        {
-            list(lead, Size::Of(Slot { node: id, position }, Form::Same), 0);
-        }
-    }
-    shapes
-}
-
-/// How many bits it takes to say what sort of token stands at each place of a layout, given the
-/// lines of its nodes. A layout that mixes unlike things, such as lengths and strings, takes more.
-pub fn disorder(layout: &[Node], taken: &[Vec<Line>]) -> f64 {
-    const LENGTHS: usize = 12;
-    let mut bits = 0.0;
-    let mut measure = |node: &Node| {
-        let (Node::Line(id, shape) | Node::Block(id, _, shape)) = node else {
-            return;
-        };
-        let apart = match shape {
-            Shape::Tuple(width) | Shape::List { lead: width, .. } => *width,
-            Shape::Keyed => 1,
-        };
-        let mut seen = vec![[0.0; 2 * LENGTHS]; apart + 1];
-        for (position, token) in taken[*id].iter().flat_map(|line| line.iter().enumerate()) {
-            let sort = token.len().min(LENGTHS) - 1
-                + LENGTHS * usize::from(matches!(token[0], b'0'..=b'9' | b'-'));
-            seen[position.min(apart)][sort] += 1.0;
-        }
-        for sorts in seen {
-            let total: f64 = sorts.iter().sum();
-            let occurring = sorts.iter().filter(|count| **count > 0.0);
-            bits += occurring
-                .map(|count| 1.0 + count * f64::log2(total / count))
-                .sum::<f64>();
-        }
-    };
-    layout.iter().for_each(|node| node.walk(&mut measure));
-    bits
 }

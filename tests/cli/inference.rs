@@ -201,3 +201,28 @@ fn a_sample_that_cannot_be_used_is_named_and_nothing_is_written() {
     }
     assert!(!desk.path("problem.toml").exists());
 }
+
+#[test]
+fn a_promise_that_no_description_can_state_survives_shrinking() {
+    let desk = Desk::new();
+    let generator = format!(
+        "'{}' walled_maze {{seed}}",
+        repo("tests/fixtures/infer/generators.py")
+    );
+    // Wrong whenever the maze has a free cell, and the border never has one.
+    let ran = desk
+        .run_args([
+            "stress",
+            "--command",
+            "tr -cd .",
+            "--gen",
+            &generator,
+            "--reference",
+            "true",
+            "--seed",
+            "1",
+            "--json",
+        ])
+        .exits(1);
+    assert_eq!(ran.json()["failures"][0]["input"], "3 3\n###\n#.#\n###\n");
+}
