@@ -255,12 +255,18 @@ pub fn disorder(layout: &[Node], taken: &[Vec<Line>]) -> f64 {
         };
         let mut seen = vec![[0.0; 2 * LENGTHS]; apart + 1];
         for (position, token) in taken[*id].iter().flat_map(|line| line.iter().enumerate()) {
-            let sort = token.len().min(LENGTHS) - 1
-                + LENGTHS * usize::from(matches!(token[0], b'0'..=b'9' | b'-'));
+            let sort = token.len().min(LENGTHS) - 1 + LENGTHS * usize::from(is_numeral(token));
             seen[position.min(apart)][sort] += 1.0;
         }
         for sorts in seen {
             let total: f64 = sorts.iter().sum();
+            // Numbers among words are telling even in one short sample.
+            if sorts
+                .chunks(LENGTHS)
+                .all(|class| class.iter().any(|count| *count > 0.0))
+            {
+                bits += 12.0;
+            }
             let occurring = sorts.iter().filter(|count| **count > 0.0);
             bits += occurring
                 .map(|count| 1.0 + count * f64::log2(total / count))
@@ -269,4 +275,11 @@ pub fn disorder(layout: &[Node], taken: &[Vec<Line>]) -> f64 {
     };
     layout.iter().for_each(|node| node.walk(&mut measure));
     bits
+}
+
+fn is_numeral(token: Token) -> bool {
+    let digits = token.strip_prefix(b"-").unwrap_or(token);
+    digits
+        .splitn(2, |byte| *byte == b'.')
+        .all(|part| !part.is_empty() && part.iter().all(u8::is_ascii_digit))
 }
