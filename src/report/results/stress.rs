@@ -182,6 +182,7 @@ impl Findings<'_> {
             Structure::Unknown(0) => ("size", format!("{before}, not shrunk: no structure could be inferred from it. A problem file or --gen would help")),
             Structure::Unknown(seeds) => ("size", format!("{after}, from {before}: no structure could be inferred, so this is the smallest failure among {}", counted(*seeds, "seed"))),
             _ if failure.is_shrunk()? => ("shrunk", format!("from {before} to {after}, in {runs}")),
+            _ if failure.shrink_runs == 0 => ("size", format!("{before}; there was nothing smaller to try")),
             _ => ("size", format!("{before}; nothing smaller failed in {runs}")),
         });
         if let Structure::Inferred(inferred) = &failure.structure {
