@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 
 use super::dice::Dice;
 use super::expr::Expr;
-use super::model::{Domain, Field, FieldId, Item, Kind, Role, Span};
+use super::model::{Domain, Field, FieldId, Item, Kind, Span};
 use super::repair::repair;
 use super::scope::Scope;
 use super::value::Value;
