@@ -21,7 +21,7 @@ const DESCRIPTIONS: [&str; 16] = [
     "n: int(1, 300), q: int(1, 300)\ns: string(n, \"a-z\")\nrepeat q {\n either {\n \"1\", l: int(1, n), r: int(l, n)\n \"2\", at: int(1, n), w: word(\"up\", \"down\")\n }\n}",
     "t: int(1, 50)\nrepeat t {\n s: string(int(1, 900), \"()\")\n}\nrequire sum(len(s)) <= 900",
     "x: real(-1.5, 1000, digits = 3), big: int(-9223372036854775808, 18446744073709551615)",
-    "n: int(1, 1000), s: int(1, 1e6)\nrequire n % 2 == 1 and n <= s\na: list(n, int(1, 1e6))\nrequire sum(a) == s",
+    "n: int(1, 999), s: int(1, 1e6)\nrequire n % 2 == 1 and n <= s\na: list(n, int(1, 1e6))\nrequire sum(a) == s",
     "k: int(1, 1e4), n: int(1, 1e4), m: int(1, 1e4)\nrequire k <= n and n * m <= 1e4\ng: grid(n, m, int(0, 1e9))",
     "t: int(1, 20)\nrepeat t {\n n: int(1, 50), m: int(1, 50)\n repeat n {\n  c: int(0, m), a: list(c, int(1, m), distinct)\n }\n}\nrequire sum(n * m) <= 2500",
 ];

@@ -112,7 +112,10 @@ fn a_seed_gives_the_same_bytes_on_any_machine_and_with_any_number_of_workers() {
     desk.run("gen -p mazemaker --count 12 --seed 5 --out four -j 4")
         .exits(0);
     assert_eq!(files(&desk, "one"), files(&desk, "four"));
-    assert_eq!(manifest(&desk, "one")[11]["hash"], "PINNED");
+    assert_eq!(
+        manifest(&desk, "one")[11]["hash"],
+        "569cc2a2cc9c53bfef75ee9188ea81a3f634ba9524682b1e4615f3f4f072aee1"
+    );
 }
 
 #[test]

@@ -34,11 +34,8 @@ fn desk() -> Desk {
     ] {
         desk.write(name, &faulty);
     }
-    desk.write(
-        "tests/wrong/monkey/visited-ignores-jumps.cpp",
-        read("tests/wrong/monkey/visited-ignores-jumps.cpp"),
-    );
-    desk.write("brute.cpp", &right)
+    desk.write("brute.py", read("benches/runners/solution.py"))
+        .write("brute.cpp", &right)
         .write("accepted.cpp", &right);
     desk.write(
         "gen.py",
@@ -70,7 +67,7 @@ fn desk() -> Desk {
 }
 
 /// Runs one documented line, which must come to a verdict: it may find a failure, but no error.
-fn run(line: &str) {
+fn error_of(line: &str) -> Option<String> {
     let command = line
         .split(" #")
         .next()
@@ -78,8 +75,10 @@ fn run(line: &str) {
         .split(" > ")
         .next()
         .unwrap()
-        .replace("wrong/*.cpp", "wrong/a.cpp");
-    let mut words = shlex::split(&command).unwrap().split_off(1);
+        .replace("wrong/*.cpp", "wrong/a.cpp")
+        .replace("tests/wrong/", &repo("tests/wrong/"));
+    let (command, piped) = command.split_once(" < ").unwrap_or((&command, "post.txt"));
+    let mut words = shlex::split(command).unwrap().split_off(1);
     let has = |words: &[String], word: &str| words.iter().any(|given| given == word);
     let desk = desk();
     let names_none = !has(&words, "-p") && !has(&words, "--gen") && words[0] != "init";
@@ -103,13 +102,9 @@ fn run(line: &str) {
         "audit" if has(&words, "--mutate") => words.extend(["--time", "1s"].map(String::from)),
         _ => {}
     }
-    let ran = Ran::of(desk.command().args(&words));
-    assert!(
-        matches!(ran.code, Some(0 | 1)),
-        "{line}\n{}\n{}",
-        ran.stdout,
-        ran.stderr
-    );
+    let stdin = fs::File::open(desk.path(piped)).unwrap();
+    let ran = Ran::of(desk.command().args(&words).stdin(stdin));
+    (!matches!(ran.code, Some(0 | 1))).then(|| format!("{line}\n{}{}", ran.stdout, ran.stderr))
 }
 
 #[test]
@@ -149,7 +144,8 @@ fn documented_commands_run() {
     lines.sort();
     lines.dedup();
     assert!(lines.len() > 30, "{lines:#?}");
-    lines.iter().for_each(|line| run(line));
+    let errors: Vec<_> = lines.iter().filter_map(|line| error_of(line)).collect();
+    assert!(errors.is_empty(), "{}", errors.join("\n"));
 }
 
 #[test]
