@@ -8,6 +8,7 @@ mod desk;
 
 use std::fs;
 use std::process::ExitCode;
+use std::thread;
 
 use desk::Desk;
 
@@ -54,11 +55,21 @@ fn main() -> ExitCode {
 
 /// Prints how many times faster `ours` is than `other`, and says whether that reaches `target`.
 fn row(title: &str, target: f64, ours: impl Fn() -> f64, other: impl Fn() -> f64) -> bool {
+    row_of(ROUNDS, title, target, ours, other)
+}
+
+fn row_of(
+    rounds: usize,
+    title: &str,
+    target: f64,
+    ours: impl Fn() -> f64,
+    other: impl Fn() -> f64,
+) -> bool {
     let median = |mut times: Vec<f64>| {
         times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
+        times[rounds / 2]
     };
-    let (ours, other): (Vec<_>, Vec<_>) = (0..ROUNDS).map(|_| (ours(), other())).unzip();
+    let (ours, other): (Vec<_>, Vec<_>) = (0..rounds).map(|_| (ours(), other())).unzip();
     let (ours, other) = (median(ours), median(other));
     let ratio = other / ours;
     let mark = if ratio >= target { "" } else { "  missed" };
@@ -127,11 +138,31 @@ fn java(desk: &Desk) -> bool {
 }
 
 fn jobs(desk: &Desk) -> bool {
-    let scaling = |title, solution: &str| {
+    /// The target is so close to the ceiling of 2 that a little noise would decide the row.
+    const MANY: usize = 15;
+    let scaling = |name, solution: &str| {
         let with = |jobs: u32| desk.stress(&format!("{solution} {SMALL} -j {jobs}"));
-        row(title, 1.8, || with(2), || with(1))
+        // Two commands share nothing, so this is all that the machine's second core gives.
+        let apart = || {
+            thread::scope(|scope| {
+                let other = scope.spawn(|| with(1));
+                1.0 / (1.0 / with(1) + 1.0 / other.join().expect("a second search"))
+            })
+        };
+        row_of(
+            MANY,
+            &format!("{name}, -j 2 / -j 1"),
+            1.8,
+            || with(2),
+            || with(1),
+        ) & row(
+            &format!("{name}, -j 2 / two commands at -j 1"),
+            0.9,
+            || with(2),
+            apart,
+        )
     };
-    scaling("in process, -j 2 / -j 1", "") & scaling("C++, -j 2 / -j 1", "solution.cpp")
+    scaling("in process", "") & scaling("C++", "solution.cpp")
 }
 
 fn save(desk: &Desk) -> bool {
