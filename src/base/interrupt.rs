@@ -26,6 +26,14 @@ fn register() -> Result<()> {
     Ok(())
 }
 
+/// Does `finish` even after Ctrl-C, so that what has been found is not lost. Another Ctrl-C stops it.
+pub fn despite<T>(finish: impl FnOnce() -> T) -> T {
+    let was_raised = RAISED.swap(false, Ordering::Relaxed);
+    let result = finish();
+    RAISED.fetch_or(was_raised, Ordering::Relaxed);
+    result
+}
+
 /// Long loops and waits call this at least every few tens of milliseconds.
 pub fn check() -> Result<()> {
     if RAISED.load(Ordering::Relaxed) {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::flags::{JuryFlags, ProblemFlag, RunFlags, SolutionFlags, report_path};
 use super::{Status, console};
-use crate::base::{Result, files};
+use crate::base::{Result, files, interrupt};
 use crate::judge::Solution;
 use crate::problem::{Origin, Problem};
 use crate::program::Source;
@@ -128,6 +128,7 @@ impl Hunt {
                 json!({ "seed": seed, "tried": ledger.tried, "seconds": seconds, "failures": ledger.failures }),
             )?;
         }
+        interrupt::check()?;
         Ok(Status::Passed.and(!ledger.has_failed))
     }
 

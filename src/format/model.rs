@@ -159,6 +159,15 @@ pub struct Total {
 }
 
 impl Field {
+    /// The atom that stands for the number 1: more than that where all its atoms are reals.
+    pub fn one(&self) -> Int {
+        match (&self.kind, self.kind.domain()) {
+            (Kind::Graph(_), _) => 1,
+            (_, Some(Domain::Real { digits, .. })) => Int::pow(10, *digits),
+            _ => 1,
+        }
+    }
+
     /// Whether it counts something, or is a string whose length is its own.
     pub fn decides_a_size(&self) -> bool {
         self.role != Role::Plain
@@ -202,6 +211,15 @@ impl Span {
 }
 
 impl Domain {
+    /// Whether the same atom means the same in both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Int { .. }, Self::Int { .. }) => true,
+            (Self::Real { digits, .. }, Self::Real { digits: others, .. }) => digits == others,
+            _ => self == other,
+        }
+    }
+
     /// Every value that it can hold in any input.
     pub fn span(&self) -> Span {
         match self {

@@ -77,6 +77,8 @@ impl<'a> Ranges<'a> {
         }
         let (mut lows, mut highs) = self.ties(&observed, &slots);
         match self.bounds {
+            // Whatever a graph needs edges for, such as being connected, is said of the graph itself.
+            Bounds::Seen if column.role == Role::Edges => lows.clear(),
             Bounds::Seen => self.add_customary(slot, &observed, &slots, &mut lows, &mut highs),
             Bounds::Guessed if runs.items.len() <= HANDFUL && column.role == Role::Plain => {
                 highs.extend(

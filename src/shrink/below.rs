@@ -82,7 +82,10 @@ impl Shrinker<'_> {
             .zip(keys)
             .filter_map(|(candidate, key)| {
                 let key = key?;
-                let step = if key.is_slack { 8 } else { 1 };
+                // Whatever fails on a much smaller grid tends to fail on one just below the best too.
+                let is_near = candidate.size.cells < self.size.cells
+                    && 3 * candidate.size.cells > 2 * self.size.cells;
+                let step = if key.is_slack { 8 } else { 1 } * if is_near { 1 } else { 3 };
                 let turn = turns
                     .entry(key)
                     .and_modify(|turn| *turn += step)
@@ -91,7 +94,8 @@ impl Shrinker<'_> {
             })
             .collect();
         ranked.sort_by_key(|(rank, _)| *rank);
-        ranked.into_iter().map(|(_, instance)| instance).collect()
+        let ranked = ranked.into_iter().map(|(_, instance)| instance);
+        self.lookalikes().into_iter().chain(ranked).collect()
     }
 
     /// Tries what is left of `pool`, and leaves in it what comes after a success.

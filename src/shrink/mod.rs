@@ -5,12 +5,13 @@
 
 mod below;
 mod cuts;
+mod lookalikes;
 mod shrinker;
 mod values;
 
 use std::time::{Duration, Instant};
 
-use crate::base::{Blob, Result};
+use crate::base::{Blob, Error, Result, interrupt};
 use crate::format::{Format, Instance};
 use crate::infer::Inferred;
 use crate::judge::{Judgement, Solution, Verdict};
@@ -54,6 +55,16 @@ pub struct Shrunk {
     pub is_erratic: bool,
 }
 
+impl Shrunk {
+    pub fn none(original: &Specimen) -> Self {
+        Self {
+            specimen: original.clone(),
+            runs: 0,
+            is_erratic: false,
+        }
+    }
+}
+
 impl<'a> Space<'a> {
     pub fn format(self) -> &'a Format {
         match self {
@@ -75,17 +86,14 @@ impl<'a> Space<'a> {
 }
 
 /// Shrinks `original`, which a cold run has confirmed. Gives it back if nothing smaller holds up.
+/// After Ctrl-C it gives the smallest so far.
 pub fn shrink(
     trials: &Trials<'_>,
     solution: &Solution,
     space: Space<'_>,
     original: &Specimen,
 ) -> Result<Shrunk> {
-    let mut result = Shrunk {
-        specimen: original.clone(),
-        runs: 0,
-        is_erratic: false,
-    };
+    let mut result = Shrunk::none(original);
     let Ok(instance) = space.format().read(&original.input.bytes()?) else {
         return Ok(result);
     };
@@ -101,6 +109,7 @@ pub fn shrink(
             ),
             (limit + limit / 4, (3 * limit).min(TIME)),
         ],
+        Verdict::MemoryLimit | Verdict::OutputLimit => [(limit, TIME / 2); 2],
         _ => [(limit, TIME); 2],
     };
     for (cpu, time) in rounds {
@@ -127,7 +136,10 @@ pub fn shrink(
             budget,
         );
         let before = shrinker.size;
-        shrinker.run()?;
+        match shrinker.run() {
+            Ok(()) | Err(Error::Interrupted) => {}
+            Err(error) => return Err(error),
+        }
         result.runs += shrinker.runs;
         if shrinker.size == before {
             break;
@@ -137,9 +149,11 @@ pub fn shrink(
             answer,
             judgement,
         } = shrinker.best;
-        let confirmed = trials
-            .judge
-            .confirm(solution, &input, answer.as_ref(), &judgement)?;
+        let confirmed = interrupt::despite(|| {
+            trials
+                .judge
+                .confirm(solution, &input, answer.as_ref(), &judgement)
+        })?;
         result.is_erratic |= confirmed.is_erratic;
         if confirmed.judgement.verdict == original.judgement.verdict {
             result.specimen = Specimen {
@@ -192,6 +206,9 @@ impl Shrinker<'_> {
         for round in 0.. {
             let before = self.size;
             self.delete_bands()?;
+            if round == 0 {
+                self.concentrate()?;
+            }
             self.simplify_values()?;
             if self.size == before && combines {
                 self.combine(round)?;

@@ -206,7 +206,12 @@ impl<'a> Shrinker<'a> {
             Answer::Beyond => None,
             Answer::Forbidden | Answer::Failed(_) => return Ok(None),
         };
-        let judgement = judge.judge(self.solution, input, answer.as_ref(), Start::Warm)?;
+        // A warm run that passes the memory limit is repeated cold, which would double the cost.
+        let start = match self.best.judgement.verdict {
+            Verdict::MemoryLimit => Start::Cold,
+            _ => Start::Warm,
+        };
+        let judgement = judge.judge(self.solution, input, answer.as_ref(), start)?;
         let own = if judgement.verdict == Verdict::TimeLimit {
             judgement.usage.wall
         } else {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::shrinker::Shrinker;
 use crate::base::Result;
-use crate::format::model::FieldId;
+use crate::format::model::{Domain, FieldId, Kind};
 use crate::format::{Instance, Int};
 
 /// With more values than this left, they are only changed in bulk.
@@ -12,76 +12,128 @@ const FEW: usize = 40;
 /// How many stretches of one length are tried.
 const STRETCHES: usize = 32;
 
+/// The atoms of some fields, taken as one sequence.
+struct Values {
+    fields: Vec<FieldId>,
+    /// Atom `i` would best be this one's item `i` modulo its length.
+    simplest: Vec<Int>,
+    /// The atom that stands for the number 1.
+    one: Int,
+}
+
+impl Values {
+    fn atoms(&self, instance: &Instance) -> Vec<Int> {
+        let fields = self.fields.iter();
+        fields.flat_map(|field| instance.atoms(*field)).collect()
+    }
+
+    fn simplest(&self, at: usize) -> Int {
+        self.simplest[at % self.simplest.len()]
+    }
+
+    fn unsimplified(&self, instance: &Instance) -> Vec<usize> {
+        let atoms = self.atoms(instance);
+        (0..atoms.len())
+            .filter(|at| atoms[*at] != self.simplest(*at))
+            .collect()
+    }
+
+    /// What a last digit is worth, from the units down.
+    fn units(&self) -> impl Iterator<Item = Int> + use<> {
+        std::iter::successors(Some(self.one), |unit| {
+            Some(unit / 10).filter(|unit| *unit > 0)
+        })
+    }
+}
+
 impl Shrinker<'_> {
     pub fn simplify_values(&mut self) -> Result<()> {
         for field in self.format.plain_fields() {
-            let spans = self.format.spans(&self.instance, field);
-            let simplest = |at: usize| spans[at % spans.len()].nearest(0);
-            self.clear_stretches(field, &simplest)?;
-            self.compress(field, &simplest)?;
-            // Equal values often have to stay equal, so they go down together before they do one by one.
-            let mut groups = BTreeMap::<(Int, Int), Vec<usize>>::new();
-            let (atoms, left) = (
-                self.instance.atoms(field),
-                self.unsimplified(field, &simplest),
-            );
-            left.iter().for_each(|at| {
-                groups
-                    .entry((atoms[*at], simplest(*at)))
-                    .or_default()
-                    .push(*at)
-            });
-            let is_few = groups.len() <= FEW;
-            let singles = left
-                .iter()
-                .filter(|_| left.len() <= FEW)
-                .map(|at| vec![*at]);
-            for group in groups
-                .into_values()
-                .filter(|group| is_few && group.len() > 1)
-                .chain(singles)
-            {
-                self.lower(field, &group, simplest(group[0]))?;
+            let values = self.values(vec![field]);
+            self.clear_stretches(&values)?;
+            self.round(&values)?;
+            self.compress(&values)?;
+            self.lower_equals(&values)?;
+            let left = values.unsimplified(&self.instance);
+            for at in left.iter().filter(|_| left.len() <= FEW) {
+                self.lower(&values, &[*at])?;
             }
+        }
+        // A pattern must go on matching its text, and a query its item.
+        for fields in self.kindred_fields() {
+            let values = self.values(fields);
+            self.compress(&values)?;
+            self.lower_equals(&values)?;
         }
         Ok(())
     }
 
-    fn unsimplified(&self, field: FieldId, simplest: &impl Fn(usize) -> Int) -> Vec<usize> {
-        self.instance
-            .atoms(field)
-            .into_iter()
-            .enumerate()
-            .filter(|(at, atom)| *atom != simplest(*at))
-            .map(|(at, _)| at)
-            .collect()
+    /// The sets of several fields that hold the same kind of value.
+    fn kindred_fields(&self) -> Vec<Vec<FieldId>> {
+        let mut sets: Vec<(&Domain, Vec<FieldId>)> = Vec::new();
+        for field in self.format.plain_fields() {
+            let domain = match &self.format[field].kind {
+                Kind::Graph(_) => continue,
+                Kind::Row(row) if row.parents => continue,
+                kind => kind.domain(),
+            };
+            let Some(domain) = domain else { continue };
+            match sets.iter_mut().find(|(other, _)| domain.is_like(other)) {
+                Some((_, fields)) => fields.push(field),
+                None => sets.push((domain, vec![field])),
+            }
+        }
+        let sets = sets.into_iter().map(|(_, fields)| fields);
+        sets.filter(|fields| fields.len() > 1).collect()
     }
 
-    /// Tries `change` on the field's atoms, with each number below `count`.
+    fn values(&self, fields: Vec<FieldId>) -> Values {
+        let simplest = |field: &FieldId| {
+            let spans = self.format.spans(&self.instance, *field);
+            spans.iter().map(|span| span.nearest(0)).collect::<Vec<_>>()
+        };
+        Values {
+            // Only the one farthest from zero can suit all the fields.
+            simplest: fields
+                .iter()
+                .map(simplest)
+                .max_by_key(|simplest| simplest[0].abs())
+                .unwrap_or_default(),
+            one: self.format[fields[0]].one(),
+            fields,
+        }
+    }
+
+    /// Tries `change` on the atoms, with each number below `count`.
     fn change(
         &mut self,
-        field: FieldId,
+        values: &Values,
         count: usize,
         change: impl Fn(&mut [Int], usize) -> Option<()> + Sync,
     ) -> Result<Option<usize>> {
         let format = self.format;
         self.attempt(count, |instance: &Instance, number| {
-            let (mut edited, mut atoms) = (instance.clone(), instance.atoms(field));
+            let (mut edited, mut atoms) = (instance.clone(), values.atoms(instance));
             change(&mut atoms, number)?;
-            edited.set_atoms(field, &atoms);
+            let mut atoms = atoms.into_iter();
+            for field in &values.fields {
+                let spans = format.spans(instance, *field).into_iter().cycle();
+                let own = spans.zip(atoms.by_ref().take(instance.atoms(*field).len()));
+                edited.set_atoms(
+                    *field,
+                    &own.map(|(span, atom)| span.nearest(atom))
+                        .collect::<Vec<_>>(),
+                );
+            }
             format.resized(&edited, &[])
         })
     }
 
     /// Sets all the values to the simplest, then halves of them, and so on.
-    fn clear_stretches(
-        &mut self,
-        field: FieldId,
-        simplest: &(impl Fn(usize) -> Int + Sync),
-    ) -> Result<()> {
+    fn clear_stretches(&mut self, values: &Values) -> Result<()> {
         let mut len = usize::MAX;
         while len > 1 && !self.is_spent() {
-            let left = self.unsimplified(field, simplest);
+            let left = values.unsimplified(&self.instance);
             len = len.div_ceil(2).min(left.len());
             let mut stretches: Vec<_> = left.chunks(len.max(1)).collect();
             if stretches.len() > STRETCHES && left.len() > 4 * STRETCHES {
@@ -90,9 +142,9 @@ impl Shrinker<'_> {
             let clear = |stretch: &[usize], atoms: &mut [Int]| {
                 stretch
                     .iter()
-                    .try_for_each(|at| atoms.get_mut(*at).map(|atom| *atom = simplest(*at)))
+                    .try_for_each(|at| atoms.get_mut(*at).map(|atom| *atom = values.simplest(*at)))
             };
-            while let Some(done) = self.change(field, stretches.len(), |atoms, number| {
+            while let Some(done) = self.change(values, stretches.len(), |atoms, number| {
                 clear(stretches[number], atoms)
             })? {
                 stretches.drain(..=done);
@@ -101,18 +153,33 @@ impl Shrinker<'_> {
         Ok(())
     }
 
+    /// Gives reals fewer decimals, by rounding down or up: all at once, and then one by one.
+    fn round(&mut self, values: &Values) -> Result<()> {
+        let units: Vec<_> = values.units().filter(|unit| *unit > 1).collect();
+        let left = values.unsimplified(&self.instance);
+        let singles = left.chunks(1).filter(|_| left.len() <= FEW);
+        for group in [left.as_slice()].into_iter().chain(singles) {
+            self.change(values, 2 * units.len(), |atoms, number| {
+                let unit = units[number / 2];
+                let up = [0, unit - 1][number % 2];
+                group.iter().try_for_each(|at| {
+                    atoms
+                        .get_mut(*at)
+                        .map(|atom| *atom = atom.signum() * ((atom.abs() + up) / unit * unit))
+                })
+            })?;
+        }
+        Ok(())
+    }
+
     /// Replaces the values by their ranks, or divides them all: both keep their order.
-    fn compress(
-        &mut self,
-        field: FieldId,
-        simplest: &(impl Fn(usize) -> Int + Sync),
-    ) -> Result<()> {
+    fn compress(&mut self, values: &Values) -> Result<()> {
         const DIVISORS: [Int; 3] = [1000, 10, 2];
-        let stride = self.format.spans(&self.instance, field).len();
+        let stride = values.simplest.len();
         let squeeze = |atoms: &mut [Int], number: usize| {
             // Of an edge, only the weight.
             let places: Vec<_> = (stride - 1..atoms.len()).step_by(stride).collect();
-            let base = simplest(*places.first()?);
+            let base = values.simplest(*places.first()?);
             let mut sorted: Vec<_> = places.iter().map(|at| atoms[*at]).chain([base]).collect();
             sorted.sort_unstable();
             sorted.dedup();
@@ -121,32 +188,58 @@ impl Shrinker<'_> {
                 atoms[at] = base
                     + number
                         .checked_sub(1)
-                        .map_or(rank(atoms[at]) - rank(base), |divisor| {
+                        .map_or((rank(atoms[at]) - rank(base)) * values.one, |divisor| {
                             (atoms[at] - base) / DIVISORS[divisor]
                         });
             }
             Some(())
         };
-        while self.change(field, 1 + DIVISORS.len(), squeeze)?.is_some() {}
+        while self.change(values, 1 + DIVISORS.len(), squeeze)?.is_some() {}
         Ok(())
     }
 
-    /// Brings the atoms at `group`, which are equal, as near to `target` as they go.
-    fn lower(&mut self, field: FieldId, group: &[usize], target: Int) -> Result<()> {
-        let Some(current) = self.instance.atoms(field).get(group[0]).copied() else {
+    /// Equal values often have to stay equal, so they go down together.
+    fn lower_equals(&mut self, values: &Values) -> Result<()> {
+        let mut groups = BTreeMap::<(Int, Int), Vec<usize>>::new();
+        let atoms = values.atoms(&self.instance);
+        for at in values.unsimplified(&self.instance) {
+            groups
+                .entry((atoms[at], values.simplest(at)))
+                .or_default()
+                .push(at);
+        }
+        let is_few = groups.len() <= FEW;
+        groups
+            .into_values()
+            .filter(|group| is_few && group.len() > 1)
+            .try_for_each(|group| self.lower(values, &group))
+    }
+
+    /// Brings the atoms at `group`, which are equal, as near to the simplest as they go.
+    fn lower(&mut self, values: &Values, group: &[usize]) -> Result<()> {
+        let Some(current) = values.atoms(&self.instance).get(group[0]).copied() else {
             return Ok(());
         };
-        let (sign, mut fails_at) = ((current - target).signum(), (current - target).abs());
+        let target = values.simplest(group[0]);
+        // A real moves by its last digit, so that it gains no decimals.
+        let unit = values
+            .units()
+            .find(|unit| (current - target) % unit == 0)
+            .unwrap_or(1);
+        let (step, mut fails_at) = (
+            (current - target).signum() * unit,
+            (current - target).abs() / unit,
+        );
         let mut first_of = |distances: &[Int]| {
             let set = |atoms: &mut [Int], number: usize| {
                 group.iter().try_for_each(|at| {
                     atoms
                         .get_mut(*at)
-                        .map(|atom| *atom = target + sign * distances[number])
+                        .map(|atom| *atom = target + step * distances[number])
                 })
             };
             Ok(self
-                .change(field, distances.len(), set)?
+                .change(values, distances.len(), set)?
                 .map(|number| distances[number]))
         };
         // Failures need not be monotonic in a value, so the smallest few are all tried.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Hit, Origin, unstructured};
 use crate::base::text::escape_line;
-use crate::base::{Blob, Error, Result};
+use crate::base::{Blob, Error, Result, interrupt};
 use crate::cases;
 use crate::compare::identical;
 use crate::infer::Inferred;
@@ -93,47 +93,38 @@ impl Hit {
                 .events
                 .stage(&format!("Shrinking the failure of {}", solution.name), None);
         }
-        let (shrunk, structure) = match &judge.problem.format {
-            _ if !shrinks => (
-                Shrunk {
-                    specimen: original.clone(),
-                    runs: 0,
-                    is_erratic: false,
-                },
-                Structure::NotShrunk,
-            ),
-            Some(format) => (
-                shrink::shrink(trials, solution, Space::Described(format), &original)?,
-                Structure::Described,
-            ),
-            None => unstructured::shrink(trials, solution, &original, seed)?,
+        let shrunk = shrinks.then(|| match &judge.problem.format {
+            Some(format) => shrink::shrink(trials, solution, Space::Described(format), &original)
+                .map(|shrunk| (shrunk, Structure::Described)),
+            None => unstructured::shrink(trials, solution, &original, seed),
+        });
+        let (shrunk, structure) = match shrunk {
+            None | Some(Err(Error::Interrupted)) => (Shrunk::none(&original), Structure::NotShrunk),
+            Some(shrunk) => shrunk?,
         };
-        let mut is_erratic = self.is_erratic || shrunk.is_erratic;
-        let specimen = shrunk.specimen;
+        let Specimen {
+            input,
+            answer,
+            judgement,
+        } = &shrunk.specimen;
         // A second cold run is what shows a program that disagrees with itself. A slow one is spared it.
-        if !is_erratic
-            && matches!(
-                specimen.judgement.verdict,
+        let is_erratic = self.is_erratic
+            || shrunk.is_erratic
+            || (matches!(
+                judgement.verdict,
                 Verdict::WrongAnswer | Verdict::RuntimeError
-            )
-        {
-            is_erratic = judge
-                .confirm(
-                    solution,
-                    &specimen.input,
-                    specimen.answer.as_ref(),
-                    &specimen.judgement,
-                )?
-                .is_erratic;
-        }
-        let vouched_by = specimen
-            .answer
-            .as_ref()
-            .map(|answer| trials.vouch(&specimen.input, answer, Official::PATIENCE / 2))
-            .transpose()?
-            .flatten();
+            ) && interrupt::despite(|| {
+                judge.confirm(solution, input, answer.as_ref(), judgement)
+            })?
+            .is_erratic);
+        let vouched_by = match answer {
+            Some(answer) => {
+                interrupt::despite(|| trials.vouch(input, answer, Official::PATIENCE / 2))?
+            }
+            None => None,
+        };
         Ok(Failure {
-            specimen,
+            specimen: shrunk.specimen,
             original,
             origin: self.origin,
             structure,

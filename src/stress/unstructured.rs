@@ -40,11 +40,7 @@ pub fn shrink(
         let shrunk = shrink::shrink(trials, solution, Space::Inferred(&inferred), original)?;
         return Ok((shrunk, Structure::Inferred(Box::new(inferred))));
     }
-    let mut smallest = Shrunk {
-        specimen: original.clone(),
-        runs: 0,
-        is_erratic: false,
-    };
+    let mut smallest = Shrunk::none(original);
     let Some(generator) = generator else {
         return Ok((smallest, Structure::Unknown(0)));
     };

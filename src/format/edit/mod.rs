@@ -11,11 +11,13 @@ use super::value::Value;
 use super::{Format, Instance};
 pub use cut::{Cut, Manner};
 
-/// The order in which shrinking goes down: grid area, then other elements, then values.
+/// The order in which shrinking goes down: grid area, then other elements, decimals and values.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Size {
     pub cells: usize,
     pub elements: usize,
+    /// The digits after the point in all the reals.
+    pub decimals: usize,
     /// How far all the values are from zero together, walls included.
     pub weight: u128,
 }
@@ -47,7 +49,10 @@ impl Size {
 impl Format {
     pub fn size(&self, instance: &Instance) -> Size {
         let mut size = Size::default();
-        for value in instance.columns.iter().flatten() {
+        let columns = self.fields.iter().zip(&instance.columns);
+        for (one, value) in
+            columns.flat_map(|(field, column)| std::iter::repeat(field.one()).zip(column))
+        {
             match value {
                 Value::Table(table) => size.cells += table.cells.len(),
                 Value::Row(items) => size.elements += items.len(),
@@ -55,6 +60,12 @@ impl Format {
                 Value::Atom(_) | Value::Cell(..) => size.elements += 1,
             }
             atoms::visit(value, &mut |atom| size.weight += atom.unsigned_abs());
+            if one > 1 {
+                let units = || std::iter::successors(Some(one), |unit| Some(unit / 10));
+                atoms::visit(value, &mut |atom| {
+                    size.decimals += units().take_while(|unit| atom % unit != 0).count()
+                });
+            }
         }
         size
     }

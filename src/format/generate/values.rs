@@ -3,8 +3,8 @@
 use super::numbers::{Order, Spread};
 use super::{Drawer, Result, Scale, edges};
 use crate::format::Int;
-use crate::format::expr::{Expr, Fold};
-use crate::format::model::{Domain, FieldId, Graph, Length, Role, Row, Span};
+use crate::format::expr::{Expr, Fold, Lookup};
+use crate::format::model::{Domain, FieldId, Graph, Kind, Length, Role, Row, Span};
 use crate::format::value::Edge;
 
 impl Drawer<'_> {
@@ -56,6 +56,8 @@ impl Drawer<'_> {
             (Spread::Small(reach), Domain::Real { digits, .. }) => {
                 Spread::Small(reach * Int::pow(10, *digits))
             }
+            // Borders, periods and matches are common only over two or three symbols.
+            (Spread::Small(reach), Domain::Symbol(_)) => Spread::Small(reach.isqrt()),
             (spread, _) => spread,
         }
     }
@@ -120,11 +122,46 @@ impl Drawer<'_> {
         if row.distinct && span.count() < len {
             return Err(self.unmet(id, "enough different values"));
         }
-        let mut items = self.sequence(id, len as usize, span, row.distinct);
+        let mut items = match self.echo(id, row, len as usize, span) {
+            Some(items) => items,
+            None => self.sequence(id, len as usize, span, row.distinct),
+        };
         if row.sorted {
             items.sort_unstable();
         }
         Ok(items)
+    }
+
+    /// Now and then a row is made of an earlier one, as a pattern that occurs or an anagram is.
+    fn echo(&mut self, id: FieldId, row: &Row, len: usize, span: Span) -> Option<Vec<Int>> {
+        let format = self.scope.format;
+        let is_like = |other: &FieldId| matches!(&format[*other].kind, Kind::Row(earlier) if earlier.domain.is_like(&row.domain));
+        let source = (0..=id.0)
+            .rev()
+            .map(FieldId)
+            .filter(is_like)
+            .find_map(|other| self.scope.value(other)?.items());
+        let source = source.filter(|items| items.len() > 0 && !row.distinct)?;
+        if matches!(self.scale, Scale::Least | Scale::Most) || !self.dice.percent(25) {
+            return None;
+        }
+        let spare = source.len().saturating_sub(len);
+        let any = self.dice.between(0, spare);
+        let start = self.dice.pick(&[0, spare, any]);
+        let mut items: Vec<_> = (start..start + len)
+            .map(|at| span.nearest(source.get(at % source.len())))
+            .collect();
+        match self.dice.below(6) {
+            0 => items.reverse(),
+            1 => self.dice.shuffle(&mut items),
+            2 => {
+                items[self.dice.below(len)] =
+                    span.nearest(source.get(self.dice.below(source.len())))
+            }
+            _ => {}
+        }
+        self.note(Some("echo"));
+        Some(items)
     }
 
     pub(super) fn graph(&mut self, id: FieldId, graph: &Graph) -> Result<Vec<Edge>> {

@@ -1,6 +1,6 @@
 //! MazeMaker's rules, each of which can be changed.
 
-use super::{Fields, Rules, Searched, Work, search};
+use super::{Asked, Fields, Rules, Searched, Work, search};
 use crate::format::generate::mask::{Mask, Move, Place};
 
 pub struct Maze {
@@ -82,7 +82,7 @@ impl Rules for Maze {
         }
     }
 
-    fn probes(&self) -> Vec<bool> {
+    fn probes(&self, _: Asked<'_>) -> Vec<bool> {
         let moves = || self.moves.iter().copied();
         let answer = self.answer(moves(), Change::None);
         let (rows, cols) = (self.maze.rows as isize, self.maze.cols as isize);

@@ -33,8 +33,12 @@ struct Searched {
 trait Rules {
     fn work(&self) -> Work;
     /// For each changed rule in a fixed order, whether the answer changes with it.
-    fn probes(&self) -> Vec<bool>;
+    /// Those that `is_asked` leaves out may be given as false.
+    fn probes(&self, is_asked: Asked<'_>) -> Vec<bool>;
 }
+
+/// Picks probes by their numbers.
+type Asked<'a> = &'a dyn Fn(usize) -> bool;
 
 impl Problem {
     fn rules(&self, instance: &Instance) -> Option<Box<dyn Rules>> {
@@ -53,9 +57,15 @@ impl Problem {
     pub fn probes(&self, instance: &Instance) -> Vec<usize> {
         let probes = self
             .rules(instance)
-            .map(|rules| rules.probes())
+            .map(|rules| rules.probes(&|_| true))
             .unwrap_or_default();
         (0..probes.len()).filter(|number| probes[*number]).collect()
+    }
+
+    /// Whether [`Self::probes`] would hold `rule`, at a part of the cost.
+    pub fn hinges_on(&self, instance: &Instance, rule: usize) -> bool {
+        self.rules(instance)
+            .is_some_and(|rules| rules.probes(&|number| number == rule).get(rule) == Some(&true))
     }
 
     pub fn work(&self, instance: &Instance) -> Option<Work> {

@@ -1,6 +1,6 @@
 //! The monkey's rules, each of which can be changed.
 
-use super::{Fields, Rules, Searched, Work, search};
+use super::{Asked, Fields, Rules, Searched, Work, search};
 use crate::format::generate::mask::{JUMPS, Mask, Move, Place, STEPS};
 
 /// Changed rules show as well on small boards, where they are cheap to try.
@@ -104,7 +104,7 @@ impl Rules for Monkey {
         }
     }
 
-    fn probes(&self) -> Vec<bool> {
+    fn probes(&self, is_asked: Asked<'_>) -> Vec<bool> {
         if self.board.walls.iter().filter(|is_wall| !**is_wall).count() * (self.jumps + 1)
             > MAX_STATES
         {
@@ -127,7 +127,10 @@ impl Rules for Monkey {
             .chain(forgetful)
             .chain(others);
         changes
-            .map(|change| answer.is_some() && self.search(change).goal != answer)
+            .enumerate()
+            .map(|(number, change)| {
+                is_asked(number) && answer.is_some() && self.search(change).goal != answer
+            })
             .collect()
     }
 }

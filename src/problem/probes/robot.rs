@@ -1,6 +1,6 @@
 //! The robot's rules, each of which can be changed.
 
-use super::{Fields, Rules, Searched, Work, search};
+use super::{Asked, Fields, Rules, Searched, Work, search};
 use crate::format::generate::mask::{Mask, Place, STEPS};
 
 /// A cell, and an index into [`STEPS`], which runs clockwise.
@@ -131,7 +131,7 @@ impl Rules for Robot {
         self.search(Change::None).work
     }
 
-    fn probes(&self) -> Vec<bool> {
+    fn probes(&self, is_asked: Asked<'_>) -> Vec<bool> {
         let goes =
             (0..4).flat_map(|facing| (1..=3).map(move |far| Change::WithoutGo { facing, far }));
         let turns = (0..4)
@@ -153,8 +153,12 @@ impl Rules for Robot {
             .chain(turns)
             .chain(forgetful)
             .chain(others)
-            .map(|change| self.search(change).goal != answer)
+            .enumerate()
+            .map(|(number, change)| is_asked(number) && self.search(change).goal != answer)
             .collect();
+        if (0..probes.len()).any(is_asked) && !is_asked(probes.len()) {
+            return probes;
+        }
         // The first arrival on the goal cell needs no turn, one or two; and it may not be the best arrival.
         let spare = answer
             .zip(self.search(Change::IgnoresGoalFacing).goal)

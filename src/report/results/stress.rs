@@ -338,9 +338,14 @@ fn measure(format: Option<&Format>, input: &Blob) -> Result<String> {
     Ok(
         match format.and_then(|format| Some(format.size(&format.read(&content).ok()?))) {
             Some(Size {
-                cells: 0, elements, ..
-            }) => format!("{} ({bytes})", counted(elements, "value")),
-            Some(Size { cells, .. }) => format!("{} ({bytes})", counted(cells, "cell")),
+                cells: cells @ 1.., ..
+            }) => format!("{} ({bytes})", counted(cells, "cell")),
+            Some(_) => {
+                let words = content
+                    .split(u8::is_ascii_whitespace)
+                    .filter(|word| !word.is_empty());
+                format!("{} ({bytes})", counted(words.count(), "value"))
+            }
             None => bytes,
         },
     )

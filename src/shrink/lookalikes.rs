@@ -1,0 +1,68 @@
+//! Smaller inputs that put the same rules of a built-in problem to the test as the best one.
+//!
+//! A mistake about a rarely needed rule, such as one of the eight jumps, shows on too few small inputs
+//! for blind drawing to meet one. Asking in process whether a rule still matters costs a hundredth of a
+//! run, so a walk that keeps it mattering can go much further than the solution could follow.
+
+use rayon::prelude::*;
+
+use super::cuts::jostled;
+use super::shrinker::Shrinker;
+use crate::format::Instance;
+use crate::format::dice::Dice;
+
+/// Below this the pool holds most inputs anyway, and above it the walks are too slow.
+const CELLS: std::ops::RangeInclusive<usize> = 13..=200;
+/// How many walks each rule gets.
+const WALKS: usize = 4;
+/// A walk ends after this many steps that bring it no smaller.
+const PATIENCE: usize = 1500;
+/// How many of the shapes that a walk went through are kept, from its end.
+const KEPT: usize = 3;
+
+impl Shrinker<'_> {
+    /// The smallest first.
+    pub fn lookalikes(&self) -> Vec<Instance> {
+        if !CELLS.contains(&self.size.cells) {
+            return Vec::new();
+        }
+        let rules = self.trials.judge.problem.probes(&self.instance);
+        let mut found: Vec<_> = (0..rules.len() * WALKS)
+            .into_par_iter()
+            .flat_map_iter(|number| self.walk(rules[number / WALKS], number))
+            .collect();
+        found.sort_by_cached_key(|instance| self.format.size(instance));
+        found
+    }
+
+    fn walk(&self, rule: usize, number: usize) -> impl Iterator<Item = Instance> + use<> {
+        let (format, problem) = (self.format, &self.trials.judge.problem);
+        let dice = &mut Dice::new(self.size.cells as u64, number as u64);
+        let fields: Vec<_> = format.plain_fields().collect();
+        let (mut here, mut shape) = (self.instance.clone(), self.size.shape());
+        let (mut smaller, mut idle) = (Vec::new(), 0);
+        // One that has come this far down is about a rule that most inputs need.
+        while idle < PATIENCE && shape.0 >= *CELLS.start() {
+            idle += 1;
+            let next = if dice.percent(30) {
+                jostled(format, &here, dice)
+            } else {
+                let mut next = here.clone();
+                for _ in 0..dice.between(1, 3) {
+                    format.nudge(&mut next, dice.pick(&fields), dice);
+                }
+                Some(next)
+            };
+            let next = next.filter(|next| problem.hinges_on(next, rule));
+            let Some(next) = next.and_then(|next| format.read(&format.render(&next)).ok()) else {
+                continue;
+            };
+            if format.size(&next).shape() < shape {
+                (shape, idle) = (format.size(&next).shape(), 0);
+                smaller.push(next.clone());
+            }
+            here = next;
+        }
+        smaller.into_iter().rev().take(KEPT)
+    }
+}
