@@ -11,6 +11,8 @@ pub enum Event<'a> {
     Stage { label: &'a str, total: Option<u64> },
     /// This many more steps of the current stage are done.
     Advance(u64),
+    /// How the current stage stands. It is only worth showing in passing.
+    Remark(&'a str),
 }
 
 #[derive(Clone)]
@@ -39,6 +41,10 @@ impl Events {
 
     pub fn stage(&self, label: &str, total: Option<u64>) {
         (self.sink)(Event::Stage { label, total });
+    }
+
+    pub fn remark(&self, text: &str) {
+        (self.sink)(Event::Remark(text));
     }
 
     pub fn advance(&self, steps: u64) {

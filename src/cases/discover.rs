@@ -43,6 +43,12 @@ pub fn discover(folder: &Path) -> Result<Vec<Case>> {
             ));
         }
     }
+    // In `in/01` and `out/01`, the answer is named like an input too.
+    let answers: HashSet<_> = found
+        .iter()
+        .filter_map(|(.., answer)| answer.clone())
+        .collect();
+    found.retain(|(_, input, _)| !answers.contains(input));
     found.sort_by(|a, b| natord::compare(stem(&a.0), stem(&b.0)).then_with(|| a.1.cmp(&b.1)));
 
     let mut uses: HashMap<&str, usize> = HashMap::new();

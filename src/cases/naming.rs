@@ -40,13 +40,13 @@ pub fn read(path: &[u8]) -> Option<Reading> {
         start => &lower[start..],
     };
     let is_data = matches!(extension, b"in" | b"txt" | b"dat" | b"input") || is_number(extension);
-    if !is_data || lower.starts_with(b"readme") {
+    if lower.starts_with(b"readme") {
         return None;
     }
 
     let mut evidence = None;
     let mut names = Vec::new();
-    if let Some((word, replacements)) = input_word(&lower) {
+    if let Some((word, replacements)) = input_word(&lower).filter(|_| is_data) {
         names.extend(
             replacements
                 .iter()
@@ -75,7 +75,11 @@ pub fn read(path: &[u8]) -> Option<Reading> {
         .iter()
         .any(|known| folder[parent.clone()].eq_ignore_ascii_case(known.as_bytes()))
     {
-        evidence = Some(Evidence::Certain);
+        evidence = Some(if is_data {
+            Evidence::Certain
+        } else {
+            Evidence::NeedsAnswer
+        });
         names.push(name.to_vec());
         for sibling in ANSWER_FOLDERS.map(|with| replaced(folder, parent.clone(), with)) {
             answers.extend(names.iter().map(|name| [&sibling[..], name].concat()));

@@ -124,7 +124,7 @@ impl Audit {
     /// A whole folder of submissions may be given: those filed as accepted are not meant to be caught.
     fn wrong(&self, judge: &Judge) -> Result<Vec<Entry>> {
         let sources: Vec<_> = self.wrong.iter().cloned().map(Source::File).collect();
-        let mut entries = regress::entries(&sources, |path| judge.toolbox().is_source(path))?;
+        let mut entries = regress::entries(&sources, judge)?;
         entries.retain(|entry| {
             entry.expectation.is_none() || entry.must_fail() || sources.contains(&entry.source)
         });

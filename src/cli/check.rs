@@ -76,9 +76,7 @@ impl Check {
                     .filter(|(_, turn)| self.shard.takes(*turn));
                 let ours: Vec<_> = ours.map(|(case, _)| case.clone()).collect();
                 let judged = |folder| {
-                    let entries = regress::entries(&[Source::File(folder)], |path| {
-                        judge.toolbox().is_source(path)
-                    })?;
+                    let entries = regress::entries(&[Source::File(folder)], &judge)?;
                     Plan {
                         entries: &entries,
                         cases: &cases,

@@ -94,6 +94,9 @@ pub fn events() -> Events {
             *bar() = Some(progress(label, total));
         }
         Event::Stage { label, .. } => status(label),
+        Event::Remark(text) => bar()
+            .iter()
+            .for_each(|bar| bar.set_prefix(escape_line(text))),
         Event::Advance(steps) => bar().iter().for_each(|bar| bar.inc(steps)),
     })
 }
@@ -104,7 +107,10 @@ fn progress(label: &str, total: Option<u64>) -> ProgressBar {
             ProgressBar::new(total),
             "{msg} [{bar:30}] {percent}% {elapsed}",
         ),
-        None => (ProgressBar::new_spinner(), "{msg} {spinner} {elapsed}"),
+        None => (
+            ProgressBar::new_spinner(),
+            "{msg} {spinner} {elapsed} {prefix}",
+        ),
     };
     bar.set_style(
         ProgressStyle::with_template(template)

@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 use super::flags::{JuryFlags, ProblemFlag, RunFlags, SolutionFlags, report_path};
 use super::{Status, console};
 use crate::base::{Result, files, interrupt};
-use crate::judge::Solution;
+use crate::judge::{Judge, Solution};
 use crate::problem::{Origin, Problem};
 use crate::program::Source;
+use crate::regress;
 use crate::report::results::stress::{Findings, Outcome};
 use crate::stress::{Hit, Search};
 use crate::trials::Trials;
@@ -64,6 +65,12 @@ impl Hunt {
         Ok(problem)
     }
 
+    /// The solutions that were named, and those in the folders that were.
+    pub fn sources(&self, judge: &Judge) -> Result<Vec<Source>> {
+        let entries = regress::entries(&self.solutions.sources(), judge)?;
+        Ok(entries.into_iter().map(|entry| entry.source).collect())
+    }
+
     /// Shrinks, saves and prints each solution's hit.
     pub fn settle(
         &self,
@@ -73,7 +80,7 @@ impl Hunt {
         (seed, shrinks): (u64, bool),
         ledger: &mut Ledger,
     ) -> Result<()> {
-        let (problem, sources) = (&trials.judge.problem, self.solutions.sources());
+        let (problem, sources) = (&trials.judge.problem, self.sources(trials.judge)?);
         let folder = problem.case_folder(self.cases.as_deref());
         let mut outcomes = Vec::new();
         for (number, (solution, hit)) in hits.into_iter().enumerate() {

@@ -65,7 +65,7 @@ impl Generate {
         self.running.parallel(|| {
             let judge = self.running.judge(problem)?;
             let named: Vec<_> = self.kill.iter().cloned().map(Source::File).collect();
-            let sources: Vec<_> = regress::entries(&named, |path| judge.toolbox().is_source(path))?
+            let sources: Vec<_> = regress::entries(&named, &judge)?
                 .into_iter()
                 .map(|entry| entry.source)
                 .collect();

@@ -25,8 +25,7 @@ pub struct Shrink {
 
 impl Shrink {
     pub fn run(&self) -> Result<Status> {
-        let sources = self.hunt.solutions.sources();
-        if sources.is_empty() {
+        if self.hunt.solutions.sources().is_empty() {
             return Err(Error::Input(
                 "which solution? Name a source file, an executable or a --command".into(),
             ));
@@ -36,7 +35,10 @@ impl Shrink {
         let mut ledger = Ledger::default();
         self.hunt.running.parallel(|| {
             let judge = self.hunt.running.judge(problem)?;
-            let (trials, solutions) = (Trials::new(&judge), judge.convene(&sources)?);
+            let (trials, solutions) = (
+                Trials::new(&judge),
+                judge.convene(&self.hunt.sources(&judge)?)?,
+            );
             let mut hits = Vec::new();
             for solution in &solutions {
                 hits.push((

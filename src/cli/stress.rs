@@ -10,7 +10,7 @@ use super::findings::{Hunt, Ledger};
 use super::flags::ProblemFlag;
 use super::{Status, watch};
 use crate::base::{Context, Error, Result, Shard, units};
-use crate::cases::Content;
+use crate::cases::{Case, Content};
 use crate::judge::{Judge, Solution};
 use crate::problem::{Builtin, Problem};
 use crate::stress::{self, Plan};
@@ -83,14 +83,25 @@ impl Stress {
                 if problem.format.is_none() && problem.generator.is_none() {
                     return Err(Trials::nothing_generates());
                 }
-                let mut saved = problem.cases(self.hunt.cases.as_deref())?;
-                // One folder then holds the cases of all the problems.
-                saved.retain(|case| !is_tour || case.input.open().is_ok_and(|input| input.bytes().is_ok_and(|input| problem.format.iter().all(|format| format.read(&input).is_ok()))));
-                saved.sort_by_key(|case| !matches!(&case.input, Content::File(path) if Some(path) == last_failure.as_ref()));
+                let saved = self.saved(&problem, is_tour, last_failure.as_ref())?;
                 let judge = self.hunt.running.judge(problem)?;
                 let (trials, solutions) = self.contestants(&judge)?;
-                let search = stress::search(&trials, &solutions, Plan { saved: &saved, seed, count: self.count, time, shard: self.shard.unwrap_or(Shard::WHOLE) })?;
-                self.hunt.settle(&trials, solutions.iter().zip(search.hits.clone()).collect(), Some(&search), (seed, !self.no_shrink), &mut ledger)?;
+                let plan = Plan {
+                    saved: &saved,
+                    seed,
+                    count: self.count,
+                    time,
+                    shard: self.shard.unwrap_or(Shard::WHOLE),
+                };
+                let search = stress::search(&trials, &solutions, plan)?;
+                let hits = solutions.iter().zip(search.hits.clone()).collect();
+                self.hunt.settle(
+                    &trials,
+                    hits,
+                    Some(&search),
+                    (seed, !self.no_shrink),
+                    &mut ledger,
+                )?;
             }
             Ok(())
         })?;
@@ -98,9 +109,32 @@ impl Stress {
         self.hunt.close(&ledger, seed)
     }
 
+    /// The cases to replay, with the one at `first` before the others.
+    fn saved(
+        &self,
+        problem: &Problem,
+        is_tour: bool,
+        first: Option<&PathBuf>,
+    ) -> Result<Vec<Case>> {
+        let mut saved = problem.cases(self.hunt.cases.as_deref())?;
+        // One folder then holds the cases of all the problems.
+        if is_tour {
+            let fits = |case: &Case| -> Result<bool> {
+                Ok(problem
+                    .described()?
+                    .read(&case.input.open()?.bytes()?)
+                    .is_ok())
+            };
+            saved.retain(|case| fits(case).unwrap_or(false));
+        }
+        saved
+            .sort_by_key(|case| !matches!(&case.input, Content::File(path) if Some(path) == first));
+        Ok(saved)
+    }
+
     /// The solutions that were named, or else the problem's own fast one.
     fn contestants<'j>(&self, judge: &'j Judge) -> Result<(Trials<'j>, Vec<Solution>)> {
-        let (problem, sources) = (&judge.problem, self.hunt.solutions.sources());
+        let (problem, sources) = (&judge.problem, self.hunt.sources(judge)?);
         if !sources.is_empty() {
             return Ok((Trials::new(judge), judge.convene(&sources)?));
         }

@@ -94,9 +94,7 @@ impl Test {
         running.parallel(|| {
             let judge = running.judge(self.problem()?)?;
             let cases = self.cases(&judge.problem)?;
-            let entries = regress::entries(&self.solutions.sources(), |path| {
-                judge.toolbox().is_source(path)
-            })?;
+            let entries = regress::entries(&self.solutions.sources(), &judge)?;
             let judged = |cases: &[Case], shard| {
                 Plan {
                     entries: &entries,

@@ -139,6 +139,8 @@ fn uncaught_error(stderr: &[u8]) -> Option<String> {
         ": syntax error",
         ": can't open file ",
         ": cannot open ",
+        ": error: unrecognized arguments",
+        ": error: the following arguments are required",
     ];
     python
         .and_then(|_| text.trim_end().lines().next_back())

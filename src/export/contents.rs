@@ -332,12 +332,6 @@ fn groups(problem: &Problem, tests: &[Test], package: &mut Package) -> Result<Ve
     let mut groups = Vec::new();
     for (index, group) in problem.groups.iter().enumerate() {
         let tests = those(&|test| test.fits[index]);
-        if tests.is_empty() {
-            return Err(Error::Input(format!(
-                "no case is in the group `{}`, so its points would be free; `disprove gen` writes cases for every group",
-                group.name
-            )));
-        }
         groups.push(Subtask {
             name: group.name.clone(),
             points: group.points,

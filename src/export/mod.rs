@@ -13,7 +13,7 @@ use std::fmt;
 
 use clap::ValueEnum;
 
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::cases::Case;
 use crate::judge::Judge;
 use contents::Contents;
@@ -78,6 +78,16 @@ pub fn export(
 ) -> Result<Export> {
     let mut package = Package::default();
     let mut contents = Contents::gather(judge, cases, &mut package)?;
+    if let Some(group) = contents
+        .groups
+        .iter()
+        .find(|group| group.tests.is_empty() && target != Target::Zip)
+    {
+        return Err(Error::Input(format!(
+            "no case is in the group `{}`, so its points would be free; `disprove gen` writes cases for every group",
+            group.name
+        )));
+    }
     if options.pass_fail {
         contents.is_scored = false;
     }

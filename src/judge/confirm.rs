@@ -17,6 +17,11 @@ pub struct Confirmed {
     pub is_erratic: bool,
 }
 
+/// Which passing cases run cold as well: a few early ones of each size, and then ever fewer.
+pub fn is_sampled(nth: u64) -> bool {
+    matches!(nth, 2 | 20 | 40 | 256) || nth % 2048 == 1024
+}
+
 impl Judge {
     /// Judges warm where that is possible. A failure, and with `sample` any run, is settled by a cold run.
     pub fn screen(
@@ -79,10 +84,7 @@ impl Judge {
         if is_erratic {
             self.events.notice(format!("{name} is non-deterministic: runs on one input differ. Look for uninitialised memory, an index out of bounds, or randomness"));
         } else if let Some(program) = solution.program() {
-            program.stay_cold();
-            self.events.notice(format!(
-                "{name} behaves differently when started warm, so it runs cold from here on"
-            ));
+            program.stay_cold(&name);
         }
         Ok(Confirmed {
             judgement: cold,

@@ -12,7 +12,7 @@ use crate::compare::Rule;
 use crate::format::{Flaw, Instance};
 use crate::problem::{Invocation, Problem};
 use crate::process::Ending;
-use crate::program::{Start, Toolbox};
+use crate::program::{Role, Start, Toolbox, is_slip};
 
 pub struct Jury {
     /// Trusted, and maybe slow. A built-in's naive solver.
@@ -42,21 +42,21 @@ pub struct Admitted {
 
 impl Jury {
     pub(super) fn new(problem: &Problem, toolbox: &Arc<Toolbox>) -> Self {
-        let hire = |office, invocation: &Option<Invocation>| {
+        let hire = |office, role, invocation: &Option<Invocation>| {
             invocation
                 .as_ref()
-                .map(|invocation| Official::program(office, invocation, toolbox))
+                .map(|invocation| Official::program(office, role, invocation, toolbox))
         };
         // A reference that the user names replaces both of a built-in's solvers.
         let builtin = problem.builtin().filter(|_| problem.reference.is_none());
         Self {
-            reference: hire("reference", &problem.reference)
+            reference: hire("reference", Role::Solver, &problem.reference)
                 .or(builtin.map(|builtin| Official::function("the naive solver", builtin.naive()))),
-            model: hire("model", &problem.model)
+            model: hire("model", Role::Solver, &problem.model)
                 .or(builtin.map(|builtin| Official::function("the fast solver", builtin.fast()))),
-            generator: hire("generator", &problem.generator),
-            validator: hire("validator", &problem.validator),
-            checker: hire("checker", &problem.checker),
+            generator: hire("generator", Role::Helper, &problem.generator),
+            validator: hire("validator", Role::Helper, &problem.validator),
+            checker: hire("checker", Role::Helper, &problem.checker),
         }
     }
 
@@ -98,7 +98,7 @@ impl Jury {
         match run.ending {
             Ending::Exited(0 | 42) => Ok(None),
             // A failed `assert` is how many validators object.
-            Ending::Exited(_) | Ending::Signalled(libc::SIGABRT) => {
+            Ending::Exited(_) | Ending::Signalled(libc::SIGABRT) if !is_slip(&run.stderr) => {
                 let stdout = run.stdout.head(1 << 10)?;
                 let said = [run.stderr.as_slice(), &stdout]
                     .into_iter()

@@ -1,6 +1,7 @@
 //! The one place where a verdict is decided, and the jury's programs that it rests on.
 
 mod confirm;
+mod fault;
 mod floor;
 mod jury;
 mod official;
@@ -9,7 +10,6 @@ mod verdict;
 
 use std::ffi::OsString;
 use std::sync::Arc;
-use std::thread;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -19,9 +19,9 @@ use crate::base::text::escape_line;
 use crate::base::{Blob, Context, Error, Events, Result, interrupt};
 use crate::compare::Ruling;
 use crate::problem::{Function, Problem};
-use crate::process::{Ending, Limits, Resource, Run, Usage};
+use crate::process::{Limits, MAX_STACK, Usage, stack_ceiling};
 use crate::program::{self, Built, Call, Program, Role, Source, Start, Toolbox};
-pub use confirm::Confirmed;
+pub use confirm::{Confirmed, is_sampled};
 pub use jury::{Invalid, Jury};
 pub use official::{Official, Reply};
 use solution::Engine;
@@ -102,6 +102,9 @@ impl Judge {
             self.settings.time_limit.unwrap_or(time),
             self.settings.memory_limit.unwrap_or(memory),
         );
+        if let Some(most) = stack_ceiling().filter(|most| *most < usual.memory.min(MAX_STACK)) {
+            self.events.notice(format!("`ulimit -Hs` holds the stack to {most}, so deep recursion that a judge allows may crash here"));
+        }
         Solution {
             name,
             limits: Limits {
@@ -125,7 +128,7 @@ impl Judge {
         let run = match &solution.engine {
             Engine::Program(program) => {
                 let input = &self.input_for(program, input)?;
-                timed(
+                floor::timed(
                     program,
                     Call {
                         input,
@@ -153,15 +156,22 @@ impl Judge {
         };
         // Ctrl-C may have reached the program too, and its death is then no verdict.
         interrupt::check()?;
-        let (verdict, detail) = match fault(solution, &run) {
+        let (verdict, detail) = match fault::of(solution, &run) {
             Some(fault) => fault,
             None => match answer {
                 Some(answer) => {
-                    return Ok(Judgement {
-                        usage: run.usage,
-                        stderr: run.stderr,
-                        ..self.judge_output(input, answer, &run.stdout)?
-                    });
+                    let judged = self.judge_output(input, answer, &run.stdout)?;
+                    match fault::of_a_thread(solution, &run).filter(|_| judged.verdict.is_failure())
+                    {
+                        Some(fault) => fault,
+                        None => {
+                            return Ok(Judgement {
+                                usage: run.usage,
+                                stderr: run.stderr,
+                                ..judged
+                            });
+                        }
+                    }
                 }
                 None => (Verdict::Unchecked, Verdict::Unchecked.words().into()),
             },
@@ -237,73 +247,4 @@ impl Judge {
             _ => Ok(input.clone()),
         }
     }
-}
-
-/// Runs a solution so that our own load cannot cost it the time limit.
-///
-/// The first run may go half as far again as the limit, which is more than sharing a core and its
-/// caches costs. One that ends in that margin, or that may have waited for a core, is repeated alone.
-fn timed(program: &Program, call: Call<'_>) -> Result<Run> {
-    let limit = call.limits.cpu;
-    let lenient = Limits {
-        cpu: limit + limit / 2,
-        ..call.limits
-    };
-    let first = floor::shared(|| {
-        program.run(Call {
-            limits: lenient,
-            ..call
-        })
-    })?;
-    let is_doubtful = match first.ending {
-        Ending::Exceeded(Resource::Cpu) => false,
-        Ending::Exceeded(Resource::Wall) => {
-            first.usage.cpu > limit / 10
-                || thread::available_parallelism()
-                    .is_ok_and(|cores| rayon::current_num_threads() > cores.get())
-        }
-        _ => first.usage.cpu > limit,
-    };
-    if is_doubtful {
-        floor::alone(|| program.run(call))
-    } else {
-        Ok(first)
-    }
-}
-
-/// The verdict on a run that did not end well, whatever it printed.
-fn fault(solution: &Solution, run: &Run) -> Option<(Verdict, String)> {
-    let Limits {
-        cpu,
-        wall,
-        memory,
-        output,
-    } = solution.limits;
-    Some(match (run.ending, solution.program()) {
-        (Ending::Exited(0), _) => return None,
-        (Ending::Exceeded(Resource::Cpu), _) => (
-            Verdict::TimeLimit,
-            format!("used more than {cpu:?} of processor time"),
-        ),
-        (Ending::Exceeded(Resource::Wall), _) => (
-            Verdict::TimeLimit,
-            format!("still not done after {wall:?}, mostly asleep or waiting"),
-        ),
-        (Ending::Exceeded(Resource::Memory), _) => {
-            (Verdict::MemoryLimit, format!("used more than {memory}"))
-        }
-        (Ending::Exceeded(Resource::Output), _) => {
-            (Verdict::OutputLimit, format!("printed more than {output}"))
-        }
-        (Ending::Exceeded(Resource::Processes), _) => (
-            Verdict::RuntimeError,
-            "started too many processes or threads".into(),
-        ),
-        (_, Some(program)) if program.ran_out_of_memory(run) => (
-            Verdict::MemoryLimit,
-            format!("asked for more than {memory}"),
-        ),
-        (_, Some(program)) => (Verdict::RuntimeError, escape_line(program.crash_cause(run))),
-        (_, None) => (Verdict::RuntimeError, escape_line(&run.stderr)),
-    })
 }

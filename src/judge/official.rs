@@ -2,14 +2,16 @@
 
 use std::ffi::OsString;
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::{floor, solution};
+use super::{floor, is_sampled, solution};
 use crate::base::text::{escape_block, escape_line};
 use crate::base::{Blob, Error, Result, interrupt};
+use crate::compare::identical;
 use crate::problem::{Function, Invocation};
 use crate::process::{Ending, Limits, Resource, Run};
 use crate::program::{Built, Call, Program, Role, Start, Toolbox};
@@ -18,12 +20,16 @@ pub struct Official {
     /// Such as `the reference brute.py`. Escaped.
     title: String,
     engine: Engine,
+    /// How many answers were asked for warm, and how many of those a cold run has repeated.
+    warm_answers: AtomicU64,
+    agreements: AtomicU64,
 }
 
 enum Engine {
     Function(Function),
     Program {
         invocation: Invocation,
+        role: Role,
         toolbox: Arc<Toolbox>,
         built: OnceLock<Result<Program>>,
     },
@@ -44,22 +50,34 @@ impl Official {
     pub const PATIENCE: Duration = Duration::from_secs(10);
 
     pub(super) fn function(title: &str, function: Function) -> Self {
+        Self::new(title.into(), Engine::Function(function))
+    }
+
+    fn new(title: String, engine: Engine) -> Self {
         Self {
-            title: title.into(),
-            engine: Engine::Function(function),
+            title,
+            engine,
+            warm_answers: AtomicU64::new(0),
+            agreements: AtomicU64::new(0),
         }
     }
 
-    pub(super) fn program(office: &str, invocation: &Invocation, toolbox: &Arc<Toolbox>) -> Self {
+    pub(super) fn program(
+        office: &str,
+        role: Role,
+        invocation: &Invocation,
+        toolbox: &Arc<Toolbox>,
+    ) -> Self {
         let engine = Engine::Program {
             invocation: invocation.clone(),
+            role,
             toolbox: Arc::clone(toolbox),
             built: OnceLock::new(),
         };
-        Self {
-            title: format!("the {office} {}", escape_line(invocation.to_string())),
+        Self::new(
+            format!("the {office} {}", escape_line(invocation.to_string())),
             engine,
-        }
+        )
     }
 
     pub fn is_in_process(&self) -> bool {
@@ -70,13 +88,14 @@ impl Official {
     pub(super) fn built(&self) -> Result<Option<&Program>> {
         let Engine::Program {
             invocation,
+            role,
             toolbox,
             built,
         } = &self.engine
         else {
             return Ok(None);
         };
-        let build = || match toolbox.build(&invocation.source, Role::Jury, None)? {
+        let build = || match toolbox.build(&invocation.source, *role, None)? {
             Built::Ready(program) => Ok(program),
             Built::Refused(message) => Err(Error::Judge(format!(
                 "{self} does not compile:\n{}",
@@ -153,9 +172,27 @@ impl Official {
         Ok(run)
     }
 
-    /// Its output for `input`.
+    /// Its output for `input`. The first warm answers, and a sample of the rest, are repeated cold.
     pub fn answer(&self, input: &Blob, patience: Duration, start: Start) -> Result<Reply> {
-        self.reply(input, &self.own_args(), patience, start)
+        const FIRST: u64 = 3;
+        let is_warm = start == Start::Warm && self.built()?.is_some_and(Program::is_warm);
+        let reply = self.reply(input, &self.own_args(), patience, start)?;
+        let (true, Reply::Given(warm, _)) = (is_warm, &reply) else {
+            return Ok(reply);
+        };
+        let nth = self.warm_answers.fetch_add(1, Ordering::Relaxed);
+        if self.agreements.load(Ordering::Relaxed) >= FIRST && !is_sampled(nth) {
+            return Ok(reply);
+        }
+        let cold = self.reply(input, &self.own_args(), patience, Start::Cold)?;
+        match &cold {
+            Reply::Overwhelmed(_) => return Ok(reply),
+            Reply::Given(cold, _) if identical(cold, warm)? => {
+                self.agreements.fetch_add(1, Ordering::Relaxed);
+            }
+            Reply::Given(..) | Reply::Crashed(_) => self.stay_cold(),
+        }
+        Ok(cold)
     }
 
     /// As a generator: its output for `seed`, which replaces `{seed}` or else is the first argument.
@@ -222,7 +259,7 @@ impl Official {
 
     pub fn stay_cold(&self) {
         if let Ok(Some(program)) = self.built() {
-            program.stay_cold();
+            program.stay_cold(&self.title);
         }
     }
 

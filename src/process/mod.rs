@@ -36,6 +36,13 @@ pub const MAX_TASKS: u64 = 128;
 /// The JVM takes no more, and every thread reserves a stack of the same size.
 pub const MAX_STACK: ByteSize = ByteSize::gib(1);
 
+/// The hard limit on stacks that we inherited, if there is one.
+pub fn stack_ceiling() -> Option<ByteSize> {
+    rustix::process::getrlimit(rustix::process::Resource::Stack)
+        .maximum
+        .map(ByteSize)
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limits {
     pub cpu: Duration,

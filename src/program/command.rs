@@ -62,10 +62,14 @@ pub fn access(words: &[String], here: &Path, languages: &Languages) -> Result<Ac
     }
     paths.sort();
     paths.dedup();
+    // As in `python3 solution`.
+    let is_script = |path: &Path| {
+        path.extension().is_none() && words.get(1).is_some_and(|word| here.join(word) == path)
+    };
     for path in paths {
         if path.is_dir() {
             access.read.extend(classes(&path));
-        } else if path.is_file() && is_program(&path) {
+        } else if path.is_file() && (is_program(&path) || is_script(&path)) {
             if let (Some(language), Ok(text)) = (languages.of(&path), unit::read(&path)) {
                 let code = language
                     .syntax

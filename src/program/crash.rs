@@ -110,6 +110,23 @@ pub fn is_out_of_memory(stderr: &[u8]) -> bool {
     REFUSALS.is_match(&String::from_utf8_lossy(stderr))
 }
 
+/// Whether a thread died of an uncaught exception, after which Java and Python still exit with 0.
+pub fn lost_a_thread(stderr: &[u8]) -> bool {
+    stderr
+        .split(|byte| *byte == b'\n')
+        .any(|line| line.starts_with(b"Exception in thread "))
+}
+
+/// Whether an exception is of a kind that the program's text causes, whatever its input.
+pub fn is_slip(stderr: &[u8]) -> bool {
+    static SLIPS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?m)^(?:(?:Name|UnboundLocal|Import|ModuleNotFound|Attribute|Reference|Syntax)Error\b|Error: C(?:ould not find or load main class|annot find module))",
+        )
+    });
+    SLIPS.is_match(&String::from_utf8_lossy(stderr))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

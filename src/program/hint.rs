@@ -78,6 +78,16 @@ pub fn advice(source: &Path, openings: &[Opening], supplied: Option<&str>) -> Op
     }))
 }
 
+pub fn void_main(source: &Path, code: &str) -> Option<String> {
+    let line = 1 + code[..pattern(r"\bvoid\s+main\s*\(").find(code)?.start()]
+        .matches('\n')
+        .count();
+    Some(escape_line(format!(
+        "{}:{line} has `void main`, which leaves the exit code to chance: make it `int main`",
+        source.display()
+    )))
+}
+
 impl Opening {
     pub fn is_of(&self, name: &str) -> bool {
         self.file.trim_start_matches("./") == name.trim_start_matches("./")

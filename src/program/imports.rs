@@ -18,6 +18,27 @@ const HEADERS: [&str; 13] = [
     "h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tcc", "c", "cc", "cpp", "cxx",
 ];
 
+const PYTHON_MODULES: &str = "abc argparse array ast asyncio atexit base64 bdb binascii bisect builtins bz2 cProfile calendar \
+    cmath cmd code codecs codeop collections colorsys compileall concurrent configparser contextlib \
+    contextvars copy copyreg csv ctypes curses dataclasses datetime dbm decimal difflib dis doctest \
+    email encodings ensurepip enum errno faulthandler fcntl filecmp fileinput fnmatch fractions ftplib \
+    functools gc genericpath getopt getpass gettext glob graphlib grp gzip hashlib heapq hmac html http \
+    imaplib importlib inspect io ipaddress itertools json keyword linecache locale logging lzma mailbox \
+    marshal math mimetypes mmap modulefinder multiprocessing netrc ntpath numbers opcode operator \
+    optparse os pathlib pdb pickle pickletools pkgutil platform plistlib poplib posix posixpath pprint \
+    profile pstats pty pwd py_compile pyclbr pydoc pyexpat queue quopri random re readline reprlib \
+    resource rlcompleter runpy sched secrets select selectors shelve shlex shutil signal site smtplib \
+    socket socketserver sqlite3 sre_compile sre_constants sre_parse ssl stat statistics string \
+    stringprep struct subprocess symtable sys sysconfig syslog tabnanny tarfile tempfile termios \
+    textwrap threading time timeit tkinter token tokenize tomllib trace traceback tracemalloc tty turtle \
+    types typing unicodedata unittest urllib uuid venv warnings wave weakref webbrowser wsgiref xml \
+    xmlrpc zipapp zipfile zipimport zlib zoneinfo";
+
+/// A judge has one file, so there such a name always means the standard library's module.
+pub fn is_python_module(name: &str) -> bool {
+    PYTHON_MODULES.split(' ').any(|module| module == name)
+}
+
 /// By absolute path. `code` is the text of `entry` without comments. Unless `is_trusted`, only
 /// source files that are named by a relative path are found.
 pub fn local(
@@ -125,6 +146,10 @@ fn python_files(code: &str) -> Vec<String> {
         let part = |at| found.get(at).map_or("", |part| part.as_str());
         for item in part(3).trim_matches(['(', ')']).split(',') {
             let item = item.split_whitespace().next().unwrap_or("");
+            let module = if part(2).is_empty() { item } else { part(2) };
+            if part(1).is_empty() && module.split('.').next().is_some_and(is_python_module) {
+                continue;
+            }
             let mut path = "../".repeat(part(1).len().saturating_sub(1));
             for step in part(2)
                 .split('.')

@@ -1,6 +1,7 @@
 //! Turning a source file, an executable or a command into something that can be run.
 
 mod adapter;
+mod attempts;
 mod cache;
 mod command;
 mod compile;
@@ -26,6 +27,7 @@ use std::path::PathBuf;
 use crate::base::Blob;
 use crate::process::Limits;
 
+pub use crash::{is_slip, lost_a_thread};
 pub use ready::Program;
 pub use signature::{Parameter, Scalar, Signature, Type};
 pub use toolbox::Toolbox;
@@ -53,8 +55,11 @@ impl fmt::Display for Source {
 pub enum Role {
     /// Confined, and subject to `--sanitize` and `--input-file`.
     Solution,
-    /// The user's own reference, model, generator, validator or checker: limited, but not confined.
-    Jury,
+    /// The user's own reference or model: limited, but not confined. It runs in an empty folder, where
+    /// a line left over from local testing finds no `input.txt` to read and no `output.txt` to spoil.
+    Solver,
+    /// The user's own generator, validator or checker: likewise, but run in the current folder.
+    Helper,
 }
 
 #[derive(Debug, Clone, Default)]

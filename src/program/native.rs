@@ -82,6 +82,7 @@ pub fn is_linkers_fault(refusal: &Refusal) -> bool {
         "-static",
         "--wrap",
         "__real_main",
+        "__wrap_main",
         "relocation",
         "multiple definition",
         "unable to find library",

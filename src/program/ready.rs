@@ -10,7 +10,9 @@ use bytesize::{ByteSize, KIB, MIB};
 use super::language::{Allowance, Template, Values};
 use super::{Call, Start, crash, native};
 use crate::base::{Events, Result, interrupt};
-use crate::process::{Ending, Job, Launch, Limits, MAX_STACK, Resource, Run, Runner, Servers};
+use crate::process::{
+    Ending, Job, Launch, Limits, MAX_STACK, Resource, Run, Runner, Servers, stack_ceiling,
+};
 
 /// After this many warm runs in a row have come to nothing, the rest are cold.
 const MAX_MISHAPS: u32 = 3;
@@ -28,6 +30,8 @@ pub(super) struct Recipe {
     pub time: Allowance,
     pub memory: Allowance,
     pub is_sanitized: bool,
+    /// Whether `--sanitize` would apply to it.
+    pub can_sanitize: bool,
     pub is_adapted: bool,
     pub hint: Option<String>,
     /// The folder of the copied sources, which crashes quote and users do not know.
@@ -57,7 +61,8 @@ impl Recipe {
         // The runtimes refuse to start with less, and are then stopped by what they really use.
         let memory = (limits.memory.0 / MIB).max(16);
         // A little less than the real stack, so that a runtime sees an overflow coming.
-        let stack = limits.memory.clamp(ByteSize::mib(2), MAX_STACK).0 / KIB - 512;
+        let stack = limits.memory.min(stack_ceiling().unwrap_or(MAX_STACK));
+        let stack = stack.clamp(ByteSize::mib(2), MAX_STACK).0 / KIB - 512;
         let values = (self.values.clone())
             .with("memory_mib", memory.to_string())
             .with("quarter_mib", (memory / 4).min(256).to_string())
@@ -182,8 +187,11 @@ impl Program {
         self.0.recipe.warmth.is_some() && self.0.mishaps.load(Ordering::Relaxed) < MAX_MISHAPS
     }
 
-    /// Makes every later run cold.
-    pub fn stay_cold(&self) {
+    /// Makes every later run cold, because a warm one differed, and says so. `title` is escaped.
+    pub fn stay_cold(&self, title: &str) {
+        self.0.events.notice(format!(
+            "{title} behaves differently when started warm, so it runs cold from here on"
+        ));
         self.0.mishaps.store(MAX_MISHAPS, Ordering::Relaxed);
         self.0.servers.clear();
     }
@@ -210,7 +218,14 @@ impl Program {
 
     /// Why a run that crashed or exited with an error did so, in words.
     pub fn crash_cause(&self, run: &Run) -> String {
-        crash::cause(run.ending, &run.stderr)
+        let (recipe, cause) = (&self.0.recipe, crash::cause(run.ending, &run.stderr));
+        if run.ending == Ending::Signalled(libc::SIGSEGV)
+            && recipe.can_sanitize
+            && !recipe.is_sanitized
+        {
+            return format!("{cause}; --sanitize finds the line");
+        }
+        cause
     }
 
     /// Whether a run that crashed did so because its runtime refused it more memory.

@@ -10,13 +10,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::cache::Cache;
 use super::compile::{Compiler, PROGRAM, Refusal};
 use super::language::{Language, Languages, Template, Values};
-use super::native::{self, Linking};
+use super::native;
 use super::precompiled::Precompiler;
 use super::ready::{Recipe, Warmth};
 use super::syntax::Syntax;
 use super::tool::{self, Tool};
 use super::unit::Unit;
-use super::{Built, Options, Program, Role, Signature, Source, command, hint, servers};
+use super::{Built, Options, Program, Role, Signature, Source, attempts, command, hint, servers};
 use crate::base::{Context, Error, Events, Result};
 use crate::process::{Access, Launch, Runner, WARM_STARTS};
 
@@ -119,7 +119,8 @@ impl Toolbox {
         let mut launch = Launch::default();
         match role {
             Role::Solution => launch.input_file.clone_from(&self.options.input_file),
-            Role::Jury => launch.folder = Some(here()?),
+            Role::Solver => {}
+            Role::Helper => launch.folder = Some(here()?),
         }
         if self.confines(role) {
             launch.env.push(tool::search_path(tool));
@@ -218,12 +219,13 @@ impl Toolbox {
             cache: self.cache()?,
             runner: Arc::clone(&self.runner),
         };
-        let is_sanitized =
-            self.options.sanitize && role == Role::Solution && language.syntax.is_c();
-        let (folder, can_serve) = match self.compile(&compiler, &unit, is_sanitized)? {
-            Ok(build) => build,
-            Err(refusal) => return Ok(Err(refusal)),
-        };
+        let can_sanitize = role == Role::Solution && language.syntax.is_c();
+        let is_sanitized = self.options.sanitize && can_sanitize;
+        let (folder, can_serve) =
+            match attempts::compile(&compiler, &self.precompiler, &unit, is_sanitized)? {
+                Ok(build) => build,
+                Err(refusal) => return Ok(Err(refusal)),
+            };
 
         let runtime = language.run.tool().and(compiler.tools.last());
         let read = language
@@ -269,10 +271,13 @@ impl Toolbox {
         let openings = hint::openings(&unit.code);
         let supplied = self.options.input_file.as_deref();
         let hint = hint::advice(path, &openings, supplied);
-        if role == Role::Jury {
+        if role != Role::Solution {
             if supplied.is_some_and(|name| openings.iter().any(|it| it.is_of(name))) {
                 (launch.folder, launch.input_file) = (None, supplied.map(Into::into));
-            } else if let Some(hint) = hint.as_ref().filter(|_| openings[0].is_redirection) {
+            } else if let Some(hint) = hint
+                .as_ref()
+                .filter(|_| openings.iter().any(|it| it.is_redirection))
+            {
                 // It would give the same answer to every input, and solutions would get the blame.
                 self.events.notice(hint);
             }
@@ -300,87 +305,15 @@ impl Toolbox {
             time: language.time,
             memory: language.memory,
             is_sanitized,
+            can_sanitize,
             is_adapted: unit.is_adapted,
-            hint,
+            hint: hint
+                .or_else(|| hint::void_main(path, &unit.code).filter(|_| language.syntax.is_c())),
             copies: Some(format!(
                 "{}/",
                 crate::base::files::parent(&folder.join(&unit.entry)).display()
             )),
         }))
-    }
-
-    /// Tries each standard and each way to link. Gives the build, and whether it holds a fork server.
-    fn compile(
-        &self,
-        compiler: &Compiler,
-        unit: &Unit,
-        is_sanitized: bool,
-    ) -> Result<Result<(PathBuf, bool), Refusal>> {
-        let language = &compiler.language;
-        let mut base = compiler.clone();
-        if is_sanitized {
-            base = base.with(native::SANITIZERS);
-        }
-        let mut linkings = match language.syntax.is_c() && !is_sanitized {
-            true => native::linkings(&base)?,
-            false => vec![Linking {
-                compiler: base.clone(),
-                can_serve: false,
-            }],
-        };
-        let keys: Vec<_> = linkings
-            .iter()
-            .map(|linking| linking.compiler.key(unit))
-            .collect();
-        for (key, linking) in keys.iter().zip(&linkings) {
-            if let Some(folder) = compiler.cache.find(key) {
-                return Ok(Ok((folder, linking.can_serve)));
-            }
-        }
-
-        // These change how files are found and not what they say, so they are no part of the key.
-        let mut search = Vec::new();
-        if language.syntax.is_c() && unit.files.len() > 1 {
-            search.extend(["-idirafter".into(), ".".into()]);
-        }
-        if language.syntax == Syntax::Cpp
-            && let Some(folder) = self.precompiler.folder(&base, unit)
-        {
-            search.extend(["-I".into(), folder]);
-        }
-        let mut refusals = Vec::new();
-        for standard in [&compiler.standard]
-            .into_iter()
-            .chain(language.standards.iter().skip(1))
-        {
-            let mut last = None;
-            for (key, linking) in keys.iter().zip(&mut linkings) {
-                linking.compiler.standard.clone_from(standard);
-                match linking.compiler.with(&search).build_as(key, unit)? {
-                    Ok(folder) => return Ok(Ok((folder, linking.can_serve))),
-                    Err(refusal) => last = Some(refusal),
-                }
-                if !last.as_ref().is_some_and(native::is_linkers_fault) {
-                    break;
-                }
-            }
-            refusals.extend(last);
-            if refusals.iter().any(|refusal| refusal.is_final) {
-                break;
-            }
-        }
-        // The standard that it was written in is the one that finds the least wrong with it.
-        let errors = |refusal: &Refusal| match refusal
-            .message
-            .contains("unrecognized command-line option")
-        {
-            true => usize::MAX,
-            false => refusal.message.matches("error").count(),
-        };
-        Ok(Err(refusals
-            .into_iter()
-            .min_by_key(errors)
-            .expect("one attempt at least")))
     }
 }
 

@@ -54,8 +54,8 @@ impl Unit {
         } else {
             text::without_bom(&saved).into_owned()
         };
-        let is_unchanged = content == saved;
         let entry = folder.join(name);
+        let is_unchanged = content == saved && entry == original;
         all.insert(entry.clone(), content);
 
         let holds_all = |top: &&Path| all.keys().all(|path| path.starts_with(top));
@@ -143,5 +143,10 @@ fn file_name(path: &Path, language: &Language) -> String {
     } else {
         ""
     };
-    format!("{guard}{stem}.{extension}")
+    // It would import itself in place of the module that it is named for.
+    let is_shadow = language.syntax == Syntax::Python && imports::is_python_module(stem);
+    format!(
+        "{guard}{stem}{}.{extension}",
+        if is_shadow { "_" } else { "" }
+    )
 }

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::base::text::{counted, escape_line};
 use crate::base::{Context, Error, Result};
+use crate::judge::Judge;
 use crate::judge::Verdict::{self, *};
 use crate::program::Source;
 
@@ -59,11 +61,19 @@ impl Expectation {
         }
     }
 
-    /// That of the innermost folder of `path` which has one.
-    fn within(path: &Path) -> Option<&'static Self> {
-        path.iter().rev().find_map(|folder| {
-            let name = folder.to_str()?.to_lowercase().replace(['-', ' '], "_");
-            EXPECTATIONS.iter().find(|known| known.folder == name)
+    /// That of the innermost folder which has one, among the `depth` folders above `file`.
+    fn above(file: &Path, depth: usize) -> Option<&'static Self> {
+        file.ancestors().skip(1).take(depth).find_map(|folder| {
+            let name = folder
+                .file_name()?
+                .to_str()?
+                .to_lowercase()
+                .replace(['-', ' '], "_");
+            // People also file right solutions by their algorithm.
+            let is_topic = name == "brute_force" && !folder.with_file_name("accepted").is_dir();
+            EXPECTATIONS
+                .iter()
+                .find(|known| known.folder == name && !is_topic)
         })
     }
 
@@ -87,30 +97,22 @@ impl Entry {
 }
 
 /// Each source once, with every folder replaced by the source files below it in natural order.
-pub fn entries(sources: &[Source], is_source: impl Fn(&Path) -> bool) -> Result<Vec<Entry>> {
+pub fn entries(sources: &[Source], judge: &Judge) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for source in sources {
         match source {
             Source::File(folder) if folder.is_dir() => {
-                let above = folder.parent().unwrap_or(folder);
-                entries.extend(sources_below(folder, &is_source)?.into_iter().map(|path| {
-                    Entry {
-                        expectation: path
-                            .strip_prefix(above)
-                            .ok()
-                            .and_then(Path::parent)
-                            .and_then(Expectation::within),
-                        source: Source::File(path),
-                    }
+                entries.extend(sources_below(folder, judge)?.into_iter().map(|path| Entry {
+                    expectation: Expectation::above(
+                        &path,
+                        path.iter().count() - folder.iter().count(),
+                    ),
+                    source: Source::File(path),
                 }));
             }
             Source::File(path) => entries.push(Entry {
                 source: source.clone(),
-                expectation: path
-                    .parent()
-                    .and_then(Path::file_name)
-                    .map(Path::new)
-                    .and_then(Expectation::within),
+                expectation: Expectation::above(path, 1),
             }),
             Source::Command(_) => entries.push(Entry {
                 source: source.clone(),
@@ -126,8 +128,17 @@ pub fn entries(sources: &[Source], is_source: impl Fn(&Path) -> bool) -> Result<
     Ok(entries)
 }
 
-fn sources_below(folder: &Path, is_source: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
+fn sources_below(folder: &Path, judge: &Judge) -> Result<Vec<PathBuf>> {
+    /// What lies beside solutions without being one.
+    const COMPANIONS: [&str; 12] = [
+        "h", "hpp", "in", "out", "ans", "md", "yaml", "toml", "json", "class", "pyc", "o",
+    ];
+    let is_source = |path: &Path| judge.toolbox().is_source(path);
+    let is_companion = |path: &Path| {
+        path.extension()
+            .is_some_and(|it| COMPANIONS.iter().any(|known| it == *known))
+    };
+    let (mut found, mut unknown) = (Vec::new(), Vec::new());
     let walk = WalkDir::new(folder)
         .min_depth(1)
         .follow_links(true)
@@ -137,6 +148,9 @@ fn sources_below(folder: &Path, is_source: impl Fn(&Path) -> bool) -> Result<Vec
         match entry {
             Ok(entry) if entry.file_type().is_file() && is_source(entry.path()) => {
                 found.push(entry.into_path())
+            }
+            Ok(entry) if entry.file_type().is_file() && !is_companion(entry.path()) => {
+                unknown.push(entry.path().display().to_string())
             }
             Err(error)
                 if error
@@ -153,6 +167,17 @@ fn sources_below(folder: &Path, is_source: impl Fn(&Path) -> bool) -> Result<Vec
             "{}: no source file of a known language in this folder",
             folder.display()
         )));
+    }
+    if !unknown.is_empty() {
+        unknown.sort();
+        let count = counted(unknown.len(), "file");
+        if unknown.len() > 5 {
+            unknown.splice(5.., ["…".into()]);
+        }
+        judge.events.notice(format!(
+            "left out {count} in no known language: {}",
+            escape_line(unknown.join(", "))
+        ));
     }
     found.sort_by(|a, b| {
         natord::compare(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b))

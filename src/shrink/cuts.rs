@@ -2,10 +2,10 @@
 
 use super::shrinker::Shrinker;
 use crate::base::Result;
+use crate::format::Instance;
 use crate::format::dice::Dice;
 use crate::format::edit::{Axis, Cut, Manner};
-use crate::format::model::{FieldId, Role};
-use crate::format::{Format, Instance};
+use crate::format::model::Role;
 
 /// On a long axis, only this many places are tried for one width of band.
 const PLACES: usize = 24;
@@ -99,34 +99,20 @@ impl Shrinker<'_> {
         };
         let format = self.format;
         let edit = |instance: &Instance, number: usize| {
-            jostled(format, instance, &mut Dice::new(round, number as u64))
+            format.jostled(instance, &mut Dice::new(round, number as u64))
         };
         Ok(self.attempt(count, edit)?.is_some())
     }
 
     /// Cuts while whole fields go to their bounds, as the fewer terms of a sum that overflows must.
     pub fn concentrate(&mut self) -> Result<()> {
-        let (format, fields) = (self.format, self.format.plain_fields().collect::<Vec<_>>());
+        let format = self.format;
         if self.size.cells > 0 || self.size.elements <= CROWD {
             return Ok(());
         }
         for round in 0.. {
             let edit = |instance: &Instance, number: usize| {
-                let dice = &mut Dice::new(round, number as u64);
-                let axis = dice.pick(
-                    Some(cuttable(format, instance))
-                        .filter(|axes| !axes.is_empty())?
-                        .as_slice(),
-                );
-                let count = ((axis.len - axis.least) >> dice.between(1, 4)).max(1);
-                let mut edited = format.cut(instance, &[cut_of(axis, count, dice)])?;
-                for field in &fields {
-                    if dice.percent(70) {
-                        let is_high = dice.percent(75);
-                        saturate(format, &mut edited, *field, is_high);
-                    }
-                }
-                format.resized(&edited, &[])
+                format.concentrated(instance, &mut Dice::new(round, number as u64))
             };
             if self.attempt(CONCENTRATIONS, edit)?.is_none() {
                 break;
@@ -135,55 +121,4 @@ impl Shrinker<'_> {
         }
         Ok(())
     }
-}
-
-/// `instance` with one or two narrow bands cut, and perhaps some values changed.
-pub fn jostled(format: &Format, instance: &Instance, dice: &mut Dice) -> Option<Instance> {
-    let axes = Some(cuttable(format, instance)).filter(|axes| !axes.is_empty())?;
-    let fields: Vec<_> = format.plain_fields().collect();
-    let narrow = |axis: Axis, dice: &mut Dice| {
-        let count = dice
-            .pick(&[1, 1, 1, 2, 2, 3, 4, 6])
-            .min(axis.len - axis.least);
-        cut_of(axis, count, dice)
-    };
-    let mut cuts = vec![narrow(dice.pick(&axes), dice)];
-    let other = dice.pick(&axes);
-    if other.place != cuts[0].place && dice.flip() {
-        cuts.push(narrow(other, dice));
-    }
-    let mut edited = format.cut(instance, &cuts)?;
-    if !fields.is_empty() {
-        for _ in 0..dice.pick(&[0, 1, 1, 2]) {
-            format.nudge(&mut edited, dice.pick(&fields), dice);
-        }
-        if dice.percent(20) {
-            saturate(format, &mut edited, dice.pick(&fields), dice.percent(75));
-        }
-    }
-    format.resized(&edited, &[])
-}
-
-fn cuttable(format: &Format, instance: &Instance) -> Vec<Axis> {
-    let mut axes = format.axes(instance);
-    axes.retain(|axis| axis.len > axis.least);
-    axes
-}
-
-fn cut_of(axis: Axis, count: usize, dice: &mut Dice) -> Cut {
-    Cut {
-        place: axis.place,
-        start: dice.between(0, axis.len - count),
-        count,
-        manner: dice.pick(&[Manner::Follow, Manner::Drop]),
-    }
-}
-
-/// Sets a field's values, or a graph's weights, to one end of their range.
-fn saturate(format: &Format, instance: &mut Instance, field: FieldId, is_high: bool) {
-    let spans = format.spans(instance, field);
-    let (span, mut atoms) = (spans[spans.len() - 1], instance.atoms(field));
-    let values = atoms.iter_mut().skip(spans.len() - 1).step_by(spans.len());
-    values.for_each(|atom| *atom = if is_high { span.high } else { span.low });
-    instance.set_atoms(field, &atoms);
 }

@@ -6,7 +6,6 @@
 
 use rayon::prelude::*;
 
-use super::cuts::jostled;
 use super::shrinker::Shrinker;
 use crate::format::Instance;
 use crate::format::dice::Dice;
@@ -45,7 +44,7 @@ impl Shrinker<'_> {
         while idle < PATIENCE && shape.0 >= *CELLS.start() {
             idle += 1;
             let next = if dice.percent(30) {
-                jostled(format, &here, dice)
+                format.jostled(&here, dice)
             } else {
                 let mut next = here.clone();
                 for _ in 0..dice.between(1, 3) {

@@ -32,6 +32,9 @@ const SEARCH_TIME: Duration = Duration::from_secs(7);
 /// Runs that the search leaves for tidying up what it finds.
 const RESERVE: usize = 60;
 
+/// Nobody needs to be told that an input of this many bytes might be smaller still.
+const READABLE: u64 = 200;
+
 /// An input on which a solution fails.
 #[derive(Debug, Clone)]
 pub struct Specimen {
@@ -52,6 +55,8 @@ pub struct Shrunk {
     /// Confirmed by a cold run.
     pub specimen: Specimen,
     pub runs: usize,
+    /// Whether the budget ended while edits on a large input were still to be tried.
+    pub is_cut_short: bool,
     pub is_erratic: bool,
 }
 
@@ -60,6 +65,7 @@ impl Shrunk {
         Self {
             specimen: original.clone(),
             runs: 0,
+            is_cut_short: false,
             is_erratic: false,
         }
     }
@@ -141,6 +147,7 @@ pub fn shrink(
             Err(error) => return Err(error),
         }
         result.runs += shrinker.runs;
+        result.is_cut_short = !shrinker.is_settled && shrinker.best.input.len() > READABLE;
         if shrinker.size == before {
             break;
         }
@@ -213,6 +220,7 @@ impl Shrinker<'_> {
             if self.size == before && combines {
                 self.combine(round)?;
             }
+            self.is_settled = self.size == before && !self.is_spent();
             if self.size == before || self.is_spent() {
                 break;
             }

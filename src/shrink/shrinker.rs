@@ -5,6 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use bytesize::ByteSize;
+
 use super::{Space, Specimen};
 use crate::base::{Blob, Result, race};
 use crate::format::edit::Size;
@@ -33,6 +35,8 @@ pub struct Shrinker<'a> {
     pub budget: Budget,
     /// Runs that one worker would have made. Others may have run a few candidates ahead.
     pub runs: usize,
+    /// Whether a whole round of local edits on the best has come to nothing.
+    pub is_settled: bool,
     /// By the solution.
     time_spent: Mutex<Duration>,
     reference_time_before: Duration,
@@ -68,6 +72,7 @@ impl<'a> Shrinker<'a> {
             instance,
             budget,
             runs: 0,
+            is_settled: false,
             time_spent: Mutex::default(),
             reference_time_before: trials.reference_time(),
             seen: HashSet::new(),
@@ -189,6 +194,11 @@ impl<'a> Shrinker<'a> {
             return Ok(None);
         };
         (self.best, self.instance, self.size) = (specimen, candidate.instance, candidate.size);
+        let bytes = ByteSize::b(self.best.input.len());
+        self.trials
+            .judge
+            .events
+            .remark(&format!("{bytes} so far, which Ctrl-C keeps"));
         Ok(Some(last as usize))
     }
 

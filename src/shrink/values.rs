@@ -1,5 +1,6 @@
 //! Passes that keep an input's shape: fewer walls, smaller numbers, earlier positions.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::shrinker::Shrinker;
@@ -53,6 +54,7 @@ impl Shrinker<'_> {
             self.clear_stretches(&values)?;
             self.round(&values)?;
             self.compress(&values)?;
+            self.rename(&values)?;
             self.lower_equals(&values)?;
             let left = values.unsimplified(&self.instance);
             for at in left.iter().filter(|_| left.len() <= FEW) {
@@ -63,6 +65,7 @@ impl Shrinker<'_> {
         for fields in self.kindred_fields() {
             let values = self.values(fields);
             self.compress(&values)?;
+            self.rename(&values)?;
             self.lower_equals(&values)?;
         }
         Ok(())
@@ -196,6 +199,22 @@ impl Shrinker<'_> {
         };
         while self.change(values, 1 + DIVISORS.len(), squeeze)?.is_some() {}
         Ok(())
+    }
+
+    /// Where only equality matters, the commonest value becomes the simplest, and so on.
+    fn rename(&mut self, values: &Values) -> Result<()> {
+        let by_frequency = |atoms: &mut [Int], _| {
+            let mut counts = BTreeMap::<Int, usize>::new();
+            atoms
+                .iter()
+                .for_each(|atom| *counts.entry(*atom).or_default() += 1);
+            let mut order: Vec<_> = counts.keys().copied().collect();
+            order.sort_by_key(|atom| Reverse(counts[atom]));
+            let names: BTreeMap<_, _> = order.into_iter().zip(values.simplest(0)..).collect();
+            atoms.iter_mut().for_each(|atom| *atom = names[atom]);
+            Some(())
+        };
+        self.change(values, 1, by_frequency).map(drop)
     }
 
     /// Equal values often have to stay equal, so they go down together.

@@ -20,6 +20,7 @@ pub struct Failure {
     pub origin: Origin,
     pub structure: Structure,
     pub shrink_runs: usize,
+    pub is_cut_short: bool,
     pub is_erratic: bool,
     /// The title of the reference, if it confirmed the answer.
     pub vouched_by: Option<String>,
@@ -129,6 +130,7 @@ impl Hit {
             origin: self.origin,
             structure,
             shrink_runs: shrunk.runs,
+            is_cut_short: shrunk.is_cut_short,
             is_erratic,
             vouched_by,
             saved: None,

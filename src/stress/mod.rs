@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use crate::base::{Error, Result, Shard, race};
 use crate::cases::{Case, Content};
-use crate::judge::{Confirmed, Judge, Solution};
+use crate::judge::{Confirmed, Judge, Solution, is_sampled};
 use crate::shrink::Specimen;
 use crate::trials::{Trial, Trials};
 pub use failure::{Failure, Structure};
@@ -145,11 +145,6 @@ pub fn search(trials: &Trials<'_>, solutions: &[Solution], plan: Plan<'_>) -> Re
 
 /// The progress bar's length.
 const STEPS: u64 = 1000;
-
-/// Which passing cases run cold as well: a few early ones of each size, and then ever fewer.
-fn is_sampled(nth: u64) -> bool {
-    matches!(nth, 2 | 20 | 40 | 256) || nth % 2048 == 1024
-}
 
 impl Search {
     fn generate(

@@ -38,6 +38,17 @@ pub fn shrink(
         Bounds::Seen,
     ) {
         let shrunk = shrink::shrink(trials, solution, Space::Inferred(&inferred), original)?;
+        // One sample says too little about which values are allowed to risk changing them for so little.
+        let is_doubtful =
+            generator.is_none() && shrunk.specimen.input.len() * 10 > original.input.len() * 9;
+        let shrunk = if is_doubtful {
+            Shrunk {
+                runs: shrunk.runs,
+                ..Shrunk::none(original)
+            }
+        } else {
+            shrunk
+        };
         return Ok((shrunk, Structure::Inferred(Box::new(inferred))));
     }
     let mut smallest = Shrunk::none(original);

@@ -11,6 +11,8 @@ use crate::trials::{Answer, Trial, Trials};
 
 /// Changes that are tried side by side; the best of them is kept.
 const BROOD: u64 = 8;
+/// How many of them are large ones.
+const LEAPS: u64 = 2;
 /// The rounds are as many as handle this many bytes, within these limits.
 const BYTES: u64 = 24 << 20;
 const ROUNDS_IN_PROCESS: u64 = 200;
@@ -37,8 +39,13 @@ pub fn climb(trials: &Trials<'_>, format: &Format, mut best: Trial, seed: u64) -
             let Some(mut instance) = best.instance.clone() else {
                 return Ok(None);
             };
-            for _ in 0..dice.between(1, 3) {
-                format.nudge(&mut instance, dice.pick(&fields), dice);
+            // Some answers grow as a size falls, such as the matches of a pattern.
+            if child < LEAPS {
+                instance = format.concentrated(&instance, dice).unwrap_or(instance);
+            } else {
+                for _ in 0..dice.between(1, 3) {
+                    format.nudge(&mut instance, dice.pick(&fields), dice);
+                }
             }
             let input = format.render(&instance);
             let (Ok(instance), input) = (format.read(&input), input.into()) else {

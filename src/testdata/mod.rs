@@ -244,8 +244,10 @@ impl Set {
                 .filter(|group| read(&group.format).is_ok())
                 .map(|group| group.name.clone())
                 .collect();
-            entry.is_cross_checked = jury.model.is_some()
-                && trials.cross_check(&entry.input, instance.as_ref(), &entry.answer)?;
+            // Without a model, the reference only repeats its own answer cold.
+            entry.is_cross_checked =
+                trials.cross_check(&entry.input, instance.as_ref(), &entry.answer)?
+                    && jury.model.is_some();
             trials.judge.events.advance(1);
             Ok(())
         })

@@ -116,31 +116,12 @@ impl Trials<'_> {
     /// Has the reference, started cold, confirm `answer`. Gives its title if it did, and nothing if
     /// there is none or the input is too large for it. A disagreement means that we cannot judge.
     pub fn vouch(&self, input: &Blob, answer: &Blob, patience: Duration) -> Result<Option<String>> {
-        let Some(reference) = &self.judge.jury.reference else {
-            return Ok(None);
-        };
-        let trusted = match reference.answer(input, patience, Start::Cold)? {
-            Reply::Given(trusted, _) => trusted,
-            Reply::Overwhelmed(_) => return Ok(None),
-            Reply::Crashed(error) => return Err(error),
-        };
-        let ruling = self.judge.judge_output(input, &trusted, answer)?;
-        if !ruling.verdict.is_failure() {
+        if let Some(reference) = &self.judge.jury.reference
+            && self.repeats(reference, input, answer, patience)?
+        {
             return Ok(Some(reference.to_string()));
         }
-        let other = self
-            .judge
-            .jury
-            .model
-            .as_ref()
-            .map_or_else(|| "its own earlier run".into(), Official::to_string);
-        Err(with_input(
-            &Error::Judge(format!(
-                "{reference} disagrees with {other}: {}",
-                ruling.detail
-            )),
-            input,
-        ))
+        self.repeat_model(input, answer).map(|()| None)
     }
 
     /// As [`Self::vouch`], for many inputs: sizes that the reference did not finish are not tried again.
@@ -151,12 +132,57 @@ impl Trials<'_> {
         answer: &Blob,
     ) -> Result<bool> {
         let bulk = self.bulk(input, instance);
-        let is_checked =
-            self.ceiling.allows(bulk) && self.vouch(input, answer, 2 * SLOW)?.is_some();
+        if !self.ceiling.allows(bulk) {
+            return self.repeat_model(input, answer).map(|()| false);
+        }
+        let is_checked = self.vouch(input, answer, 2 * SLOW)?.is_some();
         if !is_checked {
             self.ceiling.lower(bulk, 100);
         }
         Ok(is_checked)
+    }
+
+    /// No answer is reported or saved on a warm run's word alone.
+    fn repeat_model(&self, input: &Blob, answer: &Blob) -> Result<()> {
+        match &self.judge.jury.model {
+            Some(model) if !model.is_in_process() && self.authority != Authority::Reference => self
+                .repeats(model, input, answer, Official::PATIENCE)
+                .map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether `solver`, started cold, finishes. It is an error if it then disputes `answer`.
+    fn repeats(
+        &self,
+        solver: &Official,
+        input: &Blob,
+        answer: &Blob,
+        patience: Duration,
+    ) -> Result<bool> {
+        let trusted = match solver.answer(input, patience, Start::Cold)? {
+            Reply::Given(trusted, _) => trusted,
+            Reply::Overwhelmed(_) => return Ok(false),
+            Reply::Crashed(error) => return Err(with_input(&error, input)),
+        };
+        let ruling = self.judge.judge_output(input, &trusted, answer)?;
+        if !ruling.verdict.is_failure() {
+            return Ok(true);
+        }
+        let other = self
+            .judge
+            .jury
+            .model
+            .as_ref()
+            .filter(|model| !std::ptr::eq(*model, solver));
+        let other = other.map_or_else(|| "its own earlier run".into(), Official::to_string);
+        Err(with_input(
+            &Error::Judge(format!(
+                "{solver} disagrees with {other}: {}",
+                ruling.detail
+            )),
+            input,
+        ))
     }
 }
 

@@ -193,9 +193,6 @@ impl<'j> Trials<'j> {
                 && identical(&first, &output(0, Start::Cold)?)?
             {
                 generator.stay_cold();
-                self.judge.events.notice(format!(
-                    "{generator} behaves differently when started warm, so it runs cold"
-                ));
             } else {
                 self.judge.events.notice(format!("{generator} ignores its seed: one seed gave two inputs, so --seed cannot repeat this run"));
             }

@@ -29,6 +29,12 @@ fn every_judges_naming_is_found_without_flags() {
             "atcoder/abc/a/in/00_sample.txt",
             "atcoder/abc/a/out/00_sample.txt",
         ),
+        ("atcoder/abc/b/in/01", "atcoder/abc/b/out/01"),
+        ("atcoder/abc/b/in/s01.in", "atcoder/abc/b/out/s01.in"),
+        (
+            "atcoder/abc/b/in/random.max",
+            "atcoder/abc/b/out/random.max",
+        ),
         ("usaco/1.in", "usaco/1.out"),
         ("usaco/I.2", "usaco/O.2"),
         ("dmoj/p.1.in", "dmoj/p.1.out"),

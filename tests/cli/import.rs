@@ -34,7 +34,8 @@ fn a_post_is_validated_corrected_and_accounted_for() {
     assert!(!desk.path("cases").exists());
     desk.run("import post.txt -p monkey")
         .exits(0)
-        .says("line 6: the naive solver disputes the stated answer (line 1: expected -1, got 2)")
+        .says("line 6: the naive solver disputes the stated answer")
+        .says("line 1: expected -1, got 2")
         .says("left out line 12: a duplicate of line 2")
         .says("left out line 16: invalid: on its line 1, k is 31")
         .says("left out 3 lines of other text")

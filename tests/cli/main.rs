@@ -17,6 +17,7 @@ mod pictures;
 mod problem_file;
 mod regression;
 mod running;
+mod shrinking;
 mod sources;
 mod stress;
 mod support;

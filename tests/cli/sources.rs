@@ -266,3 +266,78 @@ fn topcoder_classes_run_through_an_adapter() {
         desk.run(&format!("test {name}")).exits(0);
     }
 }
+
+#[test]
+fn a_reference_does_not_see_or_spoil_the_users_files() {
+    if have("gcc") {
+        let desk = adding_desk();
+        let local = r#"if (fopen("input.txt", "r")) freopen("input.txt", "r", stdin), freopen("output.txt", "w", stdout);"#;
+        desk.write("a.c", adder(local))
+            .write(
+                "problem.toml",
+                "reference = 'a.c'\ninput = 'a: int(0, 9), b: int(0, 9)'\n",
+            )
+            .write("input.txt", "5 5\n")
+            .write("output.txt", "notes");
+        desk.run("stress a.c -n 20").exits(0);
+        assert_eq!(desk.read("output.txt"), "notes");
+    }
+}
+
+#[test]
+fn a_folder_of_submissions_is_judged_file_by_file() {
+    if have("python3") {
+        let desk = adding_desk();
+        let source = "import heapq\nprint(sum(heapq.nsmallest(2, map(int, input().split()))))\n";
+        desk.write("class/one.py", source)
+            .write("class/heapq.py", source)
+            .write("class/Brute Force/two.py", source)
+            .write("class/three.rb", "puts 3");
+        desk.run("test class --cases cases")
+            .exits(0)
+            .says("left out 1 file in no known language: class/three.rb");
+    }
+}
+
+#[test]
+fn a_crash_in_the_working_thread_is_a_crash() {
+    if have("python3") {
+        let desk = adding_desk();
+        let threaded = |first: &str| {
+            format!("import threading\n{first}\nthreading.Thread(target=lambda: 1 // 0).start()\n")
+        };
+        desk.write("a.py", threaded(""))
+            .write("answers.py", threaded("print(3)"));
+        desk.run("test a.py --cases cases")
+            .exits(1)
+            .says("RE")
+            .says("ZeroDivisionError");
+        desk.run("test answers.py --cases cases").exits(0);
+    }
+}
+
+#[test]
+fn an_overflowing_global_array_crashes_and_does_not_hang() {
+    if have("gcc") {
+        let desk = adding_desk();
+        let overflow = "static volatile int a[1000]; volatile int n = 200000; for (int i = 0; i < n; i++) a[i] = 1, sscanf(\"1\", \"%*d\"), fflush(stdout);";
+        desk.write("a.c", adder(overflow));
+        desk.run("test a.c --cases cases")
+            .exits(1)
+            .says("segmentation fault");
+    }
+}
+
+#[test]
+fn a_validator_with_a_slip_blames_no_input() {
+    if have("python3") {
+        let desk = adding_desk();
+        desk.write("slip.py", "print(undefined)")
+            .write("strict.py", "assert False");
+        desk.run("validate cases/1.in --validator slip.py")
+            .exits(3)
+            .says("NameError");
+        desk.run("validate cases/1.in --validator strict.py")
+            .exits(1);
+    }
+}

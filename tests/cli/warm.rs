@@ -78,7 +78,7 @@ fn cpp_streams_are_fresh_and_flushed() {
     pass_warm("g++", "", &[("a.cpp", source)]);
 }
 
-const PYTHON: [(&str, &str); 3] = [
+const PYTHON: [(&str, &str); 4] = [
     (
         "state.py",
         "import math, sys\nassert __name__ == '__main__' and not hasattr(math, 'seen')\nmath.seen = open('mark', 'x')\n\
@@ -89,12 +89,34 @@ const PYTHON: [(&str, &str); 3] = [
         "import atexit, threading, time\nseed = []\natexit.register(lambda: print(*seed))\n\
          threading.Thread(target=lambda: (time.sleep(0.002), seed.append(open('/dev/stdin').read().strip()))).start()\n",
     ),
-    ("unflushed.py", "out = open(1, 'w')\nout.write(input())\n"),
+    (
+        "unflushed.py",
+        "class Held:\n    out = open(1, 'w')\nHeld.out.write(input())\n",
+    ),
+    (
+        "finaliser.py",
+        "import sys\nlines = [input()]\nclass Out:\n    def __del__(self): sys.stdout.write(lines[0])\nout = Out()\n",
+    ),
 ];
 
 #[test]
 fn python_keeps_no_state_and_exits_as_usual() {
     pass_warm("python3", "", &PYTHON);
+}
+
+#[test]
+fn python_recurses_as_deep_warm_as_cold() {
+    if !have("gcc") || !have("python3") {
+        return;
+    }
+    let desk = desk();
+    let source = "import sys\ndef dive(n):\n try: return dive(n + 1)\n except RecursionError: return n\n\
+        print(dive(0))\nsys.setrecursionlimit(2000)\nprint(dive(0), sys.getrecursionlimit())\n";
+    desk.write("a.py", source);
+    let ran = desk
+        .run("stress a.py --gen gen.c --reference a.py -n 5")
+        .exits(0);
+    assert!(!ran.stderr.contains("cold"), "{}", ran.stderr);
 }
 
 #[test]
@@ -141,6 +163,27 @@ fn a_program_that_differs_when_warm_is_judged_cold() {
             .stderr
             .contains("runs cold")
     );
+}
+
+#[test]
+fn a_solver_that_differs_when_warm_answers_cold() {
+    if !have("gcc") || !have("python3") {
+        return;
+    }
+    let desk = desk();
+    desk.write(
+        "model.py",
+        "import sys\nprint('warm' if '_disprove_server' in sys.modules else input())\n",
+    )
+    .write(
+        "problem.toml",
+        "model = 'model.py'\ninput = 'n: int(1, 9)'\n",
+    );
+    desk.run("stress echo.c -n 40")
+        .exits(0)
+        .says("model.py behaves differently");
+    desk.run("gen --out data --count 4").exits(0);
+    desk.run("test echo.c --cases data").exits(0);
 }
 
 #[test]

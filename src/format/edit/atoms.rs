@@ -1,6 +1,5 @@
 //! Each field's numbers and symbols as one flat sequence, for edits that keep an input's shape.
 
-use crate::format::dice::Dice;
 use crate::format::expr::{Expr, Lookup};
 use crate::format::model::{Domain, FieldId, Kind, Role, Span};
 use crate::format::value::Value;
@@ -77,21 +76,6 @@ impl Format {
                     Kind::Literal(_) | Kind::Repeat { .. } | Kind::Either
                 )
         })
-    }
-
-    /// Moves one of the field's values by one.
-    pub fn nudge(&self, instance: &mut Instance, field: FieldId, dice: &mut Dice) {
-        let (mut atoms, spans) = (instance.atoms(field), self.spans(instance, field));
-        let at = dice.below(atoms.len());
-        if let Some(atom) = atoms.get_mut(at) {
-            let (span, step): (_, Int) = (spans[at % spans.len()], dice.pick(&[-1, 1]));
-            *atom = span.nearest(if span.contains(*atom + step) {
-                *atom + step
-            } else {
-                *atom - step
-            });
-            instance.set_atoms(field, &atoms);
-        }
     }
 
     /// Ranges that hold the field's atoms: atom `i` lies in the range `i` modulo their number.

@@ -3,6 +3,7 @@
 //! An edit makes a good effort and promises nothing: the caller reads the result back.
 
 mod atoms;
+mod chance;
 mod cut;
 mod rewrite;
 

@@ -6,12 +6,13 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-enum { LINE = 198, MAX_REQUEST = 4096, NO_CHILDREN = -10 };
+enum { LINE = 198, MAX_REQUEST = 4096, NO_CHILDREN = -10, MOAT = 1 << 24 };
 
 extern char **__environ;
 extern int __cxa_atexit(void (*)(void *), void *, void *);
@@ -20,8 +21,21 @@ extern int __real_main(int, char **, char **);
 extern void _ZNSt8ios_base4InitC1Ev(void *) __attribute__((weak));
 extern void _ZNSt8ios_base4InitD1Ev(void *) __attribute__((weak));
 
-static char request[MAX_REQUEST];
-static long request_size;
+#if defined(__x86_64__)
+enum { MAX_PAGE = 1 << 12 };
+#else
+enum { MAX_PAGE = 1 << 16 };
+#endif
+
+// This file's globals lie between the program's and the static C library's.
+static struct {
+    char moat[MOAT];
+    char text[MAX_REQUEST];
+    long size;
+    // Exit handlers may still use the arguments, so they cannot be on a stack.
+    char *words[MAX_REQUEST + 64];
+    char streams;
+} request;
 
 static long call(long number, long a, long b, long c, long d, long e) {
 #if defined(__x86_64__)
@@ -69,14 +83,21 @@ static long fork_with(long pass, int *thread_id) {
 #endif
 }
 
+// An array that overflows then crashes, as it does when linked dynamically. Otherwise it would write
+// over the C library's locks, and the program would seem to hang.
+static void dig_moat(void) {
+    long start = ((long)request.moat + MAX_PAGE - 1) & -(long)MAX_PAGE;
+    call(SYS_mprotect, start, MOAT - MAX_PAGE, PROT_NONE, 0, 0);
+}
+
 // Returns only in a child that has been given a case.
 static void serve(void) {
+    dig_moat();
     if (!is_asked_to_serve()) return;
     if (_ZNSt8ios_base4InitC1Ev && _ZNSt8ios_base4InitD1Ev) {
         // Setting up the streams is much of a small program's time. The destructor flushes them.
-        static char streams;
-        _ZNSt8ios_base4InitC1Ev(&streams);
-        __cxa_atexit(_ZNSt8ios_base4InitD1Ev, &streams, 0);
+        _ZNSt8ios_base4InitC1Ev(&request.streams);
+        __cxa_atexit(_ZNSt8ios_base4InitD1Ev, &request.streams, 0);
     }
     int *thread_id = thread_id_field();
     volatile long pass;
@@ -97,8 +118,8 @@ static void serve(void) {
     }
     pass = 0;
     call(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0);
-    request_size = call(SYS_read, LINE, (long)request, sizeof request, 0, 0);
-    if (request_size <= 0) quit();
+    request.size = call(SYS_read, LINE, (long)request.text, sizeof request.text, 0, 0);
+    if (request.size <= 0) quit();
     call(SYS_close, LINE, 0, 0, 0, 0);
 }
 
@@ -106,12 +127,11 @@ static void serve(void) {
 __attribute__((used, section(".init_array.00100"))) static void (*start)(void) = serve;
 
 int __wrap_main(int count, char **words, char **environment) {
-    if (request_size <= 1) return __real_main(count, words, environment);
-    // Exit handlers may still use the arguments, so they cannot be on this stack.
-    static char *all[MAX_REQUEST + 64];
+    if (request.size <= 1) return __real_main(count, words, environment);
+    char **all = request.words;
     int total = 0;
     for (; total < count && total < 63; total++) ((char *volatile *)all)[total] = words[total];
-    for (long at = 1; at < request_size; at++)
-        if (!request[at - 1]) all[total++] = &request[at];
+    for (long at = 1; at < request.size; at++)
+        if (!request.text[at - 1]) all[total++] = &request.text[at];
     return __real_main(total, all, environment);
 }

@@ -9,8 +9,9 @@ from _struct import pack
 
 CodeType = type((lambda: None).__code__)
 
-# What a `__del__` may still need, and what holds no buffer of its own.
-SHARED = (type(sys), type, type(lambda: None), int)
+# A program that names none of these holds no buffer or finaliser that only a real exit would see to.
+LINGERING = frozenset("__del__ finalize fdopen BufferedWriter BufferedRandom TextIOWrapper FileIO detach getwriter".split())
+WRITING_MODES = "w wb wt w+ wb+ w+b a ab at a+ r+".split()
 LINE = 198
 MAX_REQUEST = 4096
 # Importing these has no effect that a program could see, so it is done once.
@@ -24,6 +25,13 @@ def preload(code: CodeType, folder: str) -> None:
     for name in PRELOADABLE.intersection(code.co_names):
         if not is_local(name, folder):
             __import__(name)
+
+
+def lingers(code: CodeType) -> bool:
+    """Whether the program may leave work for the interpreter's exit."""
+    opens_output = "open" in code.co_names and any(mode in code.co_consts for mode in WRITING_MODES)
+    inner = (value for value in code.co_consts if isinstance(value, CodeType))
+    return opens_output or not LINGERING.isdisjoint(code.co_names) or any(map(lingers, inner))
 
 
 def is_local(name: str, folder: str) -> bool:
@@ -69,6 +77,17 @@ def run(code: CodeType, names: dict) -> int:
     return 0
 
 
+def hide_own_frames() -> None:
+    """Lets the program recurse exactly as deep as in a cold run. Call it from where `run` is called."""
+    names: dict = {}
+    exec("def dive(n):\n try: return dive(n + 1)\n except RecursionError: return n\ndepth = dive(2)", names)
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    own = get_limit() - names["depth"]
+    sys.getrecursionlimit = lambda: get_limit() - own
+    sys.setrecursionlimit = lambda limit: set_limit(min(limit + own, max(limit, 2**31 - 1)))
+    sys.setrecursionlimit(get_limit())
+
+
 def flush(status: int) -> int:
     for stream in (sys.stdout, sys.stderr):
         try:
@@ -79,19 +98,16 @@ def flush(status: int) -> int:
     return status
 
 
-def finish(status: int, names: dict) -> None:
+def finish(status: int, may_linger: bool) -> None:
     """The steps of the interpreter's own exit that a program can see. The rest take milliseconds."""
+    if may_linger:
+        # Only a real exit runs every finaliser and flushes every file, in the right order.
+        sys.exit(status)
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     status = flush(status)
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-    if sys.implementation.name == "cpython":
-        # Closes the files that the program left open, which writes out their buffers.
-        for name in [name for name, value in names.items() if not isinstance(value, SHARED)]:
-            names[name] = None
-        # A full collection copies many pages, so it is left out unless something has grown old.
-        gc.collect(2 if gc.get_count()[2] else 1)
     os._exit(flush(status))
 
 
@@ -106,15 +122,19 @@ def main() -> None:
     module = type(sys)("__main__")
     module.__dict__.update(__file__=path, __builtins__=builtins, __annotations__={}, __cached__=None)
     sys.modules["_disprove_server"], sys.modules["__main__"] = sys.modules["__main__"], module
+    if sys.implementation.name == "cpython":
+        hide_own_frames()
     gc.collect()
     if hasattr(gc, "freeze"):
         # Keeps a child's collections away from these objects, whose pages they would copy.
         gc.freeze()
+    may_linger, loaded = lingers(code), len(sys.modules)
     request = serve()
     if request != b"\0":
         sys.argv += map(os.fsdecode, request.split(b"\0")[1:-1])
-    # Our own frames count against the limit, so a warm run never recurses deeper than a cold one.
-    finish(run(code, module.__dict__), module.__dict__)
+    status = run(code, module.__dict__)
+    # Nothing is known of a module that the case has imported itself.
+    finish(status, may_linger or len(sys.modules) > loaded)
 
 
 main()

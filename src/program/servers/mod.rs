@@ -27,6 +27,14 @@ pub fn prepare(compiler: &Compiler, unit: &Unit) -> Result<Option<Result<Warmth,
                     "it uses {name}, which affects the whole JVM"
                 ))));
             }
+            // A warm `exit` unwinds, and only what goes through `System.out` can be silenced meanwhile.
+            if pattern(r"FileDescriptor\s*\.\s*out|/dev/stdout").is_match(&unit.code)
+                && pattern(r"\b(?:exit|halt)\s*\(").is_match(&unit.code)
+            {
+                return Ok(Some(Err(
+                    "it opens standard output itself and calls exit".into()
+                )));
+            }
             let server = Unit::own("DisproveServer.java", include_str!("DisproveServer.java"));
             let words = &[
                 "--add-opens=java.base/java.io=ALL-UNNAMED",

@@ -223,7 +223,7 @@ fn trusted_answer(
     }
     if let Some((solver, detail, answer)) = dispute {
         warnings.push(format!(
-            "{solver} disputes the stated answer ({detail}), so its own is taken"
+            "{solver} disputes the stated answer, so its own is taken; as an output, the stated one gets \"{detail}\""
         ));
         return Ok(Some(answer));
     }

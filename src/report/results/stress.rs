@@ -185,6 +185,13 @@ impl Findings<'_> {
             _ if failure.shrink_runs == 0 => ("size", format!("{before}; there was nothing smaller to try")),
             _ => ("size", format!("{before}; nothing smaller failed in {runs}")),
         });
+        if failure.is_cut_short {
+            notes.push((
+                "",
+                "Shrinking stopped early; `disprove shrink` on the saved case may go further."
+                    .into(),
+            ));
+        }
         if let Structure::Inferred(inferred) = &failure.structure {
             let described: Vec<_> = inferred
                 .text
@@ -192,7 +199,10 @@ impl Findings<'_> {
                 .map(str::trim)
                 .filter(|line| !line.starts_with('#'))
                 .collect();
-            notes.push(("inferred", escape_line(described.join("; "))));
+            notes.push((
+                "inferred",
+                escape_line(described.join("; ").replace("{;", "{").replace("; }", " }")),
+            ));
             notes.push((
                 "",
                 "That structure is a guess: check this input against the statement.".into(),

@@ -158,7 +158,7 @@ fn strips(table: &Table, columns: usize) -> Vec<String> {
         }
         let numbers = block.chunks(GROUP).map(|group| styled(DIM, group[0] + 1));
         let mut rows = vec![
-            std::iter::once(styled(DIM, "case"))
+            std::iter::once(styled(DIM, "from case"))
                 .chain(numbers)
                 .collect::<Vec<_>>(),
         ];

@@ -1,0 +1,115 @@
+//! What failures on users' own problems shrink to.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::support::{Desk, have};
+
+/// A desk whose reference is `main` with `RIGHT` defined, and whose `a.c` is `main` without.
+fn desk(input: &str, main: &str) -> Option<Desk> {
+    let desk = have("gcc").then(Desk::new)?;
+    let source = format!(
+        "#include <stdio.h>\n#include <string.h>\n#include <unistd.h>\nint main(void) {{ {main} }}\n"
+    );
+    desk.write("a.c", format!("#define RIGHT 0\n{source}"))
+        .write("right.c", format!("#define RIGHT 1\n{source}"))
+        .write(
+            "problem.toml",
+            format!("reference = 'right.c'\ninput = '''\n{input}\n'''\n"),
+        );
+    Some(desk)
+}
+
+fn shrunk(desk: &Desk, line: &str) -> String {
+    let report = desk.run(&format!("{line} --json")).exits(1).json();
+    report["failures"][0]["input"].as_str().unwrap().into()
+}
+
+#[test]
+fn a_pattern_and_its_text_go_down_together() {
+    let main = r#"char s[99], p[9]; scanf("%s %s", s, p);
+        int matched = 0;
+        for (char *c = s; *c && p[matched]; c++) matched = *c == p[matched] ? matched + 1 : *c == *p;
+        printf("%d\n", RIGHT ? !!strstr(s, p) : !p[matched]);"#;
+    if let Some(desk) = desk(
+        "s: string(int(1, 98), \"a-z\")\np: string(int(1, 8), \"a-z\")",
+        main,
+    ) {
+        assert_eq!(shrunk(&desk, "stress a.c --seed 1 -n 2000"), "aaab\naab\n");
+    }
+}
+
+#[test]
+fn reals_become_round() {
+    let main = r#"double x; scanf("%lf", &x); printf("%d\n", RIGHT || x < 2.345);"#;
+    if let Some(desk) = desk("x: real(-1000, 1000, digits = 3)", main) {
+        desk.write("big.in", "871.204\n");
+        assert_eq!(shrunk(&desk, "shrink a.c --input big.in"), "3.000\n");
+    }
+}
+
+#[test]
+fn an_overflow_keeps_few_large_terms() {
+    let main = r#"long n, x, sum = 0; scanf("%ld", &n);
+        while (n--) scanf("%ld", &x), sum += x;
+        printf("%ld\n", RIGHT ? sum : (int)sum);"#;
+    if let Some(desk) = desk("n: int(1, 3000)\na: list(n, int(1, 1e9))", main) {
+        desk.write("big.in", format!("3000\n{}\n", ["1000000"; 3000].join(" ")));
+        assert!(shrunk(&desk, "shrink a.c --input big.in").starts_with("3\n"));
+    }
+}
+
+#[test]
+fn ctrl_c_keeps_the_failure() {
+    let main =
+        r#"int n; scanf("%d", &n); if (!RIGHT) usleep(100000); printf("%d\n", RIGHT || n < 500);"#;
+    let Some(desk) = desk("n: int(1, 1e9)\nm: int(1, 9)\na: list(m, int(1, 9))", main) else {
+        return;
+    };
+    desk.write("big.in", "987654321\n1\n1\n");
+    let mut command = desk.command();
+    command.args("shrink a.c --input big.in --json".split(' '));
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(said.any(|line| line.unwrap().starts_with("Shrinking")));
+    assert!(
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -INT {}", child.id()))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let mut printed = String::new();
+    child
+        .stdout
+        .take()
+        .unwrap()
+        .read_to_string(&mut printed)
+        .unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    let failure = &serde_json::from_str::<Value>(&printed).unwrap()["failures"][0];
+    assert_eq!(
+        desk.read(failure["saved"].as_str().unwrap()),
+        failure["input"]
+    );
+}
+
+#[test]
+fn a_folder_of_solutions_shares_one_search() {
+    let main = r#"int n; scanf("%d", &n); printf("%d\n", RIGHT || n < 5);"#;
+    if let Some(desk) = desk("n: int(1, 9)", main) {
+        desk.write("class/one.c", desk.read("right.c"))
+            .write("class/two.c", desk.read("a.c"));
+        desk.run("stress class -n 100 --seed 1")
+            .exits(1)
+            .says("class/one.c: no failure found")
+            .says("disprove test class/two.c");
+    }
+}
