@@ -77,8 +77,8 @@ impl<'a> Ranges<'a> {
         }
         let (mut lows, mut highs) = self.ties(&observed, &slots);
         match self.bounds {
-            // Whatever a graph needs edges for, such as being connected, is said of the graph itself.
-            Bounds::Seen if column.role == Role::Edges => lows.clear(),
+            // Being connected takes `n - 1` edges. Any other floor is only the generator's habit.
+            Bounds::Seen if column.role == Role::Edges => lows.retain(|tie| tie.offset == -1),
             Bounds::Seen => self.add_customary(slot, &observed, &slots, &mut lows, &mut highs),
             Bounds::Guessed if runs.items.len() <= HANDFUL && column.role == Role::Plain => {
                 highs.extend(

@@ -118,10 +118,10 @@ impl Shrinker<'_> {
             .max()
             .unwrap_or(0);
         // A failure that needs a large input may still fit a thinner one than any cut leads to.
-        let most = if number < LARGE_DRAWS {
+        let most = if number < LARGE_DRAWS && longest > 8 {
             longest.min(MAX_DRAWN_SIDE)
         } else {
-            longest.min(8)
+            longest.max(self.size.cells).min(8)
         };
         let scale = Scale::UpTo(dice.between(most / 2, most).max(2) as u32);
         Some(

@@ -9,11 +9,15 @@ use rayon::prelude::*;
 use super::shrinker::Shrinker;
 use crate::format::Instance;
 use crate::format::dice::Dice;
+use crate::format::generate::Scale;
 
 /// Below this the pool holds most inputs anyway, and above it the walks are too slow.
 const CELLS: std::ops::RangeInclusive<usize> = 13..=200;
 /// How many walks each rule gets.
 const WALKS: usize = 4;
+/// Where those stay large, as many more start from the first of these new inputs that the rule matters on.
+const DRAWS: u64 = 3000;
+const DRAWN_SIDE: u32 = 10;
 /// A walk ends after this many steps that bring it no smaller.
 const PATIENCE: usize = 1500;
 /// How many of the shapes that a walk went through are kept, from its end.
@@ -26,20 +30,53 @@ impl Shrinker<'_> {
             return Vec::new();
         }
         let rules = self.trials.judge.problem.probes(&self.instance);
-        let mut found: Vec<_> = (0..rules.len() * WALKS)
+        let mut found: Vec<_> = rules
             .into_par_iter()
-            .flat_map_iter(|number| self.walk(rules[number / WALKS], number))
+            .flat_map_iter(|rule| self.hinging_on(rule))
             .collect();
         found.sort_by_cached_key(|instance| self.format.size(instance));
         found
     }
 
-    fn walk(&self, rule: usize, number: usize) -> impl Iterator<Item = Instance> + use<> {
+    fn hinging_on(&self, rule: usize) -> Vec<Instance> {
+        let (format, problem) = (self.format, &self.trials.judge.problem);
+        let mut found: Vec<_> = (0..WALKS)
+            .flat_map(|number| self.walk(self.instance.clone(), rule, number))
+            .collect();
+        if found
+            .iter()
+            .all(|instance| format.size(instance).cells >= *CELLS.start())
+        {
+            // No walk turns a long, thin grid into a square one.
+            let drawn = (0..DRAWS).into_par_iter().filter_map(|number| {
+                let drawn = problem.draw(
+                    format,
+                    Scale::UpTo(DRAWN_SIDE),
+                    &mut Dice::new(rule as u64, number),
+                );
+                Some(drawn.ok()?.instance).filter(|instance| problem.hinges_on(instance, rule))
+            });
+            let starts = drawn.collect::<Vec<_>>().into_iter().take(WALKS);
+            found.extend(
+                starts
+                    .enumerate()
+                    .flat_map(|(number, start)| self.walk(start, rule, number)),
+            );
+        }
+        found
+    }
+
+    fn walk(
+        &self,
+        mut here: Instance,
+        rule: usize,
+        number: usize,
+    ) -> impl Iterator<Item = Instance> + use<> {
         let (format, problem) = (self.format, &self.trials.judge.problem);
         let dice = &mut Dice::new(self.size.cells as u64, number as u64);
         let fields: Vec<_> = format.plain_fields().collect();
-        let (mut here, mut shape) = (self.instance.clone(), self.size.shape());
-        let (mut smaller, mut idle) = (Vec::new(), 0);
+        let (mut smaller, mut shape, mut idle) =
+            (vec![here.clone()], format.size(&here).shape(), 0);
         // One that has come this far down is about a rule that most inputs need.
         while idle < PATIENCE && shape.0 >= *CELLS.start() {
             idle += 1;

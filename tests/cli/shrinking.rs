@@ -1,10 +1,11 @@
-//! What failures on users' own problems shrink to.
+//! What failures shrink to where cutting alone would stall.
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
+use crate::stress::{area, wrong};
 use crate::support::{Desk, have};
 
 /// A desk whose reference is `main` with `RIGHT` defined, and whose `a.c` is `main` without.
@@ -111,5 +112,53 @@ fn a_folder_of_solutions_shares_one_search() {
             .exits(1)
             .says("class/one.c: no failure found")
             .says("disprove test class/two.c");
+    }
+}
+
+#[test]
+fn a_square_grid_gives_way_to_a_thinner_one() {
+    if have("g++") {
+        let desk = Desk::new();
+        desk.write("six.in", "3 2\n..\n..\n..\n0 0\n3\n1 0 0\n0 1 -1\n");
+        let line = [
+            "shrink",
+            &wrong("mazemaker", "depth-first"),
+            "-p",
+            "mazemaker",
+            "--input",
+            "six.in",
+            "--json",
+        ];
+        assert_eq!(
+            area(
+                "mazemaker",
+                &desk.run_args(line).exits(1).json()["failures"][0]
+            ),
+            5
+        );
+    }
+}
+
+#[test]
+fn a_rarely_needed_move_ends_on_a_small_board() {
+    if have("g++") {
+        let desk = Desk::new();
+        let line = [
+            "stress",
+            &wrong("monkey", "jump-missing"),
+            "-p",
+            "monkey",
+            "--seed",
+            "11",
+            "-n",
+            "5000",
+            "--json",
+        ];
+        assert!(
+            area(
+                "monkey",
+                &desk.run_args(line).exits(1).json()["failures"][0]
+            ) <= 24
+        );
     }
 }

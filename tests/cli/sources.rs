@@ -320,7 +320,7 @@ fn a_crash_in_the_working_thread_is_a_crash() {
 fn an_overflowing_global_array_crashes_and_does_not_hang() {
     if have("gcc") {
         let desk = adding_desk();
-        let overflow = "static volatile int a[1000]; volatile int n = 200000; for (int i = 0; i < n; i++) a[i] = 1, sscanf(\"1\", \"%*d\"), fflush(stdout);";
+        let overflow = "static volatile int few[1000]; volatile int n = 200000; for (int i = 0; i < n; i++) few[i] = 1, sscanf(\"1\", \"%*d\"), fflush(stdout);";
         desk.write("a.c", adder(overflow));
         desk.run("test a.c --cases cases")
             .exits(1)

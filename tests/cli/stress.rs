@@ -25,7 +25,7 @@ pub fn wrong(problem: &str, name: &str) -> String {
     repo(&format!("tests/wrong/{problem}/{name}.cpp"))
 }
 
-fn area(problem: &str, failure: &Value) -> u64 {
+pub fn area(problem: &str, failure: &Value) -> u64 {
     let numbers = failure["input"]
         .as_str()
         .unwrap()
@@ -248,6 +248,7 @@ fn shards_make_up_the_whole_run() {
         return;
     }
     // The reference is not confined, so it can keep a log of the inputs that it was given.
+    // Started cold, it is given each only once.
     let desk = Desk::new();
     let echo =
         "#include <stdio.h>\nint main() { long n; scanf(\"%ld\", &n); printf(\"%ld\\n\", n); LOG }";
@@ -268,7 +269,7 @@ fn shards_make_up_the_whole_run() {
     let inputs_of = |shards: &[&str]| {
         desk.write("log", "");
         let tried = shards.iter().map(|shard| {
-            desk.run(&format!("stress a.c -n 100 --json --shard {shard}"))
+            desk.run(&format!("stress a.c -n 100 --cold --json --shard {shard}"))
                 .exits(0)
                 .json()["tried"]
                 .as_u64()

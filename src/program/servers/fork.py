@@ -102,6 +102,8 @@ def finish(status: int, may_linger: bool) -> None:
     """The steps of the interpreter's own exit that a program can see. The rest take milliseconds."""
     if may_linger:
         # Only a real exit runs every finaliser and flushes every file, in the right order.
+        if hasattr(gc, "unfreeze"):
+            gc.unfreeze()
         sys.exit(status)
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
