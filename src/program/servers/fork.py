@@ -16,22 +16,30 @@ LINE = 198
 MAX_REQUEST = 4096
 # Importing these has no effect that a program could see, so it is done once.
 PRELOADABLE = frozenset(
-    "array bisect collections copy dataclasses datetime decimal enum fractions functools heapq io"
-    " itertools json math operator queue random re statistics string threading time typing".split()
+    "__future__ array bisect cmath collections collections.abc contextlib copy dataclasses datetime decimal enum"
+    " fractions functools heapq io itertools json math numbers operator pprint queue random re statistics string"
+    " struct textwrap threading time traceback types typing".split()
 )
 
 
+def bodies(code: CodeType) -> "list[CodeType]":
+    """`code`, and the functions and classes inside it."""
+    found = [code]
+    for body in found:
+        found += [value for value in body.co_consts if isinstance(value, CodeType)]
+    return found
+
+
 def preload(code: CodeType, folder: str) -> None:
-    for name in PRELOADABLE.intersection(code.co_names):
-        if not is_local(name, folder):
+    for name in sorted(PRELOADABLE.intersection(name for body in bodies(code) for name in body.co_names)):
+        if not is_local(name.partition(".")[0], folder):
             __import__(name)
 
 
-def lingers(code: CodeType) -> bool:
-    """Whether the program may leave work for the interpreter's exit."""
-    opens_output = "open" in code.co_names and any(mode in code.co_consts for mode in WRITING_MODES)
-    inner = (value for value in code.co_consts if isinstance(value, CodeType))
-    return opens_output or not LINGERING.isdisjoint(code.co_names) or any(map(lingers, inner))
+def lingers(body: CodeType) -> bool:
+    """Whether this part of the program may leave work for the interpreter's exit."""
+    opens_output = "open" in body.co_names and any(mode in body.co_consts for mode in WRITING_MODES)
+    return opens_output or not LINGERING.isdisjoint(body.co_names)
 
 
 def is_local(name: str, folder: str) -> bool:
@@ -130,8 +138,10 @@ def main() -> None:
     if hasattr(gc, "freeze"):
         # Keeps a child's collections away from these objects, whose pages they would copy.
         gc.freeze()
-    may_linger, loaded = lingers(code), len(sys.modules)
+    may_linger = any(map(lingers, bodies(code)))
     request = serve()
+    # Counted here, since serving imports a module of its own: `os.wait4` needs `resource`.
+    loaded = len(sys.modules)
     if request != b"\0":
         sys.argv += map(os.fsdecode, request.split(b"\0")[1:-1])
     status = run(code, module.__dict__)
