@@ -211,7 +211,8 @@ fn the_report_fits_a_screen_and_its_replay_command_works() {
         .says("actual")
         .says("confirmed by the naive solver");
     assert!(ran.stdout.lines().count() <= 30, "{}", ran.stdout);
-    assert!(desk.read("page.html").contains("<svg"));
+    let page = desk.read("page.html");
+    assert!(page.contains("<svg") && !page.contains("not proof"));
     let replay = ran
         .stdout
         .lines()

@@ -64,7 +64,7 @@ impl Findings<'_> {
             };
             blocks.push(lines.join("\n") + "\n");
         }
-        if self.outcomes.iter().any(|outcome| !outcome.has_failed()) {
+        if self.has_survivor() {
             let tried: String = self.tried().into_iter().map(|line| line + "\n").collect();
             match &mut blocks[..] {
                 [only] => only.push_str(&tried),
@@ -274,8 +274,14 @@ impl Findings<'_> {
                 counted(tally.skipped, "large case")
             ));
         }
-        lines.push("That is evidence, not proof; a longer --time tries more.".into());
+        if self.has_survivor() {
+            lines.push("That is evidence, not proof; a longer --time tries more.".into());
+        }
         lines
+    }
+
+    fn has_survivor(&self) -> bool {
+        self.outcomes.iter().any(|outcome| !outcome.has_failed())
     }
 
     /// The entries of the JSON's `failures`.
