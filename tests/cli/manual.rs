@@ -149,6 +149,25 @@ fn documented_commands_run() {
 }
 
 #[test]
+fn the_transcript_is_what_the_program_prints() {
+    if !have("g++") {
+        return;
+    }
+    let readme = fs::read_to_string(repo("README.md")).unwrap();
+    let block = readme.split("```console\n$ disprove ").nth(1).unwrap();
+    let (command, shown) = block.split("```").next().unwrap().split_once('\n').unwrap();
+    let desk = Desk::new();
+    let source = fs::read(wrong("monkey", "visited-ignores-jumps")).unwrap();
+    // A count in place of the default time keeps the clock out of the search.
+    let ran = desk
+        .write("a.cpp", source)
+        .run(&format!("{command} -n 100"))
+        .exits(1);
+    let time = Regex::new(r"in [0-9.]+ s").unwrap();
+    assert_eq!(time.replace(&ran.stdout, ""), time.replace(shown, ""));
+}
+
+#[test]
 fn links_lead_to_files_and_headings() {
     let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]*))?\)").unwrap();
     for (name, text) in pages() {
