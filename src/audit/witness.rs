@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::base::{Blob, Result, Shard};
+use crate::base::{Blob, Result, Shard, interrupt};
 use crate::judge::{Judge, Solution, Verdict};
 use crate::program::Start;
 use crate::stress::{self, Hit, Plan};
@@ -71,6 +71,7 @@ impl<'a> Witnesses<'a> {
         };
         let mut trials = Trials::new(self.judge);
         let hits = stress::search(&trials, survivors, plan)?.hits;
+        interrupt::check()?;
         let mut waiting = hits.iter().flatten().count() as u32;
         let mut proofs = vec![None; survivors.len()];
         for ((survivor, hit), proof) in survivors.iter().zip(hits).zip(&mut proofs) {

@@ -13,6 +13,16 @@ pub fn first<T: Send>(
     goes_on: impl Fn() -> bool + Sync,
     try_one: impl Fn(u64) -> Result<Option<T>> + Sync,
 ) -> Result<(u64, Option<T>)> {
+    let (index, found) = first_or_error(count, goes_on, try_one);
+    Ok((index, found.transpose()?))
+}
+
+/// As [`first`], for a caller that needs the index of an error too.
+pub fn first_or_error<T: Send>(
+    count: u64,
+    goes_on: impl Fn() -> bool + Sync,
+    try_one: impl Fn(u64) -> Result<Option<T>> + Sync,
+) -> (u64, Option<Result<T>>) {
     let (next, end) = (AtomicU64::new(0), AtomicU64::new(count));
     let lowest: Mutex<Option<(u64, Result<T>)>> = Mutex::new(None);
     let work = || {
@@ -37,7 +47,7 @@ pub fn first<T: Send>(
         work();
     });
     match lowest.into_inner().unwrap_or_else(PoisonError::into_inner) {
-        Some((index, found)) => Ok((index, Some(found?))),
-        None => Ok((next.into_inner().min(count), None)),
+        Some((index, found)) => (index, Some(found)),
+        None => (next.into_inner().min(count), None),
     }
 }

@@ -76,6 +76,7 @@ pub struct Tally {
 /// The solutions that failed on one input, by their numbers.
 type Fallen = Vec<(usize, Hit)>;
 
+/// Ctrl-C is an error only while nothing has been found. After that it just ends the search.
 pub fn search(trials: &Trials<'_>, solutions: &[Solution], plan: Plan<'_>) -> Result<Search> {
     let mut search = Search {
         hits: vec![None; solutions.len()],
@@ -126,14 +127,15 @@ pub fn search(trials: &Trials<'_>, solutions: &[Solution], plan: Plan<'_>) -> Re
         .count();
 
     if !search.standing(solutions).is_empty() {
-        search.generate(trials, solutions, plan)?;
+        match search.generate(trials, solutions, plan) {
+            Err(Error::Interrupted) if search.has_hit() => {}
+            result => result?,
+        }
     }
     search.time = started.elapsed();
     match &trials.judge.jury.reference {
         Some(reference)
-            if search.tried > 0
-                && search.tally.unchecked >= search.tried
-                && search.hits.iter().all(Option::is_none) =>
+            if search.tried > 0 && search.tally.unchecked >= search.tried && !search.has_hit() =>
         {
             Err(Error::Judge(format!(
                 "{reference} finished none of the generated inputs, so no output was checked"
@@ -211,6 +213,10 @@ impl Search {
         Ok(())
     }
 
+    fn has_hit(&self) -> bool {
+        self.hits.iter().any(Option::is_some)
+    }
+
     fn standing<'s>(&self, solutions: &'s [Solution]) -> Vec<(usize, &'s Solution)> {
         solutions
             .iter()
@@ -235,11 +241,13 @@ impl Search {
             if standing.is_empty() {
                 return Ok(done);
             }
-            let (passed, fallen) = race::first(count - done, &goes_on, |nth| {
+            let (passed, fallen) = race::first_or_error(count - done, &goes_on, |nth| {
                 Ok(Some(try_one(done + nth, &standing)?).filter(|fallen| !fallen.is_empty()))
-            })?;
-            let Some(fallen) = fallen else {
-                return Ok(done + passed);
+            });
+            let fallen = match fallen {
+                None => return Ok(done + passed),
+                Some(Err(Error::Interrupted)) if self.has_hit() => return Ok(done + passed),
+                Some(fallen) => fallen?,
             };
             done += passed + 1;
             for (number, hit) in fallen {

@@ -70,15 +70,31 @@ fn ctrl_c_keeps_the_failure() {
         return;
     };
     desk.write("big.in", "987654321\n1\n1\n");
+    keeps_a_failure(&desk, "shrink a.c --input big.in", "Shrinking");
+}
+
+#[test]
+fn ctrl_c_during_the_search_keeps_the_failures_so_far() {
+    let main = r#"int n; scanf("%d", &n); printf("%d\n", RIGHT || n < 5);"#;
+    if let Some(desk) = desk("n: int(1, 9)", main) {
+        // The saved case fells one solution before the search for the other's bug begins.
+        desk.write("cases/1.in", "9\n").write("cases/1.out", "1\n");
+        keeps_a_failure(&desk, "stress a.c right.c --time 1m", "Searching");
+    }
+}
+
+/// Sends Ctrl-C once `stage` has begun, and asserts that a failure is reported and on disk.
+#[track_caller]
+fn keeps_a_failure(desk: &Desk, line: &str, stage: &str) {
     let mut command = desk.command();
-    command.args("shrink a.c --input big.in --json".split(' '));
+    command.args(line.split(' ')).arg("--json");
     let mut child = command
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
     let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert!(said.any(|line| line.unwrap().starts_with("Shrinking")));
+    assert!(said.any(|line| line.unwrap().starts_with(stage)));
     assert!(
         Command::new("sh")
             .arg("-c")
