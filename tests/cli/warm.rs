@@ -175,10 +175,7 @@ fn a_solver_that_differs_when_warm_answers_cold() {
         "model.py",
         "import sys\nprint('warm' if '_disprove_server' in sys.modules else input())\n",
     )
-    .write(
-        "problem.toml",
-        "model = 'model.py'\ninput = 'n: int(1, 9)'\n",
-    );
+    .write("problem.toml", "model = 'model.py'\ngenerator = 'gen.c'\n");
     desk.run("stress echo.c -n 40")
         .exits(0)
         .says("model.py behaves differently");
