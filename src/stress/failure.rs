@@ -99,8 +99,12 @@ impl Hit {
                 .map(|shrunk| (shrunk, Structure::Described)),
             None => unstructured::shrink(trials, solution, &original, seed),
         });
+        let was_interrupted = shrinks && interrupt::check().is_err();
         let (shrunk, structure) = match shrunk {
             None | Some(Err(Error::Interrupted)) => (Shrunk::none(&original), Structure::NotShrunk),
+            Some(Ok((shrunk, _))) if was_interrupted && shrunk.runs == 0 => {
+                (shrunk, Structure::NotShrunk)
+            }
             Some(shrunk) => shrunk?,
         };
         let Specimen {
@@ -130,7 +134,7 @@ impl Hit {
             origin: self.origin,
             structure,
             shrink_runs: shrunk.runs,
-            is_cut_short: shrunk.is_cut_short,
+            is_cut_short: shrunk.is_cut_short || was_interrupted,
             is_erratic,
             vouched_by,
             saved: None,

@@ -79,7 +79,10 @@ fn ctrl_c_during_the_search_keeps_the_failures_so_far() {
     if let Some(desk) = desk("n: int(1, 9)", main) {
         // The saved case fells one solution before the search for the other's bug begins.
         desk.write("cases/1.in", "9\n").write("cases/1.out", "1\n");
-        keeps_a_failure(&desk, "stress a.c right.c --time 1m", "Searching");
+        let line = "stress a.c right.c --time 1m --html page.html";
+        keeps_a_failure(&desk, line, "Searching");
+        let page = desk.read("page.html");
+        assert!(page.contains("not shrunk") && page.contains("stopped early"));
     }
 }
 
@@ -124,10 +127,12 @@ fn a_folder_of_solutions_shares_one_search() {
     if let Some(desk) = desk("n: int(1, 9)", main) {
         desk.write("class/one.c", desk.read("right.c"))
             .write("class/two.c", desk.read("a.c"));
-        desk.run("stress class -n 100 --seed 1")
+        let ran = desk
+            .run("stress class -n 100 --seed 1")
             .exits(1)
             .says("class/one.c: no failure found")
             .says("disprove test class/two.c");
+        assert!(!ran.stdout.contains("), in "), "{}", ran.stdout);
     }
 }
 

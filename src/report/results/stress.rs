@@ -154,15 +154,14 @@ impl Findings<'_> {
             ));
         }
         match (&failure.origin, self.search) {
-            (Origin::Generated { index, family }, Some(search)) => notes.push((
-                "found",
-                format!(
-                    "at case {} of seed {} ({family}), in {:.2} s",
-                    index + 1,
-                    self.seed,
-                    search.time.as_secs_f64()
-                ),
-            )),
+            (Origin::Generated { index, family }, Some(search)) => {
+                let mut found = format!("at case {} of seed {} ({family})", index + 1, self.seed);
+                // A search that several solutions share goes on after this one's failure.
+                if self.outcomes.len() == 1 {
+                    found += &format!(", in {:.2} s", search.time.as_secs_f64());
+                }
+                notes.push(("found", found));
+            }
             (Origin::Saved { name, .. }, _) => {
                 notes.push(("found", format!("on the saved case {}", escape_line(name))))
             }
