@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Spread;
 use super::spread::Summary;
+use crate::base::text::tokens;
 use crate::base::{Blob, Result, files, interrupt};
 use crate::cases::{self, Case};
 use crate::format::Bound;
@@ -118,14 +119,10 @@ impl Survey {
 
 /// The same for texts with the same tokens.
 fn fingerprint(text: &Blob) -> Result<String> {
-    let mut tokens = Vec::new();
-    for token in text
-        .bytes()?
-        .split(u8::is_ascii_whitespace)
-        .filter(|token| !token.is_empty())
-    {
-        tokens.extend(token);
-        tokens.push(b' ');
+    let mut spaced = Vec::new();
+    for token in tokens(&text.bytes()?) {
+        spaced.extend(token);
+        spaced.push(b' ');
     }
-    Ok(files::sha256(&tokens))
+    Ok(files::sha256(&spaced))
 }

@@ -25,6 +25,11 @@ pub fn decode(bytes: &[u8]) -> String {
     }
 }
 
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace)
+        .filter(|token| !token.is_empty())
+}
+
 /// One line that cannot drive a terminal: controls, invisible characters and broken UTF-8 are escaped.
 pub fn escape_line(bytes: impl AsRef<[u8]>) -> String {
     escape(bytes.as_ref(), &[])

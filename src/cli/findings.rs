@@ -7,10 +7,9 @@ use serde_json::{Value, json};
 use super::flags::{JuryFlags, ProblemFlag, RunFlags, SolutionFlags, report_path};
 use super::{Status, console};
 use crate::base::{Result, files, interrupt};
-use crate::judge::{Judge, Solution};
+use crate::judge::Solution;
 use crate::problem::{Origin, Problem};
 use crate::program::Source;
-use crate::regress;
 use crate::report::results::stress::{Findings, Outcome};
 use crate::stress::{Hit, Search};
 use crate::trials::Trials;
@@ -65,22 +64,17 @@ impl Hunt {
         Ok(problem)
     }
 
-    /// The solutions that were named, and those in the folders that were.
-    pub fn sources(&self, judge: &Judge) -> Result<Vec<Source>> {
-        let entries = regress::entries(&self.solutions.sources(), judge)?;
-        Ok(entries.into_iter().map(|entry| entry.source).collect())
-    }
-
-    /// Shrinks, saves and prints each solution's hit.
+    /// Shrinks, saves and prints each solution's hit. `sources` are theirs, in the same order.
     pub fn settle(
         &self,
         trials: &Trials<'_>,
+        sources: &[Source],
         hits: Vec<(&Solution, Option<Hit>)>,
         search: Option<&Search>,
         (seed, shrinks): (u64, bool),
         ledger: &mut Ledger,
     ) -> Result<()> {
-        let (problem, sources) = (&trials.judge.problem, self.sources(trials.judge)?);
+        let problem = &trials.judge.problem;
         let folder = problem.case_folder(self.cases.as_deref());
         let mut outcomes = Vec::new();
         for (number, (solution, hit)) in hits.into_iter().enumerate() {

@@ -65,11 +65,7 @@ impl Generate {
         self.running.parallel(|| {
             let judge = self.running.judge(problem)?;
             let named: Vec<_> = self.kill.iter().cloned().map(Source::File).collect();
-            let sources: Vec<_> = regress::entries(&named, &judge)?
-                .into_iter()
-                .map(|entry| entry.source)
-                .collect();
-            let solutions = judge.convene(&sources)?;
+            let solutions = judge.convene(&regress::sources(&named, &judge)?)?;
             let trials = Trials::with(&judge, Authority::Model);
             let mut set = Set::generate(&trials, &stored, self.seed, self.count)?;
             set.kill(&trials, &solutions, self.time)?;

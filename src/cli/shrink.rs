@@ -6,6 +6,7 @@ use super::Status;
 use super::findings::{Hunt, Ledger};
 use super::flags::{self, ProblemFlag};
 use crate::base::{Error, Result};
+use crate::regress;
 use crate::stress::Hit;
 use crate::trials::Trials;
 
@@ -25,7 +26,8 @@ pub struct Shrink {
 
 impl Shrink {
     pub fn run(&self) -> Result<Status> {
-        if self.hunt.solutions.sources().is_empty() {
+        let named = self.hunt.solutions.sources();
+        if named.is_empty() {
             return Err(Error::Input(
                 "which solution? Name a source file, an executable or a --command".into(),
             ));
@@ -35,10 +37,8 @@ impl Shrink {
         let mut ledger = Ledger::default();
         self.hunt.running.parallel(|| {
             let judge = self.hunt.running.judge(problem)?;
-            let (trials, solutions) = (
-                Trials::new(&judge),
-                judge.convene(&self.hunt.sources(&judge)?)?,
-            );
+            let sources = regress::sources(&named, &judge)?;
+            let (trials, solutions) = (Trials::new(&judge), judge.convene(&sources)?);
             let mut hits = Vec::new();
             for solution in &solutions {
                 hits.push((
@@ -50,8 +50,14 @@ impl Shrink {
                     },
                 ));
             }
-            self.hunt
-                .settle(&trials, hits, None, (self.seed, true), &mut ledger)
+            self.hunt.settle(
+                &trials,
+                &sources,
+                hits,
+                None,
+                (self.seed, true),
+                &mut ledger,
+            )
         })?;
         self.hunt.close(&ledger, self.seed)
     }

@@ -13,6 +13,8 @@ use crate::base::{Context, Error, Result, Shard, units};
 use crate::cases::{Case, Content};
 use crate::judge::{Judge, Solution};
 use crate::problem::{Builtin, Problem};
+use crate::program::Source;
+use crate::regress;
 use crate::stress::{self, Plan};
 use crate::trials::{Authority, Trials};
 
@@ -85,7 +87,8 @@ impl Stress {
                 }
                 let saved = self.saved(&problem, is_tour, last_failure.as_ref())?;
                 let judge = self.hunt.running.judge(problem)?;
-                let (trials, solutions) = self.contestants(&judge)?;
+                let sources = regress::sources(&self.hunt.solutions.sources(), &judge)?;
+                let (trials, solutions) = Self::contestants(&judge, &sources)?;
                 let plan = Plan {
                     saved: &saved,
                     seed,
@@ -97,6 +100,7 @@ impl Stress {
                 let hits = solutions.iter().zip(search.hits.clone()).collect();
                 self.hunt.settle(
                     &trials,
+                    &sources,
                     hits,
                     Some(&search),
                     (seed, !self.no_shrink),
@@ -133,10 +137,13 @@ impl Stress {
     }
 
     /// The solutions that were named, or else the problem's own fast one.
-    fn contestants<'j>(&self, judge: &'j Judge) -> Result<(Trials<'j>, Vec<Solution>)> {
-        let (problem, sources) = (&judge.problem, self.hunt.sources(judge)?);
+    fn contestants<'j>(
+        judge: &'j Judge,
+        sources: &[Source],
+    ) -> Result<(Trials<'j>, Vec<Solution>)> {
+        let problem = &judge.problem;
         if !sources.is_empty() {
-            return Ok((Trials::new(judge), judge.convene(&sources)?));
+            return Ok((Trials::new(judge), judge.convene(sources)?));
         }
         let solutions = match (problem.builtin(), &problem.model) {
             (Some(builtin), _) => vec![judge.enter_function(format!("the fast {} solver", builtin.name()), builtin.fast())],

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Package;
 use super::source::Script;
 use super::statement::Statement;
-use crate::base::text::{counted, without_bom};
+use crate::base::text::{counted, tokens, without_bom};
 use crate::base::{Blob, Error, Result, files, interrupt};
 use crate::cases::{self, Case};
 use crate::compare::Mode;
@@ -244,11 +244,6 @@ fn held(bytes: Vec<u8>) -> Result<Blob> {
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|byte| *byte == b'\n')
-}
-
-pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace)
-        .filter(|token| !token.is_empty())
 }
 
 /// Without a byte-order mark, and with a line feed alone at the end of each line.

@@ -168,6 +168,13 @@ impl Field {
         }
     }
 
+    /// What each decimal place is worth in atoms, from the units down.
+    pub fn units(&self) -> impl Iterator<Item = Int> + use<> {
+        std::iter::successors(Some(self.one()), |unit| {
+            Some(unit / 10).filter(|unit| *unit > 0)
+        })
+    }
+
     /// Whether it counts something, or is a string whose length is its own.
     pub fn decides_a_size(&self) -> bool {
         self.role != Role::Plain

@@ -156,25 +156,21 @@ impl Judge {
         };
         // Ctrl-C may have reached the program too, and its death is then no verdict.
         interrupt::check()?;
-        let (verdict, detail) = match fault::of(solution, &run) {
-            Some(fault) => fault,
-            None => match answer {
-                Some(answer) => {
-                    let judged = self.judge_output(input, answer, &run.stdout)?;
-                    match fault::of_a_thread(solution, &run).filter(|_| judged.verdict.is_failure())
-                    {
-                        Some(fault) => fault,
-                        None => {
-                            return Ok(Judgement {
-                                usage: run.usage,
-                                stderr: run.stderr,
-                                ..judged
-                            });
-                        }
-                    }
-                }
-                None => (Verdict::Unchecked, Verdict::Unchecked.words().into()),
-            },
+        let (verdict, detail) = match (fault::of(solution, &run), answer) {
+            (Some(fault), _) => fault,
+            (None, None) => (Verdict::Unchecked, Verdict::Unchecked.words().into()),
+            (None, Some(answer)) => {
+                let judged = self.judge_output(input, answer, &run.stdout)?;
+                let crash = fault::of_a_thread(solution, &run);
+                let Some(fault) = crash.filter(|_| judged.verdict.is_failure()) else {
+                    return Ok(Judgement {
+                        usage: run.usage,
+                        stderr: run.stderr,
+                        ..judged
+                    });
+                };
+                fault
+            }
         };
         Ok(Judgement {
             verdict,

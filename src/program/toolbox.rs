@@ -307,8 +307,12 @@ impl Toolbox {
             is_sanitized,
             can_sanitize,
             is_adapted: unit.is_adapted,
-            hint: hint
-                .or_else(|| hint::void_main(path, &unit.code).filter(|_| language.syntax.is_c())),
+            hint: hint.or_else(|| {
+                language
+                    .syntax
+                    .is_c()
+                    .then(|| hint::void_main(path, &unit.code))?
+            }),
             copies: Some(format!(
                 "{}/",
                 crate::base::files::parent(&folder.join(&unit.entry)).display()

@@ -128,6 +128,12 @@ pub fn entries(sources: &[Source], judge: &Judge) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
+/// As [`entries`], for a caller that has no use for expectations.
+pub fn sources(named: &[Source], judge: &Judge) -> Result<Vec<Source>> {
+    let entries = entries(named, judge)?;
+    Ok(entries.into_iter().map(|entry| entry.source).collect())
+}
+
 fn sources_below(folder: &Path, judge: &Judge) -> Result<Vec<PathBuf>> {
     /// What lies beside solutions without being one.
     const COMPANIONS: [&str; 12] = [

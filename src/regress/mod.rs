@@ -16,7 +16,7 @@ use crate::base::{Error, Result};
 use crate::cases::Case;
 pub use adopt::{Adoption, Fate, adopt};
 pub use check::{Checked, Finding, Outcome, check};
-pub use filing::{Entry, entries};
+pub use filing::{Entry, entries, sources};
 pub use inputs::admitted;
 pub use run::{OnInvalid, Plan};
 pub use suites::{Suite, suites};

@@ -91,7 +91,7 @@ impl Shrinker<'_> {
     }
 
     /// Where single edits stall: two cuts at once, or a cut with values changed to make up for it.
-    pub fn combine(&mut self, round: u64) -> Result<bool> {
+    pub fn combine(&mut self, round: u64) -> Result<()> {
         let count = if self.size.cells + self.size.elements <= SMALL {
             COMBINATIONS
         } else {
@@ -101,7 +101,7 @@ impl Shrinker<'_> {
         let edit = |instance: &Instance, number: usize| {
             format.jostled(instance, &mut Dice::new(round, number as u64))
         };
-        Ok(self.attempt(count, edit)?.is_some())
+        self.attempt(count, edit).map(drop)
     }
 
     /// Cuts while whole fields go to their bounds, as the fewer terms of a sum that overflows must.

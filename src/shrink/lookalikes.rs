@@ -48,7 +48,7 @@ impl Shrinker<'_> {
             .all(|instance| format.size(instance).cells >= *CELLS.start())
         {
             // No walk turns a long, thin grid into a square one.
-            let drawn = (0..DRAWS).into_par_iter().filter_map(|number| {
+            let drawn = (0..DRAWS).filter_map(|number| {
                 let drawn = problem.draw(
                     format,
                     Scale::UpTo(DRAWN_SIDE),
@@ -56,9 +56,9 @@ impl Shrinker<'_> {
                 );
                 Some(drawn.ok()?.instance).filter(|instance| problem.hinges_on(instance, rule))
             });
-            let starts = drawn.collect::<Vec<_>>().into_iter().take(WALKS);
             found.extend(
-                starts
+                drawn
+                    .take(WALKS)
                     .enumerate()
                     .flat_map(|(number, start)| self.walk(start, rule, number)),
             );
@@ -74,7 +74,6 @@ impl Shrinker<'_> {
     ) -> impl Iterator<Item = Instance> + use<> {
         let (format, problem) = (self.format, &self.trials.judge.problem);
         let dice = &mut Dice::new(self.size.cells as u64, number as u64);
-        let fields: Vec<_> = format.plain_fields().collect();
         let (mut smaller, mut shape, mut idle) =
             (vec![here.clone()], format.size(&here).shape(), 0);
         // One that has come this far down is about a rule that most inputs need.
@@ -83,18 +82,15 @@ impl Shrinker<'_> {
             let next = if dice.percent(30) {
                 format.jostled(&here, dice)
             } else {
-                let mut next = here.clone();
-                for _ in 0..dice.between(1, 3) {
-                    format.nudge(&mut next, dice.pick(&fields), dice);
-                }
-                Some(next)
+                Some(format.nudged(here.clone(), dice))
             };
             let next = next.filter(|next| problem.hinges_on(next, rule));
             let Some(next) = next.and_then(|next| format.read(&format.render(&next)).ok()) else {
                 continue;
             };
-            if format.size(&next).shape() < shape {
-                (shape, idle) = (format.size(&next).shape(), 0);
+            let reached = format.size(&next).shape();
+            if reached < shape {
+                (shape, idle) = (reached, 0);
                 smaller.push(next.clone());
             }
             here = next;

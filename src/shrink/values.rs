@@ -18,8 +18,8 @@ struct Values {
     fields: Vec<FieldId>,
     /// Atom `i` would best be this one's item `i` modulo its length.
     simplest: Vec<Int>,
-    /// The atom that stands for the number 1.
-    one: Int,
+    /// What each decimal place is worth, beginning with the number 1.
+    units: Vec<Int>,
 }
 
 impl Values {
@@ -37,13 +37,6 @@ impl Values {
         (0..atoms.len())
             .filter(|at| atoms[*at] != self.simplest(*at))
             .collect()
-    }
-
-    /// What a last digit is worth, from the units down.
-    fn units(&self) -> impl Iterator<Item = Int> + use<> {
-        std::iter::successors(Some(self.one), |unit| {
-            Some(unit / 10).filter(|unit| *unit > 0)
-        })
     }
 }
 
@@ -102,7 +95,7 @@ impl Shrinker<'_> {
                 .map(simplest)
                 .max_by_key(|simplest| simplest[0].abs())
                 .unwrap_or_default(),
-            one: self.format[fields[0]].one(),
+            units: self.format[fields[0]].units().collect(),
             fields,
         }
     }
@@ -158,7 +151,12 @@ impl Shrinker<'_> {
 
     /// Gives reals fewer decimals, by rounding down or up: all at once, and then one by one.
     fn round(&mut self, values: &Values) -> Result<()> {
-        let units: Vec<_> = values.units().filter(|unit| *unit > 1).collect();
+        let units: Vec<_> = values
+            .units
+            .iter()
+            .copied()
+            .filter(|unit| *unit > 1)
+            .collect();
         let left = values.unsimplified(&self.instance);
         let singles = left.chunks(1).filter(|_| left.len() <= FEW);
         for group in [left.as_slice()].into_iter().chain(singles) {
@@ -189,11 +187,10 @@ impl Shrinker<'_> {
             let rank = |value: Int| sorted.partition_point(|other| *other < value) as Int;
             for at in places {
                 atoms[at] = base
-                    + number
-                        .checked_sub(1)
-                        .map_or((rank(atoms[at]) - rank(base)) * values.one, |divisor| {
-                            (atoms[at] - base) / DIVISORS[divisor]
-                        });
+                    + number.checked_sub(1).map_or(
+                        (rank(atoms[at]) - rank(base)) * values.units[0],
+                        |divisor| (atoms[at] - base) / DIVISORS[divisor],
+                    );
             }
             Some(())
         };
@@ -242,7 +239,9 @@ impl Shrinker<'_> {
         let target = values.simplest(group[0]);
         // A real moves by its last digit, so that it gains no decimals.
         let unit = values
-            .units()
+            .units
+            .iter()
+            .copied()
             .find(|unit| (current - target) % unit == 0)
             .unwrap_or(1);
         let (step, mut fails_at) = (

@@ -19,7 +19,6 @@ const ROUNDS_IN_PROCESS: u64 = 200;
 const ROUNDS: u64 = 25;
 
 pub fn climb(trials: &Trials<'_>, format: &Format, mut best: Trial, seed: u64) -> Result<Trial> {
-    let fields: Vec<_> = format.plain_fields().collect();
     let most = if trials.judge.jury.quickest()?.is_in_process() {
         ROUNDS_IN_PROCESS
     } else {
@@ -27,7 +26,7 @@ pub fn climb(trials: &Trials<'_>, format: &Format, mut best: Trial, seed: u64) -
     };
     let height = |trial: &Trial| trial.answer.as_ref().and_then(number);
     // What a generator makes may obey rules that the description does not state.
-    let can_edit = !fields.is_empty() && trials.judge.jury.generator.is_none();
+    let can_edit = format.plain_fields().next().is_some() && trials.judge.jury.generator.is_none();
     for round in 0..if can_edit {
         most.min(BYTES / BROOD / best.input.len().max(1))
     } else {
@@ -36,17 +35,15 @@ pub fn climb(trials: &Trials<'_>, format: &Format, mut best: Trial, seed: u64) -
         interrupt::check()?;
         let changed = |child: u64| {
             let dice = &mut Dice::new(seed, round * BROOD + child);
-            let Some(mut instance) = best.instance.clone() else {
+            let Some(instance) = best.instance.clone() else {
                 return Ok(None);
             };
             // Some answers grow as a size falls, such as the matches of a pattern.
-            if child < LEAPS {
-                instance = format.concentrated(&instance, dice).unwrap_or(instance);
+            let instance = if child < LEAPS {
+                format.concentrated(&instance, dice).unwrap_or(instance)
             } else {
-                for _ in 0..dice.between(1, 3) {
-                    format.nudge(&mut instance, dice.pick(&fields), dice);
-                }
-            }
+                format.nudged(instance, dice)
+            };
             let input = format.render(&instance);
             let (Ok(instance), input) = (format.read(&input), input.into()) else {
                 return Ok(None);

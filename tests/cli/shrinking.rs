@@ -1,8 +1,9 @@
 //! What failures shrink to where cutting alone would stall.
 
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use crate::stress::{area, wrong};
@@ -98,14 +99,7 @@ fn keeps_a_failure(desk: &Desk, line: &str, stage: &str) {
         .unwrap();
     let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(said.any(|line| line.unwrap().starts_with(stage)));
-    assert!(
-        Command::new("sh")
-            .arg("-c")
-            .arg(format!("kill -INT {}", child.id()))
-            .status()
-            .unwrap()
-            .success()
-    );
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     let mut printed = String::new();
     child
         .stdout

@@ -146,16 +146,16 @@ fn java_keeps_no_state_and_survives_exit() {
     pass_warm("javac", "", &[("Main.java", source)]);
 }
 
+const DIFFERS_WHEN_WARM: &str =
+    "import sys\nprint('warm' if '_disprove_server' in sys.modules else input())\n";
+
 #[test]
 fn a_program_that_differs_when_warm_is_judged_cold() {
     if !have("gcc") || !have("python3") {
         return;
     }
     let desk = desk();
-    desk.write(
-        "a.py",
-        "import sys\nprint('warm' if '_disprove_server' in sys.modules else input())\n",
-    );
+    desk.write("a.py", DIFFERS_WHEN_WARM);
     stress(&desk, "a.py").exits(0).says("runs cold");
     assert!(
         !stress(&desk, "a.py --cold")
@@ -171,11 +171,8 @@ fn a_solver_that_differs_when_warm_answers_cold() {
         return;
     }
     let desk = desk();
-    desk.write(
-        "model.py",
-        "import sys\nprint('warm' if '_disprove_server' in sys.modules else input())\n",
-    )
-    .write("problem.toml", "model = 'model.py'\ngenerator = 'gen.c'\n");
+    desk.write("model.py", DIFFERS_WHEN_WARM)
+        .write("problem.toml", "model = 'model.py'\ngenerator = 'gen.c'\n");
     desk.run("stress echo.c -n 40")
         .exits(0)
         .says("model.py behaves differently");

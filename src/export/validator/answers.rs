@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::literal;
 use crate::base::Result;
-use crate::export::contents::{Test, tokens};
+use crate::base::text::tokens;
+use crate::export::contents::Test;
 use crate::export::source::Script;
 
 /// More distinct words than this are taken as free text.

@@ -48,8 +48,17 @@ impl Format {
         self.resized(&edited, &[])
     }
 
+    /// `instance` with one to three values moved by one. There must be a plain field.
+    pub fn nudged(&self, mut instance: Instance, dice: &mut Dice) -> Instance {
+        let fields: Vec<_> = self.plain_fields().collect();
+        for _ in 0..dice.between(1, 3) {
+            self.nudge(&mut instance, dice.pick(&fields), dice);
+        }
+        instance
+    }
+
     /// Moves one of the field's values by one.
-    pub fn nudge(&self, instance: &mut Instance, field: FieldId, dice: &mut Dice) {
+    fn nudge(&self, instance: &mut Instance, field: FieldId, dice: &mut Dice) {
         let (mut atoms, spans) = (instance.atoms(field), self.spans(instance, field));
         let at = dice.below(atoms.len());
         if let Some(atom) = atoms.get_mut(at) {

@@ -51,8 +51,8 @@ impl Format {
     pub fn size(&self, instance: &Instance) -> Size {
         let mut size = Size::default();
         let columns = self.fields.iter().zip(&instance.columns);
-        for (one, value) in
-            columns.flat_map(|(field, column)| std::iter::repeat(field.one()).zip(column))
+        for (field, value) in
+            columns.flat_map(|(field, column)| std::iter::repeat(field).zip(column))
         {
             match value {
                 Value::Table(table) => size.cells += table.cells.len(),
@@ -61,10 +61,9 @@ impl Format {
                 Value::Atom(_) | Value::Cell(..) => size.elements += 1,
             }
             atoms::visit(value, &mut |atom| size.weight += atom.unsigned_abs());
-            if one > 1 {
-                let units = || std::iter::successors(Some(one), |unit| Some(unit / 10));
+            if field.one() > 1 {
                 atoms::visit(value, &mut |atom| {
-                    size.decimals += units().take_while(|unit| atom % unit != 0).count()
+                    size.decimals += field.units().take_while(|unit| atom % unit != 0).count()
                 });
             }
         }

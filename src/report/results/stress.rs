@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::columns::{BAD, BOLD, DIM, GOOD, styled};
 use super::failure::{compile_error, evidence_beside};
 use super::words;
-use crate::base::text::{counted, escape_line};
+use crate::base::text::{counted, escape_line, tokens};
 use crate::base::{Blob, Result};
 use crate::format::Format;
 use crate::format::edit::Size;
@@ -355,12 +355,7 @@ fn measure(format: Option<&Format>, input: &Blob) -> Result<String> {
             Some(Size {
                 cells: cells @ 1.., ..
             }) => format!("{} ({bytes})", counted(cells, "cell")),
-            Some(_) => {
-                let words = content
-                    .split(u8::is_ascii_whitespace)
-                    .filter(|word| !word.is_empty());
-                format!("{} ({bytes})", counted(words.count(), "value"))
-            }
+            Some(_) => format!("{} ({bytes})", counted(tokens(&content).count(), "value")),
             None => bytes,
         },
     )
