@@ -5,12 +5,12 @@
 use std::path::Path;
 
 use crate::base::text::decode;
-use crate::format::dice::Dice;
-use crate::format::generate::Scale;
-use crate::format::model::{Kind, Length};
-use crate::format::{Format, Instance};
-use crate::infer::{Bounds, infer};
 use crate::problem::Problem;
+use crate::spec::generate::Scale;
+use crate::spec::guess::{Bounds, infer};
+use crate::spec::model::{Kind, Length};
+use crate::spec::rng::Rng;
+use crate::spec::{Format, Instance};
 
 /// Descriptions may rightly ask for fifty million values, which would leave no time for anything else.
 const LARGEST_SIZE: i128 = 300;
@@ -45,9 +45,9 @@ pub fn generation(data: &[u8]) {
     let Some(format) = small_format(data) else {
         return;
     };
-    let mut dice = Dice::new(data.len() as u64, 0);
+    let mut rng = Rng::new(data.len() as u64, 0);
     for scale in [Scale::Least, Scale::UpTo(3), Scale::UpTo(6)] {
-        let Ok(drawn) = format.draw(scale, &mut dice) else {
+        let Ok(drawn) = format.draw(scale, &mut rng) else {
             return;
         };
         assert_round_trip(&format, &drawn.instance);
@@ -70,7 +70,7 @@ pub fn inference(data: &[u8]) {
         return;
     };
     assert!(Format::parse(&inferred.text).is_ok(), "{}", inferred.text);
-    for sample in samples.iter().take(crate::infer::MAX_SAMPLES) {
+    for sample in samples.iter().take(crate::spec::guess::MAX_SAMPLES) {
         let read = inferred.format.read(sample);
         assert!(
             read.is_ok_and(|instance| inferred.admits(&instance)),

@@ -1,25 +1,17 @@
 //! A stress tester and judge harness. The product is the `disprove` command; see the README.
 
-mod audit;
 mod base;
-mod cases;
 mod cli;
+mod commands;
 mod compare;
-mod export;
-mod format;
+mod exec;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
-mod infer;
 mod judge;
 mod problem;
-mod process;
-mod program;
-mod regress;
 mod report;
-mod shrink;
+mod search;
 mod solvers;
-mod stress;
-mod testdata;
-mod trials;
+mod spec;
 
 pub use cli::run;

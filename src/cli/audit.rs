@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::flags::{JuryFlags, ProblemFlag, RunFlags, report_path};
 use super::{Status, console};
-use crate::audit::{Plan, Subject};
 use crate::base::{Context, Error, Result, files, units};
+use crate::commands::audit::{Plan, Subject};
+use crate::commands::suite::{self, Entry};
+use crate::exec::Source;
 use crate::judge::Judge;
 use crate::problem::{Invocation, Problem};
-use crate::program::Source;
-use crate::regress::{self, Entry};
 use crate::report::audit as report;
 
 /// Say how strong a set of cases is
@@ -124,7 +124,7 @@ impl Audit {
     /// A whole folder of submissions may be given: those filed as accepted are not meant to be caught.
     fn wrong(&self, judge: &Judge) -> Result<Vec<Entry>> {
         let sources: Vec<_> = self.wrong.iter().cloned().map(Source::File).collect();
-        let mut entries = regress::entries(&sources, judge)?;
+        let mut entries = suite::entries(&sources, judge)?;
         entries.retain(|entry| {
             entry.expectation.is_none() || entry.must_fail() || sources.contains(&entry.source)
         });

@@ -6,9 +6,9 @@ use super::flags::report_path;
 use super::flags::{JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::{Context, Error, Result, Shard, files};
+use crate::commands::suite::{self, Checked, OnInvalid, Plan, Suite};
+use crate::exec::Source;
 use crate::problem::Origin;
-use crate::program::Source;
-use crate::regress::{self, Checked, OnInvalid, Plan, Suite};
 use crate::report::{junit, results};
 
 /// Check stored cases: every input is valid, and the jury's solvers give its answer
@@ -76,7 +76,7 @@ impl Check {
                     .filter(|(_, turn)| self.shard.takes(*turn));
                 let ours: Vec<_> = ours.map(|(case, _)| case.clone()).collect();
                 let judged = |folder| {
-                    let entries = regress::entries(&[Source::File(folder)], &judge)?;
+                    let entries = suite::entries(&[Source::File(folder)], &judge)?;
                     Plan {
                         entries: &entries,
                         cases: &cases,
@@ -86,7 +86,7 @@ impl Check {
                     .run(&judge)
                 };
                 Ok(Checked {
-                    findings: regress::check(&judge, &ours, self.strict)?,
+                    findings: suite::check(&judge, &ours, self.strict)?,
                     solutions: solutions.map(judged).transpose()?,
                     problem: judge.problem.name.clone(),
                     folder: folder.display().to_string(),
@@ -125,7 +125,7 @@ impl Check {
                 let own = given.map(|folder| own_folder(folder, &problem.name));
                 vec![Suite::of(problem, own.as_deref())?]
             }
-            None => regress::suites(given.unwrap_or(Path::new("cases")), &events)?,
+            None => suite::suites(given.unwrap_or(Path::new("cases")), &events)?,
         };
         let advice = "a case is NAME.in with NAME.out";
         let is_empty = suites.iter().all(|suite| suite.cases.is_empty());

@@ -9,7 +9,7 @@ use super::flags::{CompareFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::text::{counted, escape_line};
 use crate::base::{Error, Result, units};
-use crate::export::{self, Destination, License, Options, Target};
+use crate::commands::export::{self, Destination, License, Options, Target};
 use crate::problem::Problem;
 
 /// Package cases for a judge

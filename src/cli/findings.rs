@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use super::flags::{JuryFlags, ProblemFlag, RunFlags, SolutionFlags, report_path};
 use super::{Status, console};
 use crate::base::{Result, files, interrupt};
+use crate::exec::Source;
 use crate::judge::Solution;
 use crate::problem::{Origin, Problem};
-use crate::program::Source;
 use crate::report::results::stress::{Findings, Outcome};
-use crate::stress::{Hit, Search};
-use crate::trials::Trials;
+use crate::search::stress::{Hit, Search};
+use crate::search::trials::Trials;
 
 #[derive(Debug, clap::Args)]
 pub struct Hunt {

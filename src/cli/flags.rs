@@ -12,9 +12,9 @@ use clap::{Args, ValueEnum};
 use super::console;
 use crate::base::{Blob, Context, Error, Result, interrupt, units};
 use crate::compare::{Mode, Protocol};
+use crate::exec::{self, Source};
 use crate::judge::{Judge, Settings};
 use crate::problem::{self, Invocation, Problem};
-use crate::program::{self, Source};
 
 const MAX_JOBS: usize = 1024;
 
@@ -262,7 +262,7 @@ impl RunFlags {
     /// A judge for `problem` under these flags, which reports its progress on standard error.
     pub fn judge(&self, mut problem: Problem) -> Result<Judge> {
         self.comparing.apply(&mut problem);
-        let programs = program::Options {
+        let programs = exec::Options {
             sanitize: self.sanitize,
             unconfined: self.no_confine,
             cold: self.cold,

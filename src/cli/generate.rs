@@ -8,11 +8,11 @@ use clap::builder::RangedU64ValueParser;
 use super::flags::{JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::{Result, units};
-use crate::program::Source;
-use crate::regress;
+use crate::commands::generate::{Earlier, MAX_COUNT, Set};
+use crate::commands::suite;
+use crate::exec::Source;
 use crate::report::results::testdata as report;
-use crate::testdata::{Earlier, MAX_COUNT, Set};
-use crate::trials::{Authority, Trials};
+use crate::search::trials::{Authority, Trials};
 
 /// Write judge data that wrong solutions cannot pass
 #[derive(Debug, clap::Args)]
@@ -65,7 +65,7 @@ impl Generate {
         self.running.parallel(|| {
             let judge = self.running.judge(problem)?;
             let named: Vec<_> = self.kill.iter().cloned().map(Source::File).collect();
-            let solutions = judge.convene(&regress::sources(&named, &judge)?)?;
+            let solutions = judge.convene(&suite::sources(&named, &judge)?)?;
             let trials = Trials::with(&judge, Authority::Model);
             let mut set = Set::generate(&trials, &stored, self.seed, self.count)?;
             set.kill(&trials, &solutions, self.time)?;

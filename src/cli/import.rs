@@ -8,9 +8,9 @@ use super::flags::{self, JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::text::{counted, escape_line};
 use crate::base::{Error, Result, interrupt};
-use crate::cases::import::{self, Found, IsValid};
+use crate::commands::suite::{self, Adoption, Fate};
+use crate::problem::cases::import::{self, Found, IsValid};
 use crate::problem::{Builtin, Problem};
-use crate::regress::{self, Adoption, Fate};
 
 /// Turn pasted examples or another tool's file into cases
 #[derive(Debug, clap::Args)]
@@ -52,7 +52,7 @@ impl Import {
             ..RunFlags::default()
         }
         .judge(problem)?;
-        let adoptions = regress::adopt(&judge, &found.examples, &folder, self.dry_run)?;
+        let adoptions = suite::adopt(&judge, &found.examples, &folder, self.dry_run)?;
         let doubts = found.doubts.iter().map(|doubt| (&doubt.place, &doubt.text));
         let on_answers = adoptions
             .iter()

@@ -8,9 +8,9 @@ use super::{Status, console, flags};
 use crate::base::files::{self, Creation};
 use crate::base::text::{counted, escape_block, escape_line};
 use crate::base::{Error, Result};
-use crate::cases;
-use crate::infer::{self, Bounds, MAX_BYTES, MAX_SAMPLES};
 use crate::problem::FILE_NAME;
+use crate::problem::cases;
+use crate::spec::guess::{self, Bounds, MAX_BYTES, MAX_SAMPLES};
 
 const TEMPLATE: &str = include_str!("init.toml");
 /// The template's last key, which an inferred description replaces.
@@ -87,7 +87,7 @@ impl Init {
                 )));
             }
             let bytes = input.bytes()?.into_owned();
-            if crate::format::normalised(&bytes).trim_ascii().is_empty() {
+            if crate::spec::normalised(&bytes).trim_ascii().is_empty() {
                 return Err(Error::Input(format!("{name}: the sample is empty")));
             }
             samples.push((bytes, name));
@@ -115,7 +115,7 @@ impl Init {
 
 fn description(samples: &[(Vec<u8>, String)]) -> Result<String> {
     let inputs: Vec<_> = samples.iter().map(|(bytes, _)| bytes.as_slice()).collect();
-    let of_first = |count: usize| infer::infer(&inputs[..count], Bounds::Guessed);
+    let of_first = |count: usize| guess::infer(&inputs[..count], Bounds::Guessed);
     if let Some(inferred) = of_first(inputs.len()) {
         return Ok(inferred.text);
     }

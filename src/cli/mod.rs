@@ -116,7 +116,7 @@ fn parse() -> Cli {
 ///
 /// Call it first thing in `main`: the program starts copies of itself as helpers.
 pub fn run() -> ExitCode {
-    if let Some(code) = crate::process::serve_if_helper() {
+    if let Some(code) = crate::exec::serve_if_helper() {
         return code;
     }
     let result = parse().command.run();

@@ -6,9 +6,9 @@ use super::Status;
 use super::findings::{Hunt, Ledger};
 use super::flags::{self, ProblemFlag};
 use crate::base::{Error, Result};
-use crate::regress;
-use crate::stress::Hit;
-use crate::trials::Trials;
+use crate::commands::suite;
+use crate::search::stress::Hit;
+use crate::search::trials::Trials;
 
 /// Shrink a failing input that you already have
 #[derive(Debug, clap::Args)]
@@ -37,7 +37,7 @@ impl Shrink {
         let mut ledger = Ledger::default();
         self.hunt.running.parallel(|| {
             let judge = self.hunt.running.judge(problem)?;
-            let sources = regress::sources(&named, &judge)?;
+            let sources = suite::sources(&named, &judge)?;
             let (trials, solutions) = (Trials::new(&judge), judge.convene(&sources)?);
             let mut hits = Vec::new();
             for solution in &solutions {

@@ -8,8 +8,8 @@ use serde_json::json;
 use super::flags::{self, JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::{Blob, Error, Result};
+use crate::exec::Start;
 use crate::judge::{Invalid, Judge, Jury};
-use crate::program::Start;
 
 /// Somebody asked for this very answer, and can press Ctrl-C.
 const PATIENCE: Duration = Duration::from_secs(60);

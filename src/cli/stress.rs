@@ -10,13 +10,13 @@ use super::findings::{Hunt, Ledger};
 use super::flags::ProblemFlag;
 use super::{Status, watch};
 use crate::base::{Context, Error, Result, Shard, units};
-use crate::cases::{Case, Content};
+use crate::commands::suite;
+use crate::exec::Source;
 use crate::judge::{Judge, Solution};
+use crate::problem::cases::{Case, Content};
 use crate::problem::{Builtin, Problem};
-use crate::program::Source;
-use crate::regress;
-use crate::stress::{self, Plan};
-use crate::trials::{Authority, Trials};
+use crate::search::stress::{self, Plan};
+use crate::search::trials::{Authority, Trials};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -87,7 +87,7 @@ impl Stress {
                 }
                 let saved = self.saved(&problem, is_tour, last_failure.as_ref())?;
                 let judge = self.hunt.running.judge(problem)?;
-                let sources = regress::sources(&self.hunt.solutions.sources(), &judge)?;
+                let sources = suite::sources(&self.hunt.solutions.sources(), &judge)?;
                 let (trials, solutions) = Self::contestants(&judge, &sources)?;
                 let plan = Plan {
                     saved: &saved,

@@ -6,9 +6,9 @@ use super::flags::{ProblemFlag, RunFlags, SolutionFlags, report_path};
 use super::{Status, console, watch};
 use crate::base::text::counted;
 use crate::base::{Context, Error, Result, Shard, files};
-use crate::cases::Case;
+use crate::commands::suite::{self, OnInvalid, Plan, Standing, Table};
 use crate::problem::Problem;
-use crate::regress::{self, OnInvalid, Plan, Standing, Table};
+use crate::problem::cases::Case;
 use crate::report::{html, junit, results};
 
 /// Judge solutions on a folder of cases
@@ -94,7 +94,7 @@ impl Test {
         running.parallel(|| {
             let judge = running.judge(self.problem()?)?;
             let cases = self.cases(&judge.problem)?;
-            let entries = regress::entries(&self.solutions.sources(), &judge)?;
+            let entries = suite::entries(&self.solutions.sources(), &judge)?;
             let judged = |cases: &[Case], shard| {
                 Plan {
                     entries: &entries,

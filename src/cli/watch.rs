@@ -10,8 +10,8 @@ use notify::{Event, EventKind, RecursiveMode, Watcher};
 
 use super::{Status, console};
 use crate::base::{Context, Error, Result, files, interrupt};
+use crate::exec::Source;
 use crate::problem::{Origin, Problem};
-use crate::program::Source;
 
 /// An editor's save is several events, which count as one if they come this close together.
 const QUIET: Duration = Duration::from_millis(80);

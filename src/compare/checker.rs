@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::text::{Text, from_utf16};
 use crate::base::text::escape_line;
 use crate::base::{Blob, Context, Result};
-use crate::process::{Ending, Resource, Run};
+use crate::exec::{Ending, Resource, Run};
 
 /// How much of a checker's message is kept, in bytes.
 const MESSAGE: usize = 400;

@@ -4,7 +4,7 @@ use super::{Judge, Judgement, Solution, Verdict};
 use crate::base::text::escape_line;
 use crate::base::{Blob, Result};
 use crate::compare::identical;
-use crate::program::Start;
+use crate::exec::Start;
 
 /// How often a run is repeated to tell a warm start's fault from the program's own.
 const REPEATS: usize = 6;

@@ -2,8 +2,8 @@
 
 use super::{Solution, Verdict};
 use crate::base::text::escape_line;
-use crate::process::{Ending, Limits, Resource, Run};
-use crate::program::lost_a_thread;
+use crate::exec::lost_a_thread;
+use crate::exec::{Ending, Limits, Resource, Run};
 
 pub fn of(solution: &Solution, run: &Run) -> Option<(Verdict, String)> {
     let Limits {
@@ -33,11 +33,11 @@ pub fn of(solution: &Solution, run: &Run) -> Option<(Verdict, String)> {
             Verdict::RuntimeError,
             "started too many processes or threads".into(),
         ),
-        (_, Some(program)) if program.ran_out_of_memory(run) => (
+        (_, Some(program)) if program.crash(run).kind == crate::exec::CrashKind::OutOfMemory => (
             Verdict::MemoryLimit,
             format!("asked for more than {memory}"),
         ),
-        (_, Some(program)) => (Verdict::RuntimeError, escape_line(program.crash_cause(run))),
+        (_, Some(program)) => (Verdict::RuntimeError, program.crash(run).cause),
         (_, None) => (Verdict::RuntimeError, escape_line(&run.stderr)),
     })
 }

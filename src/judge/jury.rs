@@ -5,23 +5,23 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Judge, Official, Reply};
+use super::{Judge, JuryProgram, Reply};
 use crate::base::text::escape_line;
 use crate::base::{Blob, Error, Result};
 use crate::compare::Rule;
-use crate::format::{Flaw, Instance};
+use crate::exec::Ending;
+use crate::exec::{Builder, Role, Start, is_slip};
 use crate::problem::{Invocation, Problem};
-use crate::process::Ending;
-use crate::program::{Role, Start, Toolbox, is_slip};
+use crate::spec::{Flaw, Instance};
 
 pub struct Jury {
     /// Trusted, and maybe slow. A built-in's naive solver.
-    pub reference: Option<Official>,
+    pub reference: Option<JuryProgram>,
     /// Fast. A built-in's optimised solver.
-    pub model: Option<Official>,
-    pub generator: Option<Official>,
-    pub validator: Option<Official>,
-    pub checker: Option<Official>,
+    pub model: Option<JuryProgram>,
+    pub generator: Option<JuryProgram>,
+    pub validator: Option<JuryProgram>,
+    pub checker: Option<JuryProgram>,
 }
 
 /// Why an input is not one that the problem allows.
@@ -41,19 +41,22 @@ pub struct Admitted {
 }
 
 impl Jury {
-    pub(super) fn new(problem: &Problem, toolbox: &Arc<Toolbox>) -> Self {
+    pub(super) fn new(problem: &Problem, builder: &Arc<Builder>) -> Self {
         let hire = |office, role, invocation: &Option<Invocation>| {
             invocation
                 .as_ref()
-                .map(|invocation| Official::program(office, role, invocation, toolbox))
+                .map(|invocation| JuryProgram::program(office, role, invocation, builder))
         };
         // A reference that the user names replaces both of a built-in's solvers.
         let builtin = problem.builtin().filter(|_| problem.reference.is_none());
         Self {
             reference: hire("reference", Role::Solver, &problem.reference)
-                .or(builtin.map(|builtin| Official::function("the naive solver", builtin.naive()))),
-            model: hire("model", Role::Solver, &problem.model)
-                .or(builtin.map(|builtin| Official::function("the fast solver", builtin.fast()))),
+                .or(builtin
+                    .map(|builtin| JuryProgram::function("the naive solver", builtin.naive()))),
+            model:
+                hire("model", Role::Solver, &problem.model)
+                    .or(builtin
+                        .map(|builtin| JuryProgram::function("the fast solver", builtin.fast()))),
             generator: hire("generator", Role::Helper, &problem.generator),
             validator: hire("validator", Role::Helper, &problem.validator),
             checker: hire("checker", Role::Helper, &problem.checker),
@@ -78,7 +81,7 @@ impl Jury {
     }
 
     /// The model, or else the reference.
-    pub fn quickest(&self) -> Result<&Official> {
+    pub fn quickest(&self) -> Result<&JuryProgram> {
         self.model
             .as_ref()
             .or(self.reference.as_ref())
@@ -94,11 +97,11 @@ impl Jury {
         let Some(validator) = &self.validator else {
             return Ok(None);
         };
-        let run = validator.run(input, &[], Official::PATIENCE, start)?;
+        let run = validator.run(input, &[], JuryProgram::PATIENCE, start)?;
         match run.ending {
             Ending::Exited(0 | 42) => Ok(None),
             // A failed `assert` is how many validators object.
-            Ending::Exited(_) | Ending::Signalled(libc::SIGABRT) if !is_slip(&run.stderr) => {
+            ending if ending.is_deliberate() && !is_slip(&run.stderr) => {
                 let stdout = run.stdout.head(1 << 10)?;
                 let said = [run.stderr.as_slice(), &stdout]
                     .into_iter()
@@ -116,7 +119,7 @@ impl Jury {
                     message: format!("{validator} rejects it{said}"),
                 }))
             }
-            _ => Err(validator.failure(&run, Official::PATIENCE)?),
+            _ => Err(validator.failure(&run, JuryProgram::PATIENCE)?),
         }
     }
 }
@@ -151,7 +154,7 @@ impl Judge {
         else {
             return Ok(read);
         };
-        match solver.answer(&admitted.input, Official::PATIENCE, Start::Cold)? {
+        match solver.answer(&admitted.input, JuryProgram::PATIENCE, Start::Cold)? {
             Reply::Given(answer, _) => Ok(self.forbids(&answer)?.map_or(read, Err)),
             Reply::Overwhelmed(error) | Reply::Crashed(error) => Err(error),
         }

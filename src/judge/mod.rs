@@ -2,9 +2,8 @@
 
 mod confirm;
 mod fault;
-mod floor;
 mod jury;
-mod official;
+mod jury_program;
 mod solution;
 mod verdict;
 
@@ -18,13 +17,12 @@ use rayon::prelude::*;
 use crate::base::text::escape_line;
 use crate::base::{Blob, Context, Error, Events, Result, interrupt};
 use crate::compare::Ruling;
-use crate::problem::{Function, Problem};
-use crate::process::{Limits, MAX_STACK, Usage, stack_ceiling};
-use crate::program::{self, Built, Call, Program, Role, Source, Start, Toolbox};
+use crate::exec::{self, Builder, Built, Call, Executor, Function, Role, Source, Start, timing};
+use crate::exec::{Limits, MAX_STACK, Usage, stack_ceiling};
+use crate::problem::Problem;
 pub use confirm::{Confirmed, is_sampled};
 pub use jury::{Invalid, Jury};
-pub use official::{Official, Reply};
-use solution::Engine;
+pub use jury_program::{JuryProgram, Reply};
 pub use solution::Solution;
 pub use verdict::{Judgement, Verdict};
 
@@ -34,7 +32,7 @@ pub struct Settings {
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<ByteSize>,
     pub output_limit: Option<ByteSize>,
-    pub programs: program::Options,
+    pub programs: exec::Options,
 }
 
 pub struct Judge {
@@ -42,33 +40,30 @@ pub struct Judge {
     pub jury: Jury,
     pub events: Events,
     settings: Settings,
-    toolbox: Arc<Toolbox>,
+    builder: Arc<Builder>,
 }
 
 impl Judge {
     /// Builds nothing yet: each of the jury's programs is built when it is first needed.
     pub fn new(problem: Problem, settings: Settings, events: Events) -> Result<Self> {
-        let toolbox = Arc::new(Toolbox::new(settings.programs.clone(), events.clone())?);
+        let builder = Arc::new(Builder::new(settings.programs.clone(), events.clone())?);
         Ok(Self {
-            jury: Jury::new(&problem, &toolbox),
+            jury: Jury::new(&problem, &builder),
             problem,
             events,
             settings,
-            toolbox,
+            builder,
         })
     }
 
-    pub fn toolbox(&self) -> &Toolbox {
-        &self.toolbox
+    pub fn builder(&self) -> &Builder {
+        &self.builder
     }
 
     /// Builds a solution. One that does not compile gets that verdict on every input.
     pub fn enter(&self, source: &Source) -> Result<Solution> {
         let signature = self.problem.method.as_ref().map(|method| &method.signature);
-        let engine = match self.toolbox.build(source, Role::Solution, signature)? {
-            Built::Ready(program) => Engine::Program(Arc::new(program)),
-            Built::Refused(message) => Engine::Refused(message.into()),
-        };
+        let engine = self.builder.build(source, Role::Solution, signature)?;
         Ok(self.solution(source.to_string(), engine))
     }
 
@@ -89,13 +84,13 @@ impl Judge {
     }
 
     pub fn enter_function(&self, name: String, function: Function) -> Solution {
-        self.solution(name, Engine::Function(function))
+        self.solution(name, Built::Ready(Arc::new(function)))
     }
 
-    fn solution(&self, name: String, engine: Engine) -> Solution {
+    fn solution(&self, name: String, engine: Built) -> Solution {
         let (time, memory) = (self.problem.time_limit, self.problem.memory_limit);
         let (time, memory) = match (&engine, self.problem.builtin()) {
-            (Engine::Program(program), Some(_)) => program.with_allowance(time, memory),
+            (Built::Ready(program), Some(_)) => program.with_allowance(time, memory),
             _ => (time, memory),
         };
         let usual = Limits::new(
@@ -126,10 +121,10 @@ impl Judge {
     ) -> Result<Judgement> {
         interrupt::check()?;
         let run = match &solution.engine {
-            Engine::Program(program) => {
-                let input = &self.input_for(program, input)?;
-                floor::timed(
-                    program,
+            Built::Ready(program) => {
+                let input = &self.input_for(&**program, input)?;
+                timing::timed(
+                    &**program,
                     Call {
                         input,
                         args: &[],
@@ -138,8 +133,13 @@ impl Judge {
                     },
                 )?
             }
-            Engine::Function(function) => solution::call(*function, input)?,
-            Engine::Refused(message) => {
+            Built::Unavailable(cause) => {
+                return Err(Error::Judge(format!(
+                    "cannot build {}: {cause}",
+                    solution.name
+                )));
+            }
+            Built::Refused(message) => {
                 let detail = message
                     .lines()
                     .find(|line| line.to_lowercase().contains("error"))
@@ -214,7 +214,7 @@ impl Judge {
     /// The checker's objection, if it has one.
     fn ask(
         &self,
-        checker: &Official,
+        checker: &JuryProgram,
         input: &Blob,
         expected: &Blob,
         actual: &Blob,
@@ -223,7 +223,7 @@ impl Judge {
         let scratch = tempfile::tempdir().or_judge(|| "cannot create a folder for the checker")?;
         let (args, stdin): (Vec<OsString>, _) =
             protocol.prepare(scratch.path(), input, expected, actual)?;
-        let run = checker.run(&stdin, &args, Official::PATIENCE, Start::Cold)?;
+        let run = checker.run(&stdin, &args, JuryProgram::PATIENCE, Start::Cold)?;
         match protocol.ruling(scratch.path(), &run) {
             Ruling::Accepted => Ok(None),
             Ruling::Rejected(message) => Ok(Some(message)),
@@ -232,7 +232,7 @@ impl Judge {
     }
 
     /// An adapter takes the method's arguments in place of the input.
-    fn input_for(&self, program: &Program, input: &Blob) -> Result<Blob> {
+    fn input_for(&self, program: &dyn Executor, input: &Blob) -> Result<Blob> {
         match (&self.problem.method, &self.problem.format) {
             (Some(method), Some(format)) if program.is_adapted() => {
                 let instance = format

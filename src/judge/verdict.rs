@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::base::Blob;
 use crate::compare::Difference;
-use crate::process::Usage;
+use crate::exec::Usage;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Verdict {

@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::base::Error;
-use crate::format::Mistake;
+use crate::spec::Mistake;
 
 /// `name:line: cause`, then the line, a caret and any suggestion.
 pub fn explain(mistake: &Mistake, source: &str, name: &str) -> Error {

@@ -11,7 +11,7 @@ use super::diagnostic::explain;
 use super::{FILE_NAME, Group, Invocation, Method, Origin, Problem};
 use crate::base::{self, files, units};
 use crate::compare::{Mode, Protocol, Rule};
-use crate::format::{Format, Mistake};
+use crate::spec::{Format, Mistake};
 
 type Result<T> = std::result::Result<T, Mistake>;
 type Text = Option<Spanned<String>>;

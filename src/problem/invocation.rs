@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{self, Path};
 
-use crate::program::Source;
+use crate::exec::Source;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Invocation {

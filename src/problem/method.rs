@@ -1,9 +1,9 @@
 //! A TopCoder method, and the fields of the input that supply its arguments.
 
-use crate::format::model::{Domain, FieldId, Gap, Kind};
-use crate::format::value::{Atoms, Value};
-use crate::format::{Format, Instance, Int};
-use crate::program::{Parameter, Scalar, Signature, Type};
+use crate::exec::{Parameter, Scalar, Signature, Type};
+use crate::spec::model::{Domain, FieldId, Gap, Kind};
+use crate::spec::value::{Atoms, Value};
+use crate::spec::{Format, Instance, Int};
 
 #[derive(Debug, Clone)]
 pub struct Method {

@@ -1,6 +1,7 @@
 //! A problem: its input description, limits, comparison rule and the jury's programs.
 
 mod builtin;
+pub mod cases;
 mod diagnostic;
 mod families;
 mod file;
@@ -15,10 +16,10 @@ use bytesize::ByteSize;
 
 use crate::base::text::{closest, decode};
 use crate::base::{Blob, Error, Result, files};
-use crate::cases::{self, Case};
 use crate::compare::{Protocol, Rule};
-use crate::format::Format;
-pub use builtin::{Builtin, Function};
+use crate::spec::Format;
+pub use builtin::Builtin;
+use cases::Case;
 pub use invocation::Invocation;
 pub use method::Method;
 pub use probes::Work;

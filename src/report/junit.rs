@@ -8,9 +8,9 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use super::results::{evidence, words};
 use crate::base::text::{escape_block, escape_line};
 use crate::base::{Context, Result};
-use crate::cases::Case;
+use crate::commands::suite::{Build, Checked, Evidence, Outcome, Row, Standing, Table};
 use crate::judge::Verdict;
-use crate::regress::{Build, Checked, Evidence, Outcome, Row, Standing, Table};
+use crate::problem::cases::Case;
 
 /// A suite for each solution, and a test for each case.
 pub fn table(table: &Table) -> Result<String> {

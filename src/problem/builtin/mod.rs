@@ -3,11 +3,9 @@
 
 use include_dir::{Dir, include_dir};
 
-use crate::cases::{Case, Content};
+use crate::exec::Function;
+use crate::problem::cases::{Case, Content};
 use crate::solvers;
-
-/// Judge-format bytes in, bytes out.
-pub type Function = fn(&[u8]) -> Result<Vec<u8>, String>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Builtin {

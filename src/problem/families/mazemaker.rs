@@ -1,9 +1,9 @@
 //! MazeMaker move sets, and mazes that they can cover.
 
 use super::Made;
-use crate::format::dice::Dice;
-use crate::format::generate::mask::{Mask, Move, Place, STEPS};
-use crate::format::generate::patterns::Pattern;
+use crate::spec::generate::mask::{Mask, Move, Place, STEPS};
+use crate::spec::generate::patterns::Pattern;
+use crate::spec::rng::Rng;
 
 const MAX_MOVES: usize = 50;
 const MAX_CHANGE: isize = 50;
@@ -24,9 +24,9 @@ enum Family {
     Chain,
 }
 
-pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
+pub fn draw(rows: usize, cols: usize, rng: &mut Rng) -> Made {
     use Family::*;
-    let family = dice.weighted(&[
+    let family = rng.weighted(&[
         (4, Walk),
         (1, King),
         (1, Knight),
@@ -38,18 +38,18 @@ pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
         (2, Chain),
     ]);
     let most = (rows * cols).clamp(2, MAX_MOVES);
-    let (any, few) = (dice.between(1, most), dice.between(2, 5));
-    let count = dice.pick(&[most, any, few]);
-    let pattern = if matches!(family, Walk) || dice.flip() {
-        Pattern::any(rows * cols, dice)
+    let (any, few) = (rng.between(1, most), rng.between(2, 5));
+    let count = rng.pick(&[most, any, few]);
+    let pattern = if matches!(family, Walk) || rng.flip() {
+        Pattern::any(rows * cols, rng)
     } else {
-        dice.pick(&[Pattern::Open, Pattern::Sparse])
+        rng.pick(&[Pattern::Open, Pattern::Sparse])
     };
-    let mut mask = pattern.draw(rows, cols, dice);
-    let mut start = if dice.percent(30) {
+    let mut mask = pattern.draw(rows, cols, rng);
+    let mut start = if rng.percent(30) {
         (0, 0)
     } else {
-        mask.any_place(dice)
+        mask.any_place(rng)
     };
     let around = |reach: isize| {
         (-reach..=reach).flat_map(move |down| (-reach..=reach).map(move |right| (down, right)))
@@ -68,25 +68,25 @@ pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
             (vec![(0, 1), (1, 0)], "one-way")
         }
         Short => {
-            let reach = dice.between(1, 3);
+            let reach = rng.between(1, 3);
             (
                 (0..count)
-                    .map(|_| (change(reach.min(rows), dice), change(reach.min(cols), dice)))
+                    .map(|_| (change(reach.min(rows), rng), change(reach.min(cols), rng)))
                     .collect(),
                 "short-moves",
             )
         }
         Long => (
             (0..count)
-                .map(|_| (change(rows - 1, dice), change(cols - 1, dice)))
+                .map(|_| (change(rows - 1, rng), change(cols - 1, rng)))
                 .collect(),
             "long-moves",
         ),
         Raster => {
-            (mask, start) = (Pattern::Open.draw(rows, cols, dice), (0, 0));
+            (mask, start) = (Pattern::Open.draw(rows, cols, rng), (0, 0));
             let by_rows = vec![(0, 1), (1, 1 - cols as isize)];
             (
-                if dice.flip() {
+                if rng.flip() {
                     by_rows
                 } else {
                     vec![(1, 0), (1 - rows as isize, 1)]
@@ -95,19 +95,19 @@ pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
             )
         }
         Star | Chain => {
-            mask = Pattern::Blocked.draw(rows, cols, dice);
+            mask = Pattern::Blocked.draw(rows, cols, rng);
             let is_chain = matches!(family, Chain);
             (
-                stepping_stones(&mut mask, start, count.max(any), is_chain, dice),
+                stepping_stones(&mut mask, start, count.max(any), is_chain, rng),
                 if is_chain { "chain" } else { "star" },
             )
         }
     };
     mask.set(start, false);
-    let ending = settle(&mut mask, start, &moves, dice);
-    pad(&mut moves, most, dice);
+    let ending = settle(&mut mask, start, &moves, rng);
+    pad(&mut moves, most, rng);
 
-    let (up_down, left_right) = (dice.flip(), dice.flip());
+    let (up_down, left_right) = (rng.flip(), rng.flip());
     let mask = mask.mirrored(up_down, left_right);
     let start = (
         if up_down { rows - 1 - start.0 } else { start.0 },
@@ -146,8 +146,8 @@ pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
     (input, format!("{name}{ending}"))
 }
 
-fn change(reach: usize, dice: &mut Dice) -> isize {
-    dice.between(0, 2 * reach) as isize - reach as isize
+fn change(reach: usize, rng: &mut Rng) -> isize {
+    rng.between(0, 2 * reach) as isize - reach as isize
 }
 
 /// Frees up to `count` cells, each one new move from the start or from the cell before.
@@ -156,17 +156,17 @@ fn stepping_stones(
     start: Place,
     count: usize,
     is_chain: bool,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Vec<Move> {
     let (mut moves, mut from) = (Vec::new(), start);
     mask.set(start, false);
     for _ in 0..4 * count {
         // The borders make the longest moves.
         let mut coordinate = |len: usize| {
-            if dice.percent(20) {
-                dice.pick(&[0, len - 1])
+            if rng.percent(20) {
+                rng.pick(&[0, len - 1])
             } else {
-                dice.below(len)
+                rng.below(len)
             }
         };
         let to = (coordinate(mask.rows), coordinate(mask.cols));
@@ -184,8 +184,8 @@ fn stepping_stones(
 }
 
 /// Mostly walls off what cannot be reached, or nearly every answer would be -1.
-fn settle(mask: &mut Mask, start: Place, moves: &[Move], dice: &mut Dice) -> &'static str {
-    if dice.percent(6) {
+fn settle(mask: &mut Mask, start: Place, moves: &[Move], rng: &mut Rng) -> &'static str {
+    if rng.percent(6) {
         return "";
     }
     let reached = mask.reach(start, moves);
@@ -200,14 +200,14 @@ fn settle(mask: &mut Mask, start: Place, moves: &[Move], dice: &mut Dice) -> &'s
     let border = [mask.last(), (0, 0), (0, mask.cols - 1), (mask.rows - 1, 0)];
     let lost = (0..8)
         .map(|_| {
-            if dice.flip() {
-                dice.pick(&border)
+            if rng.flip() {
+                rng.pick(&border)
             } else {
-                mask.any_place(dice)
+                mask.any_place(rng)
             }
         })
         .find(is_lost);
-    match lost.filter(|_| dice.percent(14)) {
+    match lost.filter(|_| rng.percent(14)) {
         Some(place) => {
             mask.set(place, false);
             "-one-unreachable"
@@ -217,24 +217,24 @@ fn settle(mask: &mut Mask, start: Place, moves: &[Move], dice: &mut Dice) -> &'s
 }
 
 /// Adds moves that change nothing: repeated, zero, and too long to land.
-fn pad(moves: &mut Vec<Move>, most: usize, dice: &mut Dice) {
-    dice.shuffle(moves);
-    let (useful, few) = (moves.len(), moves.len() + dice.between(1, 3));
-    let len = dice
+fn pad(moves: &mut Vec<Move>, most: usize, rng: &mut Rng) {
+    rng.shuffle(moves);
+    let (useful, few) = (moves.len(), moves.len() + rng.between(1, 3));
+    let len = rng
         .pick(&[useful, useful, useful, few, most])
         .clamp(useful.max(1), MAX_MOVES);
     while moves.len() < len {
         let (far, any) = (
-            dice.pick(&[-MAX_CHANGE, MAX_CHANGE]),
-            change(MAX_CHANGE as usize, dice),
+            rng.pick(&[-MAX_CHANGE, MAX_CHANGE]),
+            change(MAX_CHANGE as usize, rng),
         );
         let repeated = if useful == 0 {
             (0, 0)
         } else {
-            moves[dice.below(moves.len() - 1)]
+            moves[rng.below(moves.len() - 1)]
         };
-        let idle = dice.pick(&[(0, 0), repeated, repeated, (far, any), (any, far)]);
+        let idle = rng.pick(&[(0, 0), repeated, repeated, (far, any), (any, far)]);
         // Never last, so that the last move of a full list is one that matters.
-        moves.insert(dice.below(moves.len()), idle);
+        moves.insert(rng.below(moves.len()), idle);
     }
 }

@@ -6,27 +6,27 @@ mod monkey;
 mod robot;
 
 use super::{Builtin, Problem};
-use crate::format::Format;
-use crate::format::dice::Dice;
-use crate::format::generate::mask::Mask;
-use crate::format::generate::{Drawn, Scale, Unmet};
+use crate::spec::Format;
+use crate::spec::generate::mask::Mask;
+use crate::spec::generate::{Drawn, Scale, Unmet};
+use crate::spec::rng::Rng;
 
 /// An input, and the name of its family.
 type Made = (Vec<u8>, String);
 
 impl Problem {
     /// An input under `format`, which is the problem's description or a narrower one.
-    pub fn draw(&self, format: &Format, scale: Scale, dice: &mut Dice) -> Result<Drawn, Unmet> {
+    pub fn draw(&self, format: &Format, scale: Scale, rng: &mut Rng) -> Result<Drawn, Unmet> {
         const TRIES: usize = 4;
         let builtin = self.builtin().filter(|_| {
-            scale != Scale::Least && dice.percent(if scale == Scale::Most { 60 } else { 88 })
+            scale != Scale::Least && rng.percent(if scale == Scale::Most { 60 } else { 88 })
         });
         let special = |builtin: Builtin| {
-            let (rows, cols) = format.draw_sides(scale, dice)?;
+            let (rows, cols) = format.draw_sides(scale, rng)?;
             let (input, family) = match builtin {
-                Builtin::Monkey => monkey::draw(rows, cols, dice),
-                Builtin::Robot => robot::draw(rows, cols, dice),
-                Builtin::MazeMaker => mazemaker::draw(rows, cols, dice),
+                Builtin::Monkey => monkey::draw(rows, cols, rng),
+                Builtin::Robot => robot::draw(rows, cols, rng),
+                Builtin::MazeMaker => mazemaker::draw(rows, cols, rng),
             };
             Some(Drawn {
                 instance: format.read(&input).ok()?,
@@ -35,7 +35,7 @@ impl Problem {
         };
         match builtin.into_iter().cycle().take(TRIES).find_map(special) {
             Some(drawn) => Ok(drawn),
-            None => format.draw(scale, dice),
+            None => format.draw(scale, rng),
         }
     }
 }

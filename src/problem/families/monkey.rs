@@ -1,10 +1,10 @@
 //! Monkey boards on which jumps matter, with budgets that just suffice or just fail.
 
 use super::{Made, write_spaced};
-use crate::format::dice::Dice;
-use crate::format::generate::mask::{JUMPS, Mask, Move, Place, STEPS};
-use crate::format::generate::patterns::Pattern;
 use crate::solvers;
+use crate::spec::generate::mask::{JUMPS, Mask, Move, Place, STEPS};
+use crate::spec::generate::patterns::Pattern;
+use crate::spec::rng::Rng;
 
 const MAX_JUMPS: usize = 30;
 
@@ -21,42 +21,42 @@ enum Family {
     SealedGoal,
 }
 
-pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
+pub fn draw(rows: usize, cols: usize, rng: &mut Rng) -> Made {
     loop {
-        let (mask, family) = board(rows, cols, dice);
+        let (mask, family) = board(rows, cols, rng);
         let board = Board::of(&mask);
-        let (jumps, budget) = board.budget(dice);
+        let (jumps, budget) = board.budget(rng);
         // Most dense boards have no route, and too many answers of -1 would test little.
         if board
             .fewest_moves(0)
             .or_else(|| board.fewest_moves(MAX_JUMPS))
             .is_some()
-            || dice.percent(20)
+            || rng.percent(20)
         {
             return (board.with(jumps), format!("{family}{budget}"));
         }
     }
 }
 
-fn board(rows: usize, cols: usize, dice: &mut Dice) -> (Mask, &'static str) {
-    let pattern = Pattern::any(rows * cols, dice);
-    let (mut mask, family) = match dice.weighted(&[
+fn board(rows: usize, cols: usize, rng: &mut Rng) -> (Mask, &'static str) {
+    let pattern = Pattern::any(rows * cols, rng);
+    let (mut mask, family) = match rng.weighted(&[
         (10, Family::Pattern),
         (5, Family::Trail),
         (2, Family::Bands),
         (1, Family::Gauntlet),
         (3, Family::SealedGoal),
     ]) {
-        Family::Pattern => (pattern.draw(rows, cols, dice), pattern.name()),
-        Family::Trail => (trail(rows, cols, dice), "trail"),
-        Family::Bands => (bands(rows, cols, dice), "bands"),
+        Family::Pattern => (pattern.draw(rows, cols, rng), pattern.name()),
+        Family::Trail => (trail(rows, cols, rng), "trail"),
+        Family::Bands => (bands(rows, cols, rng), "bands"),
         Family::Gauntlet => {
-            let (is_upright, len) = if dice.flip() {
+            let (is_upright, len) = if rng.flip() {
                 (true, cols)
             } else {
                 (false, rows)
             };
-            let depth = 2 * dice.pick(&[len / 4, MAX_JUMPS]).min(MAX_JUMPS);
+            let depth = 2 * rng.pick(&[len / 4, MAX_JUMPS]).min(MAX_JUMPS);
             let is_band = |at: usize| len - at <= depth && (len - at).is_multiple_of(2);
             (
                 Mask::from_fn(rows, cols, |(row, col)| {
@@ -66,16 +66,16 @@ fn board(rows: usize, cols: usize, dice: &mut Dice) -> (Mask, &'static str) {
             )
         }
         Family::SealedGoal => {
-            let mut mask = dice
+            let mut mask = rng
                 .pick(&[
                     Pattern::Open,
                     Pattern::Sparse,
                     Pattern::Sparse,
                     Pattern::Loops,
                 ])
-                .draw(rows, cols, dice);
+                .draw(rows, cols, rng);
             // Now and then no jump gets in either, and the whole board is searched in vain.
-            let moves = STEPS.iter().chain(&JUMPS).take(dice.pick(&[4, 4, 4, 12]));
+            let moves = STEPS.iter().chain(&JUMPS).take(rng.pick(&[4, 4, 4, 12]));
             for place in moves
                 .filter_map(|step| mask.after(mask.last(), *step))
                 .collect::<Vec<_>>()
@@ -91,10 +91,10 @@ fn board(rows: usize, cols: usize, dice: &mut Dice) -> (Mask, &'static str) {
 }
 
 /// A depth-first walk to the goal that never comes within a step of itself.
-fn trail(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
+fn trail(rows: usize, cols: usize, rng: &mut Rng) -> Mask {
     let mut mask = Mask::from_fn(rows, cols, |place| place != (0, 0));
     let mut untried = mask.clone();
-    let (goal, haste) = (mask.last(), dice.pick(&[0, 0, 20, 60]));
+    let (goal, haste) = (mask.last(), rng.pick(&[0, 0, 20, 60]));
     // The chance of a jump, in thousandths, that spreads the whole budget over a route of the likely length.
     let spread = (1000 * MAX_JUMPS
         / (rows
@@ -105,24 +105,24 @@ fn trail(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
                 2 * (rows + cols)
             }))
     .min(500);
-    let (leaps, is_lonely) = (dice.pick(&[spread, spread, spread / 3, 900]), dice.flip());
-    let is_contrary = is_lonely && dice.flip();
+    let (leaps, is_lonely) = (rng.pick(&[spread, spread, spread / 3, 900]), rng.flip());
+    let is_contrary = is_lonely && rng.flip();
     let mut route: Vec<(Place, usize)> = vec![((0, 0), 0)];
     while let Some(&(place, used)) = route.last().filter(|(place, _)| *place != goal) {
         let (mut steps, mut jumps) = (STEPS, JUMPS);
-        dice.shuffle(&mut steps);
-        dice.shuffle(&mut jumps);
-        if dice.percent(haste) {
+        rng.shuffle(&mut steps);
+        rng.shuffle(&mut jumps);
+        if rng.percent(haste) {
             steps.sort_by_key(|(down, right)| -(down + right));
             jumps.sort_by_key(|(down, right)| -(down + right));
         }
         // The goal pulls every route one way, so moves away from it need help to be used at all.
-        if is_contrary && dice.percent(25) {
+        if is_contrary && rng.percent(25) {
             steps.sort_by_key(|(down, right)| down + right);
             jumps.sort_by_key(|(down, right)| down + right);
         }
         let jumps = if used < MAX_JUMPS { &jumps[..] } else { &[] };
-        let moves: [&[Move]; 2] = if dice.below(1000) < leaps {
+        let moves: [&[Move]; 2] = if rng.below(1000) < leaps {
             [jumps, &steps]
         } else {
             [&steps, if rows * cols < 200 { jumps } else { &[] }]
@@ -176,22 +176,22 @@ fn trail(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
             }
         }
     }
-    mask.sprinkle(dice.pick(&[0, 0, 0, 50, 150]), false, dice);
+    mask.sprinkle(rng.pick(&[0, 0, 0, 50, 150]), false, rng);
     mask
 }
 
-fn bands(rows: usize, cols: usize, dice: &mut Dice) -> Mask {
-    let (down, right) = dice.pick(&[(1, 0), (0, 1), (1, 1)]);
+fn bands(rows: usize, cols: usize, rng: &mut Rng) -> Mask {
+    let (down, right) = rng.pick(&[(1, 0), (0, 1), (1, 1)]);
     let last = down * (rows - 1) + right * (cols - 1);
-    let any = dice.between(1, MAX_JUMPS);
-    let count = dice.pick(&[MAX_JUMPS, MAX_JUMPS, MAX_JUMPS + 1, any]);
+    let any = rng.between(1, MAX_JUMPS);
+    let count = rng.pick(&[MAX_JUMPS, MAX_JUMPS, MAX_JUMPS + 1, any]);
     // A jump crosses three diagonals, and could clear two bands that lay closer than this.
     let period = (last / (count + 1)).max(2 + down * right);
     let mut mask = Mask::from_fn(rows, cols, |(row, col)| {
         let at = down * row + right * col;
         at % period == period - 1 && at / period < count
     });
-    mask.sprinkle(dice.pick(&[0, 0, 100, 250]), true, dice);
+    mask.sprinkle(rng.pick(&[0, 0, 100, 250]), true, rng);
     mask
 }
 
@@ -218,7 +218,7 @@ impl Board {
     }
 
     /// A budget, and what the family's name should say of it.
-    fn budget(&self, dice: &mut Dice) -> (usize, &'static str) {
+    fn budget(&self, rng: &mut Rng) -> (usize, &'static str) {
         let budgets: Vec<_> = (0..MAX_JUMPS).collect();
         // On a large board the answer is nearly always at one end, and each try is a whole search.
         let least = || {
@@ -236,14 +236,14 @@ impl Board {
                 budgets.partition_point(|jumps| self.fewest_moves(*jumps) != best)
             }
         };
-        match dice.below(16) {
+        match rng.below(16) {
             0..5 => (least(), "-just-enough"),
             5 => (least().saturating_sub(1), "-one-short"),
-            6..8 => ((least() + dice.between(1, 2)).min(MAX_JUMPS), ""),
+            6..8 => ((least() + rng.between(1, 2)).min(MAX_JUMPS), ""),
             8..10 => (plenty(), ""),
             10 => (plenty().saturating_sub(1), ""),
-            11..13 => (dice.between(least(), plenty()), ""),
-            13 => (dice.between(0, MAX_JUMPS), ""),
+            11..13 => (rng.between(least(), plenty()), ""),
+            13 => (rng.between(0, MAX_JUMPS), ""),
             _ => (MAX_JUMPS, ""),
         }
     }

@@ -1,32 +1,32 @@
 //! Robot floors whose goal can be reached: from the same cell to the farthest one.
 
 use super::{Made, write_spaced};
-use crate::format::dice::Dice;
-use crate::format::generate::mask::STEPS;
-use crate::format::generate::patterns::Pattern;
+use crate::spec::generate::mask::STEPS;
+use crate::spec::generate::patterns::Pattern;
+use crate::spec::rng::Rng;
 
-pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
-    let pattern = Pattern::any(rows * cols, dice);
+pub fn draw(rows: usize, cols: usize, rng: &mut Rng) -> Made {
+    let pattern = Pattern::any(rows * cols, rng);
     let mut mask = pattern
-        .draw(rows, cols, dice)
-        .mirrored(dice.flip(), dice.flip());
+        .draw(rows, cols, rng)
+        .mirrored(rng.flip(), rng.flip());
     // Of a few regions the largest, since a dense floor has many of one cell.
     let regions: Vec<_> = (0..3)
-        .map(|_| mask.any_place(dice))
+        .map(|_| mask.any_place(rng))
         .filter(|place| !mask.is_wall(*place))
         .map(|place| mask.reach(place, &STEPS))
         .collect();
     let region = regions.into_iter().max_by_key(Vec::len).unwrap_or_else(|| {
-        let place = mask.any_place(dice);
+        let place = mask.any_place(rng);
         mask.set(place, false);
         mask.reach(place, &STEPS)
     });
-    let (any, far) = (dice.pick(&region), region[region.len() - 1]);
-    let (start, goal, ends) = match dice.below(20) {
+    let (any, far) = (rng.pick(&region), region[region.len() - 1]);
+    let (start, goal, ends) = match rng.below(20) {
         0 => (any, any, "-same-cell"),
         1 => (
             region[0],
-            dice.pick(&region[..region.len().min(12)]),
+            rng.pick(&region[..region.len().min(12)]),
             "-near",
         ),
         2..10 => (
@@ -41,7 +41,7 @@ pub fn draw(rows: usize, cols: usize, dice: &mut Dice) -> Made {
     let mut input = format!("{rows} {cols}\n").into_bytes();
     write_spaced(&mask, &mut input);
     for (row, col) in [start, goal] {
-        input.extend(format!("{} {} {}\n", row + 1, col + 1, dice.between(1, 4)).bytes());
+        input.extend(format!("{} {} {}\n", row + 1, col + 1, rng.between(1, 4)).bytes());
     }
     (input, format!("{}{ends}", pattern.name()))
 }

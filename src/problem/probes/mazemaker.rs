@@ -1,7 +1,7 @@
 //! MazeMaker's rules, each of which can be changed.
 
 use super::{Asked, Fields, Rules, Searched, Work, search};
-use crate::format::generate::mask::{Mask, Move, Place};
+use crate::spec::generate::mask::{Mask, Move, Place};
 
 pub struct Maze {
     maze: Mask,

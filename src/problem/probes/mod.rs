@@ -11,9 +11,9 @@ mod robot;
 use std::collections::VecDeque;
 
 use super::{Builtin, Problem};
-use crate::format::generate::mask::Mask;
-use crate::format::value::Value;
-use crate::format::{Format, Instance};
+use crate::spec::generate::mask::Mask;
+use crate::spec::value::Value;
+use crate::spec::{Format, Instance};
 
 /// How hard a plain breadth-first search has to work.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! The monkey's rules, each of which can be changed.
 
 use super::{Asked, Fields, Rules, Searched, Work, search};
-use crate::format::generate::mask::{JUMPS, Mask, Move, Place, STEPS};
+use crate::spec::generate::mask::{JUMPS, Mask, Move, Place, STEPS};
 
 /// Changed rules show as well on small boards, where they are cheap to try.
 const MAX_STATES: usize = 4000;

@@ -1,7 +1,7 @@
 //! The robot's rules, each of which can be changed.
 
 use super::{Asked, Fields, Rules, Searched, Work, search};
-use crate::format::generate::mask::{Mask, Place, STEPS};
+use crate::spec::generate::mask::{Mask, Place, STEPS};
 
 /// A cell, and an index into [`STEPS`], which runs clockwise.
 type Pose = (Place, usize);

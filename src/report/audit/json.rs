@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::audit::{Audit, Catch, Fate, Mutant, Mutation, Suspect, Witness};
 use crate::base::{Blob, Result};
-use crate::regress::Finding;
+use crate::commands::audit::{Audit, Catch, Fate, Mutant, Mutation, Suspect, Witness};
+use crate::commands::suite::Finding;
 
 pub fn json(audit: &Audit) -> Result<Value> {
     let survey = &audit.survey;

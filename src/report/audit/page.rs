@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 
 use super::sections::{self, Point, Tone};
-use crate::audit::{Audit, Fate, Mutant, Mutation, Spread};
 use crate::base::text::{counted, escape_line};
+use crate::commands::audit::{Audit, Fate, Mutant, Mutation, Spread};
+use crate::commands::suite::Outcome;
 use crate::problem::Problem;
-use crate::regress::Outcome;
 use crate::report::html::blocks::{self, Inputs};
 use crate::report::html::{self, table};
 use crate::report::results::words;

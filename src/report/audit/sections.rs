@@ -1,8 +1,8 @@
 //! An audit's findings in words, which the terminal and the page both show. All are escaped.
 
-use crate::audit::{Audit, Catch, Fate, Mutation, Spread, Survey, Suspect, Witness};
 use crate::base::text::{counted, escape_line};
-use crate::regress::Finding;
+use crate::commands::audit::{Audit, Catch, Fate, Mutation, Spread, Survey, Suspect, Witness};
+use crate::commands::suite::Finding;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tone {

@@ -1,8 +1,8 @@
 //! An audit for the terminal.
 
 use super::sections::{self, Point, Tone};
-use crate::audit::{Audit, Catch, Fate, Mutation, Spread, Witness};
 use crate::base::text::{counted, escape_line};
+use crate::commands::audit::{Audit, Catch, Fate, Mutation, Spread, Witness};
 use crate::report::results::columns::{BAD, BOLD, DIM, DOUBTFUL, GOOD, aligned, styled};
 use crate::report::results::words;
 
@@ -94,7 +94,7 @@ fn catchers(catch: &Catch) -> Vec<String> {
         .zip(&catch.suspects)
         .filter_map(|(row, suspect)| {
             let count = suspect.catchers()?.len();
-            let case = |(case, cell): (usize, &crate::regress::Cell)| {
+            let case = |(case, cell): (usize, &crate::commands::suite::Cell)| {
                 format!(
                     "{} {}",
                     escape_line(&catch.table.cases[case].name),

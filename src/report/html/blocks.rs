@@ -4,11 +4,11 @@ use maud::{Markup, PreEscaped, html};
 
 use crate::base::Blob;
 use crate::base::text::escape_line;
+use crate::commands::suite::Evidence;
 use crate::compare::Difference;
+use crate::exec::{Limits, Usage};
 use crate::judge::Verdict;
 use crate::problem::Problem;
-use crate::process::{Limits, Usage};
-use crate::regress::Evidence;
 use crate::report::diff::{Layout, Side};
 use crate::report::picture;
 use crate::report::results::words;

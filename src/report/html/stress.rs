@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::blocks::{self, Inputs};
 use crate::base::text::escape_line;
 use crate::base::{Blob, Result};
+use crate::commands::suite::Evidence;
 use crate::judge::{Judgement, Solution, Verdict};
 use crate::problem::Problem;
-use crate::regress::Evidence;
 use crate::report::results::words;
 
 /// An input on which a solution fails.

@@ -4,9 +4,9 @@ use maud::{Markup, html};
 
 use super::blocks::{self, Inputs};
 use crate::base::text::{counted, escape_line};
+use crate::commands::suite::{Build, Cell, Row, Standing, Table};
 use crate::judge::Verdict;
 use crate::problem::Problem;
-use crate::regress::{Build, Cell, Row, Standing, Table};
 use crate::report::results::words::{self, mebibytes, milliseconds};
 
 /// Up to this many solutions each get a roomy column. More get a row each.

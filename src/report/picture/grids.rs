@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::drawing::{Drawing, Role};
 use crate::base::text::{counted, escape_line};
-use crate::format::model::Kind;
-use crate::format::{Board, Format, Instance, Int};
 use crate::solvers::Cell;
+use crate::spec::model::Kind;
+use crate::spec::{Board, Format, Instance, Int};
 
 /// A grid that allows more values than this holds quantities, not kinds of cell.
 const MAX_KINDS: Int = 32;

@@ -9,10 +9,10 @@ mod svg;
 mod tests;
 mod text;
 
-use crate::format::value::Value;
-use crate::format::{Format, Instance};
 use crate::problem::{Builtin, Problem};
 use crate::solvers::{mazemaker, monkey, robot};
+use crate::spec::value::Value;
+use crate::spec::{Format, Instance};
 use drawing::Drawing;
 
 /// Grids with more cells than this between them are not drawn.

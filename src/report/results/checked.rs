@@ -3,7 +3,7 @@
 use super::columns::{BAD, BOLD, DOUBTFUL, GOOD, aligned, styled};
 use super::failure::{evidence, input};
 use crate::base::text::{counted, escape_line};
-use crate::regress::{Checked, Finding, Outcome};
+use crate::commands::suite::{Checked, Finding, Outcome};
 
 /// How many disputed answers of a problem are shown with their diff, and how many unchecked cases are named.
 const DETAILED: usize = 3;

@@ -3,8 +3,8 @@
 use super::columns::{BAD, BOLD, DIM, DOUBTFUL, styled};
 use super::words;
 use crate::base::text::escape_line;
-use crate::cases::{Case, Content};
-use crate::regress::{Build, Evidence, Row};
+use crate::commands::suite::{Build, Evidence, Row};
+use crate::problem::cases::{Case, Content};
 use crate::report::diff;
 
 const INPUT_LINES: usize = 14;

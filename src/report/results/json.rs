@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::regress::{Build, Checked, Standing, Table};
+use crate::commands::suite::{Build, Checked, Standing, Table};
 
 pub fn table(table: &Table) -> Value {
     let mut object = json!({});

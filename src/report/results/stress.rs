@@ -10,14 +10,14 @@ use super::failure::{compile_error, evidence_beside};
 use super::words;
 use crate::base::text::{counted, escape_line, tokens};
 use crate::base::{Blob, Result};
-use crate::format::Format;
-use crate::format::edit::Size;
+use crate::commands::suite::Evidence;
 use crate::judge::{Solution, Verdict};
 use crate::problem::Problem;
-use crate::regress::Evidence;
 use crate::report::html::{self, Counterexample};
 use crate::report::picture;
-use crate::stress::{Failure, Origin, Search, Structure};
+use crate::search::stress::{Failure, Origin, Search, Structure};
+use crate::spec::Format;
+use crate::spec::edit::Size;
 
 const INPUT_LINES: usize = 20;
 const PICTURE_LINES: usize = 12;

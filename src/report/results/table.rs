@@ -4,8 +4,8 @@ use super::columns::{BAD, BOLD, DIM, DOUBTFUL, GOOD, aligned, style_of, styled, 
 use super::failure::failure;
 use super::words::{self, mebibytes, milliseconds};
 use crate::base::text::{counted, escape_line};
+use crate::commands::suite::{Build, Cell, Row, Standing, Table};
 use crate::judge::Verdict;
-use crate::regress::{Build, Cell, Row, Standing, Table};
 
 /// With more cases than this, those that passed get no line of their own.
 const LISTED: usize = 60;

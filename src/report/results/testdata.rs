@@ -9,7 +9,7 @@ use super::columns::{BAD, DIM, GOOD, aligned, styled};
 use super::words;
 use crate::base::Result;
 use crate::base::text::{counted, escape_line};
-use crate::testdata::{Kill, Manifest, Set};
+use crate::commands::generate::{Kill, Manifest, Set};
 
 pub fn text(set: &Set, manifest: &Manifest, folder: &Path) -> Result<String> {
     let mut rows = vec![

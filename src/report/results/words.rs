@@ -6,10 +6,10 @@ use bytesize::ByteSize;
 
 use crate::base::Blob;
 use crate::base::text::{counted, decode, escape_line, without_bom};
-use crate::cases::Content;
+use crate::commands::suite::{Build, Row, Standing, Table};
+use crate::exec::{Limits, Usage};
 use crate::judge::Verdict;
-use crate::process::{Limits, Usage};
-use crate::regress::{Build, Row, Standing, Table};
+use crate::problem::cases::Content;
 
 /// The most characters of an excerpt's line.
 const LINE: usize = 160;

@@ -1,0 +1,104 @@
+//! How strong a set of cases is: what it covers, and which faulty programs get past it.
+
+mod edits;
+mod mutation;
+mod spread;
+mod survey;
+mod witness;
+mod wrong;
+
+use std::path::Path;
+use std::time::Duration;
+
+use crate::base::Result;
+use crate::commands::suite::Entry;
+use crate::judge::Judge;
+use crate::problem::cases::Case;
+pub use mutation::{Fate, Mutant, Mutation, Subject};
+pub use spread::Spread;
+pub use survey::Survey;
+pub use witness::Witness;
+use witness::Witnesses;
+pub use wrong::{Catch, Suspect};
+
+pub struct Plan<'a> {
+    pub cases: &'a [Case],
+    pub strict: bool,
+    pub wrong: &'a [Entry],
+    pub subject: Option<&'a Subject>,
+    /// For the mutants, and for the search for inputs that break whatever survives.
+    pub time: Duration,
+    pub seed: u64,
+}
+
+pub struct Audit {
+    pub survey: Survey,
+    pub catch: Option<Catch>,
+    pub mutation: Option<Mutation>,
+    /// Inputs that break programs which the cases let through.
+    pub witnesses: Vec<Witness>,
+    /// Why no such input was looked for, if none was.
+    pub unsearched: Option<&'static str>,
+}
+
+impl Plan<'_> {
+    pub fn run(&self, judge: &Judge) -> Result<Audit> {
+        judge.jury.prepare()?;
+        let survey = Survey::of(judge, self.cases, self.strict)?;
+        let usable = survey.usable();
+        let mut witnesses = Witnesses::new(judge, self.seed);
+        let mut time = self.time;
+        let mut catch = None;
+        if !self.wrong.is_empty() {
+            // Mutants need far more time than a few survivors do.
+            let share = if self.subject.is_some() {
+                time / 4
+            } else {
+                time
+            };
+            let (found, spent) = Catch::of(judge, self.wrong, &usable, &mut witnesses, share)?;
+            (catch, time) = (Some(found), time.saturating_sub(spent));
+        }
+        let mutation = self
+            .subject
+            .map(|subject| Mutation::of(judge, subject, &usable, &mut witnesses, time))
+            .transpose()?;
+        Ok(Audit {
+            survey,
+            catch,
+            mutation,
+            unsearched: witnesses.obstacle(),
+            witnesses: witnesses.found,
+        })
+    }
+}
+
+impl Audit {
+    pub fn has_failure(&self) -> bool {
+        self.survey
+            .findings
+            .iter()
+            .any(|finding| finding.outcome.is_failure())
+            || self
+                .catch
+                .as_ref()
+                .is_some_and(|catch| catch.caught() < catch.suspects.len())
+            || self
+                .mutation
+                .as_ref()
+                .is_some_and(|mutation| mutation.flaw.is_some() || mutation.gaps().next().is_some())
+    }
+
+    /// Adds every witness to the cases in `folder`.
+    pub fn save(&mut self, folder: &Path) -> Result<()> {
+        for witness in &mut self.witnesses {
+            witness.saved = Some(crate::problem::cases::save(
+                folder,
+                "gap",
+                &witness.input,
+                witness.answer.as_ref(),
+            )?);
+        }
+        Ok(())
+    }
+}

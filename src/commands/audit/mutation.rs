@@ -1,0 +1,375 @@
+//! Running small faulty variants of a right solution on the cases.
+
+use std::cmp::Reverse;
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use bytesize::ByteSize;
+use rayon::prelude::*;
+
+use super::edits::{Edit, Language, edits};
+use super::witness::Witnesses;
+use crate::base::text::{counted, decode, escape_line};
+use crate::base::{Blob, Context, Error, Result, files, interrupt};
+use crate::commands::suite::admitted;
+use crate::exec::{Source, Start};
+use crate::judge::{Judge, Solution, Verdict};
+use crate::problem::cases::{Case, Content};
+
+const MAX_SOURCE: ByteSize = ByteSize::kib(256);
+/// The part of the time after which no more mutants are built, so that survivors can be stressed.
+const BUILDING_SHARE: f64 = 0.7;
+
+/// A right solution, and the faults that can be put into it.
+pub struct Subject {
+    path: PathBuf,
+    text: String,
+    edits: Vec<Edit>,
+    /// The names of the files beside it that it may import.
+    modules: Vec<OsString>,
+}
+
+pub struct Mutation {
+    pub solution: String,
+    /// How the solution itself fails, if it does; there are then no mutants. One escaped line.
+    pub flaw: Option<String>,
+    /// In the order of the source.
+    pub mutants: Vec<Mutant>,
+}
+
+pub struct Mutant {
+    pub kind: &'static str,
+    /// From one.
+    pub line: usize,
+    /// The lines that the edit touches, as they were and as they are. Not escaped.
+    pub before: String,
+    pub after: String,
+    pub fate: Fate,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Fate {
+    /// By the case of this name.
+    Killed(String, Verdict),
+    /// It passes every case, and fails on the witness of this index.
+    Gap(usize, Verdict),
+    /// It passes every case, and no input was found that it fails on.
+    NotDistinguished,
+    DoesNotCompile,
+    /// The time ran out first.
+    NotTried,
+}
+
+impl Fate {
+    pub fn words(&self) -> &'static str {
+        match self {
+            Self::Killed(..) => "killed",
+            Self::Gap(..) => "gap",
+            Self::NotDistinguished => "not distinguished",
+            Self::DoesNotCompile => "does not compile",
+            Self::NotTried => "not tried",
+        }
+    }
+}
+
+/// A case that is ready to run many times.
+struct Trial<'a> {
+    case: &'a Case,
+    input: Blob,
+    answer: Option<Blob>,
+    /// What the original took.
+    cost: Duration,
+    kills: AtomicU32,
+}
+
+impl Subject {
+    pub fn read(path: &Path) -> Result<Self> {
+        let refuse = |cause: &str| Error::Input(format!("{}: {cause}", path.display()));
+        let source = Blob::open(path)?;
+        let language = path
+            .extension()
+            .and_then(|extension| Language::of_extension(extension.to_str()?));
+        let language = language
+            .ok_or_else(|| refuse("--mutate takes a C, C++, Java or Python source file"))?;
+        if source.len() > MAX_SOURCE.as_u64() {
+            return Err(refuse(&format!(
+                "larger than the limit of {MAX_SOURCE} for --mutate"
+            )));
+        }
+        let text = decode(&source.bytes()?).replace("\r\n", "\n");
+        let edits = edits(&text, language);
+        if edits.is_empty() {
+            return Err(refuse(
+                "it has no comparison, constant or condition to change",
+            ));
+        }
+        let modules = if language == Language::Python {
+            modules_beside(path, &text)
+        } else {
+            Vec::new()
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            text,
+            edits,
+            modules,
+        })
+    }
+
+    fn mutant(&self, edit: &Edit, fate: Fate) -> Mutant {
+        let text = &self.text;
+        let start = text[..edit.at.start].rfind('\n').map_or(0, |end| end + 1);
+        let end = text[edit.at.end..]
+            .find('\n')
+            .map_or(text.len(), |end| edit.at.end + end);
+        let joined = |lines: &str| lines.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        Mutant {
+            kind: edit.kind.name(),
+            line: text[..start].matches('\n').count() + 1,
+            before: joined(&text[start..end]),
+            after: joined(
+                &[
+                    &text[start..edit.at.start],
+                    &edit.with,
+                    &text[edit.at.end..end],
+                ]
+                .concat(),
+            ),
+            fate,
+        }
+    }
+
+    /// Builds `text` under the solution's own file name, which Java and the choice of language rest on.
+    fn enter(&self, judge: &Judge, text: &str, folder: &Path) -> Result<Solution> {
+        let failed = || "cannot write a mutant";
+        let home = fs::canonicalize(files::parent(&self.path)).or_judge(failed)?;
+        fs::create_dir_all(folder).or_judge(failed)?;
+        let folder = &fs::canonicalize(folder).or_judge(failed)?;
+        // A confined compiler is given only the headers that a relative path names.
+        let anchored = |line: &str| {
+            let header = line
+                .trim_start()
+                .strip_prefix("#include")
+                .and_then(|rest| rest.split('"').nth(1));
+            let header = header.and_then(|header| fs::canonicalize(home.join(header)).ok());
+            let route = header.and_then(|header| {
+                folder.ancestors().enumerate().find_map(|(steps, above)| {
+                    Some("../".repeat(steps) + header.strip_prefix(above).ok()?.to_str()?)
+                })
+            });
+            route.map_or_else(
+                || line.to_owned(),
+                |route| format!("#include \"{route}\"\n"),
+            )
+        };
+        let path = folder.join(self.path.file_name().expect("a file has a name"));
+        fs::write(
+            &path,
+            text.split_inclusive('\n').map(anchored).collect::<String>(),
+        )
+        .or_judge(failed)?;
+        for module in &self.modules {
+            symlink(home.join(module), folder.join(module)).or_judge(failed)?;
+        }
+        judge.enter(&Source::File(path))
+    }
+}
+
+impl Mutation {
+    pub(super) fn of(
+        judge: &Judge,
+        subject: &Subject,
+        cases: &[Case],
+        witnesses: &mut Witnesses<'_>,
+        time: Duration,
+    ) -> Result<Self> {
+        let solution = subject.path.display().to_string();
+        let scratch = tempfile::tempdir().or_judge(|| "cannot create a folder for the mutants")?;
+        judge.events.stage(&format!("Judging {solution}"), None);
+        // Built as the mutants will be, so that they cannot all fail for a reason that it would share.
+        let mut original = subject.enter(judge, &subject.text, &scratch.path().join("original"))?;
+        original.name.clone_from(&solution);
+        let trials = match trials(judge, &original, cases)? {
+            Ok(trials) => trials,
+            Err(flaw) => {
+                return Ok(Self {
+                    solution,
+                    flaw: Some(flaw),
+                    mutants: Vec::new(),
+                });
+            }
+        };
+
+        let (started, count) = (Instant::now(), subject.edits.len());
+        judge.events.stage(
+            &format!("Trying {}", counted(count, "mutant")),
+            Some(count as u64),
+        );
+        // If the time runs out, the likeliest gaps were tried, and from all over the source.
+        let mut order: Vec<_> = (0..count).collect();
+        order.sort_by_key(|index| (subject.edits[*index].kind, index.reverse_bits()));
+        let attempt = |index: usize| {
+            interrupt::check()?;
+            if started.elapsed() > time.mul_f64(BUILDING_SHARE) {
+                return Ok((index, Fate::NotTried, None));
+            }
+            let edit = &subject.edits[index];
+            let mut mutant = subject.enter(
+                judge,
+                &edit.applied(&subject.text),
+                &scratch.path().join(index.to_string()),
+            )?;
+            mutant.name = format!(
+                "a mutant of line {}",
+                subject.mutant(edit, Fate::NotTried).line
+            );
+            let fate = fate(judge, &mutant, &trials, started + time)?;
+            judge.events.advance(1);
+            Ok((
+                index,
+                fate.clone(),
+                (fate == Fate::NotDistinguished).then_some(mutant),
+            ))
+        };
+        let mut tried = order
+            .into_iter()
+            .par_bridge()
+            .map(attempt)
+            .collect::<Result<Vec<_>>>()?;
+        tried.sort_by_key(|(index, ..)| *index);
+
+        let mut mutants: Vec<_> = tried
+            .iter()
+            .map(|(index, fate, _)| subject.mutant(&subject.edits[*index], fate.clone()))
+            .collect();
+        let (indices, survivors): (Vec<_>, Vec<_>) = tried
+            .into_iter()
+            .filter_map(|(index, _, survivor)| Some((index, survivor?)))
+            .unzip();
+        let proofs = witnesses.against(&survivors, time.saturating_sub(started.elapsed()))?;
+        // A witness against the solution itself says nothing about any one mutant.
+        if let Some((witness, verdict)) = witnesses.known_against(&original)? {
+            let flaw = format!(
+                "it passes the cases, but gets {verdict} on new input {}",
+                witness + 1
+            );
+            return Ok(Self {
+                solution,
+                flaw: Some(flaw),
+                mutants: Vec::new(),
+            });
+        }
+        for (index, proof) in indices.into_iter().zip(proofs) {
+            if let Some((witness, verdict)) = proof {
+                mutants[index].fate = Fate::Gap(witness, verdict);
+            }
+        }
+        Ok(Self {
+            solution,
+            flaw: None,
+            mutants,
+        })
+    }
+
+    pub fn gaps(&self) -> impl Iterator<Item = &Mutant> {
+        self.mutants
+            .iter()
+            .filter(|mutant| matches!(mutant.fate, Fate::Gap(..)))
+    }
+}
+
+/// Every Python module and folder beside `path` if `text` imports one, since that may import the others.
+fn modules_beside(path: &Path, text: &str) -> Vec<OsString> {
+    let beside = fs::read_dir(files::parent(path))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let is_module = |found: &PathBuf| {
+        found.is_dir() || found.extension().is_some_and(|extension| extension == "py")
+    };
+    let all: Vec<_> = beside
+        .filter(|found| is_module(found) && found.file_name() != path.file_name())
+        .collect();
+    let imports = text.lines().filter(|line| line.contains("import "));
+    let mut words = imports.flat_map(|line| line.split([' ', ',', '.']));
+    let is_needed = words.any(|word| {
+        all.iter()
+            .any(|module| module.file_stem().is_some_and(|stem| stem == word))
+    });
+    all.iter()
+        .filter(|_| is_needed)
+        .filter_map(|module| module.file_name().map(OsString::from))
+        .collect()
+}
+
+/// The cases with what the original takes on each, or else how it fails.
+fn trials<'a>(
+    judge: &Judge,
+    original: &Solution,
+    cases: &'a [Case],
+) -> Result<Result<Vec<Trial<'a>>, String>> {
+    if original.refusal().is_some() {
+        let judgement = judge.judge(original, &"".into(), None, Start::Cold)?;
+        return Ok(Err(format!("it does not compile: {}", judgement.detail)));
+    }
+    let trial = |case: &'a Case| {
+        let input = admitted(judge, case)?
+            .map_err(|invalid| Error::Input(invalid.in_file(case.label())))?;
+        let answer = case.answer.as_ref().map(Content::open).transpose()?;
+        let judgement = judge.judge(original, &input, answer.as_ref(), Start::Cold)?;
+        if judgement.verdict.is_failure() {
+            return Ok(Err(format!(
+                "it gets {} on {}: {}",
+                judgement.verdict,
+                escape_line(&case.name),
+                judgement.detail
+            )));
+        }
+        Ok(Ok(Trial {
+            case,
+            input,
+            answer,
+            cost: judgement.usage.cpu,
+            kills: AtomicU32::new(0),
+        }))
+    };
+    let all: Vec<Result<_>> = cases.par_iter().map(trial).collect();
+    Ok(all
+        .into_iter()
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .collect())
+}
+
+/// Runs the cases that have killed the most first, and of those the smallest.
+fn fate(judge: &Judge, mutant: &Solution, trials: &[Trial<'_>], deadline: Instant) -> Result<Fate> {
+    if mutant.refusal().is_some() {
+        return Ok(Fate::DoesNotCompile);
+    }
+    let mut order: Vec<_> = trials.iter().collect();
+    order.sort_by_cached_key(|trial| (Reverse(trial.kills.load(Relaxed)), trial.input.len()));
+    for trial in order {
+        if Instant::now() > deadline {
+            return Ok(Fate::NotTried);
+        }
+        // Many mutants never end, and waiting out the real limit on each would take most of the time.
+        let mut hurried = mutant.clone();
+        hurried.limits.cpu = mutant
+            .limits
+            .cpu
+            .min(trial.cost * 10 + Duration::from_millis(200));
+        let verdict = judge
+            .judge(&hurried, &trial.input, trial.answer.as_ref(), Start::Cold)?
+            .verdict;
+        if verdict.is_failure() {
+            trial.kills.fetch_add(1, Relaxed);
+            return Ok(Fate::Killed(trial.case.name.clone(), verdict));
+        }
+    }
+    Ok(Fate::NotDistinguished)
+}

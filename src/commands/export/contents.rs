@@ -1,0 +1,351 @@
+//! What goes into a package of any format: checked, tidied cases and the groups that they fall in.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use rayon::prelude::*;
+
+use super::Package;
+use super::source::Script;
+use super::statement::Statement;
+use crate::base::text::{counted, tokens, without_bom};
+use crate::base::{Blob, Error, Result, files, interrupt};
+use crate::compare::Mode;
+use crate::judge::{Judge, Verdict};
+use crate::problem::Problem;
+use crate::problem::cases::{self, Case};
+
+/// How many refused cases an error lists.
+const LISTED: usize = 10;
+/// A larger file waits on disk for the package to be written.
+const MAX_HELD: usize = 4 << 20;
+
+pub struct Contents<'a> {
+    pub problem: &'a Problem,
+    /// Lower-case letters and digits.
+    pub id: String,
+    /// On one line.
+    pub title: String,
+    pub statement: Statement,
+    /// Samples first, and no input twice.
+    pub tests: Vec<Test>,
+    /// If there are any, every test but a sample is in at least one.
+    pub groups: Vec<Subtask>,
+    /// Whether the groups' points count.
+    pub is_scored: bool,
+}
+
+pub struct Test {
+    /// Safe in a file name of any judge, but maybe not unique.
+    pub name: String,
+    pub is_sample: bool,
+    pub input: Blob,
+    pub answer: Blob,
+    /// How many tokens each line of the answer has.
+    pub answer_lines: Vec<u32>,
+    hash: String,
+    /// Whether each of the problem's groups allows it.
+    fits: Vec<bool>,
+}
+
+pub struct Subtask {
+    pub name: String,
+    pub points: u32,
+    /// Indices of tests.
+    pub tests: Vec<usize>,
+}
+
+impl<'a> Contents<'a> {
+    pub fn gather(judge: &'a Judge, cases: &[Case], package: &mut Package) -> Result<Self> {
+        let problem = &judge.problem;
+        let mut tests = distinct(judge, checked(judge, cases)?, package)?;
+        tests.sort_by_key(|test| !test.is_sample);
+        let id: String = problem
+            .name
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .collect();
+        let words = problem
+            .title
+            .split(|character: char| character.is_whitespace() || character.is_control());
+        let title = words
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ");
+        let id = if id.is_empty() {
+            Problem::default().name
+        } else {
+            id.to_lowercase()
+        };
+        let title = if title.is_empty() { id.clone() } else { title };
+        Ok(Self {
+            problem,
+            statement: Statement::of(problem, &title)?,
+            groups: groups(problem, &tests, package)?,
+            is_scored: !problem.groups.is_empty(),
+            id,
+            title,
+            tests,
+        })
+    }
+
+    /// The groups if their points count, and else one group of everything for 100 points.
+    pub fn subtasks(&self) -> Vec<Subtask> {
+        let whole = |name: &str, points, tests| Subtask {
+            name: name.into(),
+            points,
+            tests,
+        };
+        if !self.is_scored {
+            return vec![whole("all", 100, (0..self.tests.len()).collect())];
+        }
+        self.groups
+            .iter()
+            .map(|group| whole(&group.name, group.points, group.tests.clone()))
+            .collect()
+    }
+
+    /// A number from one for the test at `index`, padded so that text sorts as the numbers do.
+    pub fn number(&self, index: usize) -> String {
+        let width = self.tests.len().to_string().len().max(2);
+        format!("{:0width$}", index + 1)
+    }
+
+    pub fn memory_mib(&self) -> u64 {
+        self.problem.memory_limit.as_u64().div_ceil(1 << 20)
+    }
+
+    /// Whether some answer has several tokens, so that how a judge treats their gaps matters.
+    pub fn has_long_answers(&self) -> bool {
+        self.tests
+            .iter()
+            .any(|test| test.answer_lines.iter().sum::<u32>() > 1)
+    }
+
+    /// The solution that a judge can check the package with: the model, or else the reference.
+    pub fn accepted(&self, package: &mut Package) -> Result<Option<Script>> {
+        let problem = self.problem;
+        let script = match (
+            problem.model.as_ref().or(problem.reference.as_ref()),
+            problem.builtin(),
+        ) {
+            (Some(solution), _) => Script::read(solution)?,
+            (None, Some(builtin)) => Ok(Script::cpp("accepted", builtin.accepted().into())),
+            (None, None) => Err("the problem names no `model` or `reference`".into()),
+        };
+        match &script {
+            Err(cause) => package.note(format!("there is no accepted solution: {cause}")),
+            Ok(_) if problem.model.is_none() && problem.reference.is_some() => package.note(
+                "the accepted solution is the reference; name a `model` if that is too slow for the time limit",
+            ),
+            Ok(_) => {}
+        }
+        Ok(script.ok())
+    }
+}
+
+/// Every case as a test, unless any is unfit for a judge.
+fn checked<'c>(judge: &Judge, cases: &'c [Case]) -> Result<Vec<(&'c Case, Test)>> {
+    judge.events.stage(
+        &format!("Checking {}", counted(cases.len(), "case")),
+        Some(cases.len() as u64),
+    );
+    let results: Vec<_> = cases
+        .par_iter()
+        .map(|case| test(judge, case).inspect(|_| judge.events.advance(1)))
+        .collect();
+    let (mut tests, mut faults) = (Vec::new(), Vec::new());
+    for (case, result) in cases.iter().zip(results) {
+        match result? {
+            Ok(test) => tests.push((case, test)),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    if faults.is_empty() {
+        return Ok(tests);
+    }
+    let heading = format!(
+        "{} cannot go to a judge, so nothing was written:",
+        counted(faults.len(), "case")
+    );
+    if faults.len() > LISTED {
+        let more = format!("and {} more", faults.len() - LISTED);
+        faults.splice(LISTED.., [more]);
+    }
+    Err(Error::Input(format!(
+        "{heading}\n  {}",
+        faults.join("\n  ")
+    )))
+}
+
+fn test(judge: &Judge, case: &Case) -> Result<Result<Test, String>> {
+    interrupt::check()?;
+    let (problem, given) = (&judge.problem, case.input.open()?);
+    let given = if problem.format.is_some() {
+        given
+    } else {
+        cases::clean(&given)?
+    };
+    // A reference may be too slow for the large cases; the stored answer then speaks for it.
+    let admitted = if judge.jury.model.is_some() {
+        judge.admit(&given)?
+    } else {
+        judge.read(&given)?
+    };
+    let admitted = match admitted {
+        Ok(admitted) => admitted,
+        Err(invalid) => return Ok(Err(invalid.in_file(case.label()))),
+    };
+    let Some(answer) = &case.answer else {
+        return Ok(Err(format!("{}: it has no answer", case.label())));
+    };
+    let answer = tidy_answer(problem, &answer.open()?.bytes()?);
+    if let Some(invalid) = judge.forbids(&answer.clone().into())? {
+        return Ok(Err(invalid.in_file(case.label())));
+    }
+    let input = admitted.input.bytes()?;
+    let input = if admitted.instance.is_some() {
+        input.into_owned()
+    } else {
+        with_plain_lines(&input)
+    };
+    let words = || {
+        case.name
+            .split(|character: char| !character.is_alphabetic())
+    };
+    Ok(Ok(Test {
+        name: safe_name(&case.name),
+        is_sample: words().any(|word| {
+            ["sample", "samples", "example", "examples"]
+                .iter()
+                .any(|known| word.eq_ignore_ascii_case(known))
+        }),
+        answer_lines: lines(&answer)
+            .map(|line| tokens(line).count() as u32)
+            .collect(),
+        hash: files::sha256(&input),
+        fits: problem
+            .groups
+            .iter()
+            .map(|group| group.format.read(&input).is_ok())
+            .collect(),
+        input: held(input)?,
+        answer: held(answer)?,
+    }))
+}
+
+fn held(bytes: Vec<u8>) -> Result<Blob> {
+    if bytes.len() > MAX_HELD {
+        Blob::drain(bytes.as_slice(), "a case")
+    } else {
+        Ok(bytes.into())
+    }
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|byte| *byte == b'\n')
+}
+
+/// Without a byte-order mark, and with a line feed alone at the end of each line.
+fn with_plain_lines(text: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(text.len() + 1);
+    for line in lines(&without_bom(text)) {
+        let line = line.strip_suffix(b"\n").unwrap_or(line);
+        plain.extend(line.strip_suffix(b"\r").unwrap_or(line));
+        plain.push(b'\n');
+    }
+    plain
+}
+
+/// Judges forgive less than we do, so whatever our rule ignores is put in its usual form.
+fn tidy_answer(problem: &Problem, answer: &[u8]) -> Vec<u8> {
+    if problem.checker.is_some() {
+        return with_plain_lines(answer);
+    }
+    if problem.rule.mode == Mode::Exact {
+        return answer.to_vec();
+    }
+    let mut tidy = Vec::with_capacity(answer.len() + 1);
+    for line in lines(without_bom(answer).trim_ascii_end()) {
+        tidy.extend(tokens(line).collect::<Vec<_>>().join(&b' '));
+        tidy.push(b'\n');
+    }
+    tidy
+}
+
+/// The letters and digits of a case's name, without its folder and the number that ordered it.
+fn safe_name(name: &str) -> String {
+    let name = name.rsplit('/').next().unwrap_or(name);
+    let words = name.split(|character: char| !character.is_ascii_alphanumeric());
+    let words = words.skip_while(|word| word.bytes().all(|byte| byte.is_ascii_digit()));
+    let mut safe = words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-");
+    safe.truncate(60);
+    safe
+}
+
+fn distinct(judge: &Judge, all: Vec<(&Case, Test)>, package: &mut Package) -> Result<Vec<Test>> {
+    let (mut tests, mut seen) = (Vec::<Test>::new(), HashMap::new());
+    for (case, test) in all {
+        let (first, index) = match seen.entry(test.hash.clone()) {
+            Entry::Occupied(earlier) => *earlier.get(),
+            Entry::Vacant(place) => {
+                place.insert((case, tests.len()));
+                tests.push(test);
+                continue;
+            }
+        };
+        let kept = &mut tests[index];
+        if judge
+            .judge_output(&kept.input, &kept.answer, &test.answer)?
+            .verdict
+            != Verdict::Accepted
+        {
+            return Err(Error::Input(format!(
+                "{} and {} are the same input with different answers, so nothing was written",
+                first.label(),
+                case.label()
+            )));
+        }
+        kept.is_sample |= test.is_sample;
+        package.note(format!(
+            "{} is left out: it repeats {}",
+            case.name, first.name
+        ));
+    }
+    Ok(tests)
+}
+
+fn groups(problem: &Problem, tests: &[Test], package: &mut Package) -> Result<Vec<Subtask>> {
+    let those = |wanted: &dyn Fn(&Test) -> bool| -> Vec<usize> {
+        (0..tests.len())
+            .filter(|index| wanted(&tests[*index]))
+            .collect()
+    };
+    let mut groups = Vec::new();
+    for (index, group) in problem.groups.iter().enumerate() {
+        let tests = those(&|test| test.fits[index]);
+        groups.push(Subtask {
+            name: group.name.clone(),
+            points: group.points,
+            tests,
+        });
+    }
+    let rest = those(&|test| !test.is_sample && !test.fits.contains(&true));
+    if !groups.is_empty() && !rest.is_empty() {
+        // No group of the user's can have a hyphen in its name.
+        let name = "no-group";
+        package.note(format!(
+            "`{name}`, worth no points, holds {} that no group allows",
+            counted(rest.len(), "case")
+        ));
+        groups.push(Subtask {
+            name: name.into(),
+            points: 0,
+            tests: rest,
+        });
+    }
+    Ok(groups)
+}

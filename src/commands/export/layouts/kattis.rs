@@ -1,0 +1,315 @@
+//! The problem package format of Kattis and the ICPC, in its three dialects.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use crate::base::Result;
+use crate::commands::export::contents::Contents;
+use crate::commands::export::validator::{self, Convention};
+use crate::commands::export::{Destination, License, Options, Package, checker};
+use crate::compare::{Mode, Protocol, Rule};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Legacy,
+    V2025,
+    /// Legacy, with a time limit and without points.
+    Domjudge,
+}
+
+pub fn lay_out(
+    contents: &mut Contents<'_>,
+    dialect: Dialect,
+    destination: &Destination,
+    options: &Options,
+    package: &mut Package,
+) -> Result<()> {
+    if dialect == Dialect::Domjudge && std::mem::take(&mut contents.is_scored) {
+        package.note("DOMjudge passes or fails a solution as a whole, so the groups and their points are left out");
+    }
+    if dialect != Dialect::Domjudge {
+        if !destination
+            .name
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+        {
+            package.note(format!(
+                "a package's name must be lower-case letters and digits: rename `{}`",
+                destination.name
+            ));
+        }
+        if !contents.tests.iter().any(|test| test.is_sample) {
+            let shortest = contents
+                .tests
+                .iter_mut()
+                .min_by_key(|test| test.input.len());
+            shortest.expect("there is a case").is_sample = true;
+            package
+                .note("no case is named `sample`, so the shortest is shown to contestants as one");
+        }
+    }
+    let mut layout = Layout {
+        contents,
+        dialect,
+        package,
+        flags: Vec::new(),
+    };
+    layout.programs()?;
+    layout.statement();
+    layout.metadata(options);
+    layout.data();
+    Ok(())
+}
+
+struct Layout<'a> {
+    contents: &'a Contents<'a>,
+    dialect: Dialect,
+    package: &'a mut Package,
+    /// For the default output validator.
+    flags: Vec<String>,
+}
+
+impl Layout<'_> {
+    fn is_legacy(&self) -> bool {
+        self.dialect != Dialect::V2025
+    }
+
+    fn programs(&mut self) -> Result<()> {
+        let problem = self.contents.problem;
+        for script in validator::input_validators(problem, Convention::Kattis, self.package)? {
+            self.package.add_text(
+                format!("input_validators/{}/{}", script.stem, script.name()),
+                &script.text,
+            );
+        }
+        if let Some(script) = self.contents.accepted(self.package)? {
+            self.package.add_text(
+                format!("submissions/accepted/{}", script.name()),
+                &script.text,
+            );
+        }
+        if let Some(script) = checker::adapted(problem, Protocol::Kattis, self.package)? {
+            let folder = if self.is_legacy() {
+                "output_validators/checker"
+            } else {
+                "output_validator"
+            };
+            self.package
+                .add_text(format!("{folder}/{}", script.name()), &script.text);
+            return Ok(());
+        }
+        self.flags = flags(problem.rule);
+        if problem.rule.mode == Mode::Lines && self.contents.has_long_answers() {
+            self.package
+                .note("this judge compares tokens wherever the lines break, which is more lenient");
+        }
+        if !self.is_legacy() {
+            let script = validator::answer_validator(&self.contents.tests)?;
+            self.package
+                .add_text(format!("answer_validators/{}", script.name()), &script.text);
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self) {
+        let statement = &self.contents.statement;
+        statement.note_gaps(self.package);
+        let folder = if self.is_legacy() {
+            "problem_statement"
+        } else {
+            "statement"
+        };
+        self.package
+            .add_text(format!("{folder}/problem.en.tex"), &statement.tex());
+        if self.dialect == Dialect::Domjudge {
+            self.package.add_text("problem.html", &statement.html());
+        }
+    }
+
+    fn metadata(&mut self, options: &Options) {
+        let (contents, problem) = (self.contents, self.contents.problem);
+        let license = options.license.unwrap_or_default();
+        let author = if problem.builtin().is_some() {
+            "The disprove authors"
+        } else {
+            "The problem's author"
+        };
+        let owner = options.rights_owner.as_deref().unwrap_or(author);
+        if options.license.is_none()
+            && options.rights_owner.is_none()
+            && problem.builtin().is_none()
+        {
+            self.package.note(format!("the license is `permission` and its owner \"{owner}\"; see --license and --rights-owner"));
+        }
+        // A problem keeps its identity when its data changes.
+        let identity = format!("disprove:{}:{}", problem.name, contents.title);
+        let longest = contents
+            .tests
+            .iter()
+            .map(|test| test.answer.len())
+            .max()
+            .unwrap_or(0);
+        let (legacy, seconds) = (self.is_legacy(), problem.time_limit.as_secs_f64());
+        let metadata = json!({
+            "problem_format_version": (!legacy).then_some("2025-09"),
+            "type": contents.is_scored.then_some("scoring"),
+            "name": contents.title,
+            "uuid": Uuid::new_v5(&Uuid::NAMESPACE_URL, identity.as_bytes()).to_string(),
+            "license": spelling(license),
+            "rights_owner": (license != License::PublicDomain).then_some(owner),
+            "limits": {
+                "time_limit": (!legacy).then_some(seconds),
+                // The limit must be a multiple of this, which is otherwise a second.
+                "time_resolution": (!legacy && seconds.fract() != 0.0).then_some(seconds),
+                "memory": contents.memory_mib(),
+                // The usual 8 MiB must leave an answer as much room again.
+                "output": (longest > 4 << 20).then(|| (2 * longest).div_ceil(1 << 20)),
+            },
+            "validation": (legacy && problem.checker.is_some()).then_some("custom"),
+            "validator_flags": (legacy && !self.flags.is_empty()).then(|| self.flags.join(" ")),
+            "grading": { "show_test_data_groups": (legacy && contents.is_scored).then_some(true) },
+        });
+        self.package.add_yaml("problem.yaml", &metadata);
+        match self.dialect {
+            Dialect::Legacy => {
+                self.package.add_text(".timelimit", &format!("{seconds}\n"));
+                self.package.note(format!(
+                    "this format has no time limit, and Kattis derives one from the accepted solution; {:?} is only in .timelimit",
+                    problem.time_limit
+                ));
+            }
+            Dialect::Domjudge => self
+                .package
+                .add_text("domjudge-problem.ini", &format!("timelimit = {seconds}\n")),
+            Dialect::V2025 if contents.is_scored => self
+                .package
+                .note("BAPCtools refuses a problem with points; --pass-fail leaves them out"),
+            Dialect::V2025 => {}
+        }
+    }
+
+    fn data(&mut self) {
+        let contents = self.contents;
+        let (samples, secret): (Vec<_>, Vec<_>) =
+            (0..contents.tests.len()).partition(|index| contents.tests[*index].is_sample);
+        let mut folders = vec![("sample".to_owned(), &samples)];
+        if contents.groups.is_empty() || self.dialect == Dialect::Domjudge {
+            // There must be secret data, even if it only repeats the samples.
+            folders.push((
+                "secret".into(),
+                if secret.is_empty() { &samples } else { &secret },
+            ));
+        } else {
+            for (index, group) in contents.groups.iter().enumerate() {
+                // Groups run in the order of their names.
+                let folder = format!("secret/{:02}-{}", index + 1, group.name);
+                self.configure(&folder, self.group(&group.name, group.points));
+                folders.push((folder, &group.tests));
+            }
+        }
+        let mut placed = HashMap::new();
+        for (folder, tests) in folders {
+            for index in tests {
+                let test = &contents.tests[*index];
+                let stem = format!("data/{folder}/{}-{}", contents.number(*index), test.name);
+                let stem = stem.trim_end_matches('-');
+                let first = placed.entry(index).or_insert_with(|| stem.to_owned());
+                for (extension, content) in [("in", &test.input), ("ans", &test.answer)] {
+                    if first == stem {
+                        self.package.add(format!("{stem}.{extension}"), content);
+                    } else {
+                        self.package.add_again(
+                            format!("{stem}.{extension}"),
+                            format!("{first}.{extension}"),
+                        );
+                    }
+                }
+            }
+        }
+        self.top_groups();
+    }
+
+    fn configure(&mut self, folder: &str, settings: Value) {
+        let name = if self.is_legacy() {
+            "testdata.yaml"
+        } else {
+            "test_group.yaml"
+        };
+        self.package.add_yaml(
+            format!("data/{folder}/{name}").replace("//", "/"),
+            &settings,
+        );
+    }
+
+    /// The settings of one of the problem's groups, whose points are all or nothing.
+    fn group(&self, name: &str, points: u32) -> Value {
+        let scored = self.contents.is_scored;
+        if !self.is_legacy() {
+            return json!({
+                "max_score": scored.then_some(points),
+                "score_aggregation": scored.then_some("pass-fail"),
+                "input_validator_args": { "validator": ["--group", name] },
+                "output_validator_args": self.flags,
+            });
+        }
+        json!({
+            "on_reject": "break",
+            "accept_score": scored.then_some(points),
+            "range": scored.then(|| format!("0 {points}")),
+            "grader_flags": scored.then_some("min"),
+            "input_validator_flags": format!("--group {name}"),
+        })
+    }
+
+    fn top_groups(&mut self) {
+        let total = self
+            .contents
+            .groups
+            .iter()
+            .map(|group| group.points)
+            .sum::<u32>();
+        let total = self.contents.is_scored.then_some(total);
+        if !self.is_legacy() {
+            self.configure("sample", json!({ "output_validator_args": self.flags }));
+            self.configure(
+                "secret",
+                json!({ "max_score": total, "output_validator_args": self.flags }),
+            );
+        } else if let Some(total) = total {
+            let range = format!("0 {total}");
+            self.configure(
+                "",
+                json!({ "on_reject": "continue", "range": range, "grader_flags": "ignore_sample" }),
+            );
+            self.configure("sample", json!({ "on_reject": "continue", "accept_score": 0, "range": "0 0", "grader_flags": "first_error" }));
+            self.configure("secret", json!({ "on_reject": "continue", "range": range, "grader_flags": "first_error accept_if_any_accepted" }));
+        }
+    }
+}
+
+/// The default output validator ignores case and spacing unless it is told otherwise.
+fn flags(rule: Rule) -> Vec<String> {
+    let mut flags = Vec::new();
+    flags.extend((!rule.ignore_case).then(|| "case_sensitive".into()));
+    flags.extend((rule.mode == Mode::Exact).then(|| "space_change_sensitive".into()));
+    flags.extend(
+        rule.tolerance
+            .iter()
+            .flat_map(|tolerance| ["float_tolerance".into(), format!("{tolerance:e}")]),
+    );
+    flags
+}
+
+fn spelling(license: License) -> &'static str {
+    match license {
+        License::Permission => "permission",
+        License::Educational => "educational",
+        License::CcBySa => "cc by-sa",
+        License::CcBy => "cc by",
+        License::Cc0 => "cc0",
+        License::PublicDomain => "public domain",
+        License::Unknown => "unknown",
+    }
+}

@@ -1,0 +1,177 @@
+//! What an input is good for, as a set of features that the chosen cases should cover between them.
+
+use crate::base::{Blob, Result};
+use crate::compare::identical;
+use crate::search::trials::{Answer, Trial, Trials};
+use crate::spec::edit::{Cut, Manner};
+use crate::spec::model::{FieldId, Kind, Role};
+use crate::spec::{Bound, Format, Instance, Int};
+
+/// Changing an input and solving it again is affordable up to this many bytes, in process and not.
+const PROBED_IN_PROCESS: u64 = 1 << 20;
+const PROBED: u64 = 1 << 14;
+/// A built-in's rules are changed on grids of up to this many cells.
+const RULE_CELLS: usize = 2500;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    Tiny,
+    Small,
+    Medium,
+    Large,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Feature {
+    Bound(Bound),
+    /// Two bounds at once, and an answer other than the commonest. The two may be the same.
+    Bounds(Bound, Bound),
+    Family(String),
+    FamilyAt(String, Class),
+    /// Small numbers as they are, and others by sign and number of binary digits.
+    Answer(Int),
+    Word(Vec<u8>),
+    /// The answer changes when this number goes one up or down. Whether the number is at an end of its range.
+    Nudge(FieldId, Int, bool),
+    /// The answer changes without the first or the last along this axis. Whether the axis has its full length.
+    Edge(FieldId, bool, bool),
+    /// The answer changes with this one of a built-in's rules.
+    Rule(usize),
+}
+
+impl Class {
+    /// By the number of digits of its size, against that of the largest input.
+    pub fn of(bytes: u64, most: u64) -> Self {
+        match bytes {
+            _ if 2 * bytes >= most && bytes > 64 => Self::Large,
+            ..=64 => Self::Tiny,
+            _ if bytes * bytes <= 64 * most => Self::Small,
+            _ => Self::Medium,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["tiny", "small", "medium", "large"][self as usize]
+    }
+}
+
+impl Feature {
+    /// What the first case with it is worth. Each further one is worth a third of the one before.
+    pub fn worth(&self) -> u64 {
+        match self {
+            Self::Rule(_) => 8100,
+            Self::Bound(_) | Self::Nudge(..) | Self::Edge(..) => 2700,
+            Self::Answer(-1..=2) => 2700,
+            Self::Family(_) | Self::Answer(_) | Self::Word(_) => 900,
+            Self::Bounds(one, other) if one == other => 900,
+            Self::FamilyAt(_, Class::Large) => 500,
+            Self::Bounds(..) | Self::FamilyAt(..) => 100,
+        }
+    }
+}
+
+/// The answer's first word, if that is an integer.
+pub fn number(answer: &Blob) -> Option<Int> {
+    str::from_utf8(&answer.head(64).ok()?)
+        .ok()?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
+}
+
+/// The features that do not depend on the other candidates.
+pub fn of(
+    trials: &Trials<'_>,
+    format: Option<&Format>,
+    trial: &Trial,
+    answer: &Blob,
+) -> Result<Vec<Feature>> {
+    let mut features = vec![match number(answer) {
+        Some(small @ -1..=2) => Feature::Answer(small),
+        Some(number) => {
+            Feature::Answer(number.signum() * Int::from(2 + number.unsigned_abs().ilog2()))
+        }
+        None => Feature::Word(answer.head(3)?.into_owned()),
+    }];
+    let (Some(format), Some(instance)) = (format, &trial.instance) else {
+        return Ok(features);
+    };
+    features.extend(format.reached(instance).into_iter().map(Feature::Bound));
+    if format.size(instance).cells <= RULE_CELLS {
+        features.extend(
+            trials
+                .judge
+                .problem
+                .probes(instance)
+                .into_iter()
+                .map(Feature::Rule),
+        );
+    }
+    if trial.input.len()
+        <= if trials.judge.jury.quickest()?.is_in_process() {
+            PROBED_IN_PROCESS
+        } else {
+            PROBED
+        }
+    {
+        for (feature, changed) in changes(format, instance) {
+            let input = format.render(&changed);
+            let Ok(changed) = format.read(&input) else {
+                continue;
+            };
+            if let Answer::Known(other) = trials.answer(&input.into(), Some(&changed))?
+                && !identical(&other, answer)?
+            {
+                features.push(feature);
+            }
+        }
+    }
+    Ok(features)
+}
+
+/// The input with one thing changed, in each way that is probed.
+fn changes(format: &Format, instance: &Instance) -> Vec<(Feature, Instance)> {
+    let mut changes = Vec::new();
+    for field in format.plain_fields() {
+        let (Kind::Scalar(domain), &[value]) =
+            (&format[field].kind, instance.atoms(field).as_slice())
+        else {
+            continue;
+        };
+        let span = domain.span();
+        for step in [-1, 1]
+            .into_iter()
+            .filter(|step| span.contains(value + step))
+        {
+            let mut changed = instance.clone();
+            changed.set_atoms(field, &[value + step]);
+            changes.push((
+                Feature::Nudge(field, step, !span.contains(value - step)),
+                changed,
+            ));
+        }
+    }
+    for axis in format.axes(instance).into_iter().filter(|axis| {
+        axis.place.occurrence == 0 && axis.role != Role::Tests && axis.len > axis.least
+    }) {
+        let field = axis.place.field;
+        let is_full = format[field]
+            .kind
+            .domain()
+            .is_some_and(|domain| domain.span().high == axis.len as Int);
+        for start in [0, axis.len - 1] {
+            let cut = format.cut(
+                instance,
+                &[Cut {
+                    place: axis.place,
+                    start,
+                    count: 1,
+                    manner: Manner::Follow,
+                }],
+            );
+            changes.extend(cut.map(|changed| (Feature::Edge(field, start == 0, is_full), changed)));
+        }
+    }
+    changes
+}

@@ -1,0 +1,6 @@
+//! One workflow for each command. Each returns data and emits progress, and none prints.
+
+pub mod audit;
+pub mod export;
+pub mod generate;
+pub mod suite;

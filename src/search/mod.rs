@@ -1,0 +1,5 @@
+//! Looking for inputs.
+
+pub mod shrink;
+pub mod stress;
+pub mod trials;

@@ -1,0 +1,213 @@
+//! Recognising a block of pairs as a tree or a graph.
+
+use petgraph::algo::toposort;
+use petgraph::graph::DiGraph;
+use petgraph::unionfind::UnionFind;
+
+use super::Bounds;
+use super::layout::{Form, Size, Slot};
+use super::numbers::HANDFUL;
+use super::sample::{Line, all_differ, integer};
+use super::table::{Role, Runs, Scope, Table, Tokens};
+use crate::spec::Int;
+
+/// Vertices in all the samples together.
+const MAX_VERTICES: usize = 8_000_000;
+
+pub struct Edges<'a> {
+    pub vertices: Slot,
+    pub count: Size,
+    pub weights: Option<Tokens<'a>>,
+    base: Int,
+    always: Traits,
+    graphs: usize,
+}
+
+/// What a graph is, or what all of several are.
+#[derive(Clone, Copy)]
+struct Traits {
+    connected: bool,
+    /// No cycle, whichever way the edges are taken.
+    forest: bool,
+    /// No cycle along the edges.
+    dag: bool,
+    loopless: bool,
+    /// No two edges join the same vertices.
+    single: bool,
+    /// No two edges join the same vertices in the same direction.
+    single_arcs: bool,
+    /// No edge leads to a lower vertex.
+    ascending: bool,
+}
+
+impl Traits {
+    const ALL: Self = Self {
+        connected: true,
+        forest: true,
+        dag: true,
+        loopless: true,
+        single: true,
+        single_arcs: true,
+        ascending: true,
+    };
+
+    /// Those of these traits that one more graph has too.
+    fn and(self, vertices: usize, edges: &[(u32, u32)]) -> Self {
+        let mut parts = UnionFind::<u32>::new(if self.connected || self.forest {
+            vertices
+        } else {
+            0
+        });
+        let joins = edges
+            .iter()
+            .filter(|(from, to)| !parts.is_empty() && parts.union(*from, *to))
+            .count();
+        Self {
+            connected: self.connected && joins + 1 >= vertices,
+            forest: self.forest && joins == edges.len(),
+            dag: self.dag && toposort(&DiGraph::<(), ()>::from_edges(edges), None).is_ok(),
+            loopless: self.loopless && edges.iter().all(|(from, to)| from != to),
+            single: self.single
+                && all_differ(edges.iter().map(|(from, to)| (from.min(to), from.max(to)))),
+            single_arcs: self.single_arcs && all_differ(edges),
+            ascending: self.ascending && edges.iter().all(|(from, to)| from <= to),
+        }
+    }
+}
+
+impl<'a> Edges<'a> {
+    /// The graph that `count` of `lines` are, unless they look more like ranges, points or queries.
+    pub fn find(
+        table: &Table,
+        start: Slot,
+        mut count: Size,
+        lines: &Runs<Line<'a>>,
+        scope: Scope,
+    ) -> Option<Self> {
+        let ends = lines
+            .items
+            .iter()
+            .map(|line| Some((integer(line[0])?, integer(line[1])?)));
+        let ends = lines.with(ends.collect::<Option<Vec<_>>>()?);
+        let lowest = ends.items.iter().map(|(from, to)| *from.min(to)).min()?;
+        let base = lowest.clamp(0, 1);
+        let tops: Vec<_> = ends
+            .iter()
+            .map(|edges| edges.iter().map(|(from, to)| from.max(to) - base + 1).max())
+            .collect();
+        // How near the highest vertex of a graph comes to the last, on average.
+        let reach = |slot: Slot| {
+            let shares = tops
+                .iter()
+                .zip(table.values(slot, scope))
+                .filter_map(|(top, vertices)| Some(((*top)?, vertices)));
+            let shares: Option<Vec<_>> = shares
+                .map(|(top, vertices)| (top <= vertices).then(|| top as f64 / vertices as f64))
+                .collect();
+            shares
+                .map(|shares| shares.iter().sum::<f64>() / shares.len() as f64)
+                .filter(|reach| *reach >= 0.6)
+        };
+        let slots = table.visible(start, scope);
+        let fitting = slots
+            .iter()
+            .filter(|slot| lowest >= 0 && table.role(**slot) != Role::Tests)
+            .filter_map(|slot| Some((reach(*slot)?, *slot)));
+        let (_, vertices) =
+            fitting.min_by(|a, b| b.0.total_cmp(&a.0).then(b.1.node.cmp(&a.1.node)))?;
+        // Of `n m` with both the same, the second counts the edges.
+        let twin = slots.iter().find(|slot| {
+            slot.node == vertices.node
+                && **slot > vertices
+                && table.role(**slot) == Role::Plain
+                && table.twins(vertices, **slot)
+        });
+        if let (true, Some(twin)) = (count == Size::Of(vertices, Form::Same), twin) {
+            count = Size::Of(*twin, Form::Same);
+        }
+        let sizes = table
+            .sizes(Size::Of(vertices, Form::Same), scope)
+            .filter(|sizes| sizes.iter().sum::<usize>() <= MAX_VERTICES)?;
+        let always =
+            sizes
+                .iter()
+                .zip(ends.iter())
+                .fold(Traits::ALL, |always, (vertices, edges)| {
+                    let edges: Vec<_> = edges
+                        .iter()
+                        .map(|(from, to)| ((from - base) as u32, (to - base) as u32))
+                        .collect();
+                    always.and(*vertices, &edges)
+                });
+        let simple = always.loopless && always.single_arcs;
+        let is_graph = match table.role(vertices) {
+            _ if always.ascending && !always.loopless => false,
+            _ if always.connected && always.forest => true,
+            _ if count == Size::Of(vertices, Form::Same) => {
+                always.connected && always.loopless && sizes.len() > 2
+            }
+            Role::Plain => lowest <= 1 || simple,
+            Role::Length => {
+                (always.connected && always.loopless)
+                    || (simple && !always.ascending && sizes.len() > HANDFUL)
+            }
+            _ => false,
+        };
+        let weights = (lines.items[0].len() == 3)
+            .then(|| lines.with(lines.items.iter().map(|line| line[2]).collect()));
+        is_graph.then_some(Self {
+            vertices,
+            count,
+            weights,
+            base,
+            always,
+            graphs: sizes.len(),
+        })
+    }
+
+    /// Its type, given the names of its sizes and the type of its weights.
+    pub fn spell(
+        &self,
+        vertices: &str,
+        count: &str,
+        weight: Option<String>,
+        bounds: Bounds,
+    ) -> String {
+        let Traits {
+            connected,
+            forest,
+            dag,
+            loopless,
+            single,
+            single_arcs,
+            ascending,
+        } = self.always;
+        let is_tree = connected && forest && self.count == Size::Of(self.vertices, Form::OneLess);
+        let mut arguments = vec![vertices.to_owned()];
+        if !is_tree {
+            let is_sure = bounds == Bounds::Seen || self.graphs > HANDFUL;
+            // An undirected graph is often written with the lower vertex first.
+            let is_dag = is_sure && dag && !forest && !ascending;
+            let flags = [
+                ("connected", connected),
+                ("simple", loopless && single_arcs),
+                ("directed", is_dag || (loopless && single_arcs && !single)),
+                ("acyclic", is_dag || (is_sure && forest)),
+            ];
+            arguments.push(count.into());
+            arguments.extend(
+                flags
+                    .into_iter()
+                    .filter(|(_, holds)| *holds)
+                    .map(|(flag, _)| flag.into()),
+            );
+        }
+        arguments.extend((self.base == 0).then(|| "base = 0".into()));
+        arguments.extend(weight.map(|weight| format!("weight = {weight}")));
+        format!(
+            "{}({})",
+            if is_tree { "tree" } else { "graph" },
+            arguments.join(", ")
+        )
+    }
+}

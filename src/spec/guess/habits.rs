@@ -1,0 +1,151 @@
+//! What every sample does that a description cannot say.
+//!
+//! A pattern counts as a habit if all the samples keep to it and scrambled copies of them do not.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::numbers::HANDFUL;
+use super::patterns::{self, Control, Groups, Pattern};
+use super::sample::few;
+use super::sheets::{Sheet, Subject};
+use crate::spec::model::{Domain, Kind};
+use crate::spec::{Format, Instance, Int};
+
+#[derive(Debug, Clone)]
+pub struct Habit {
+    subject: Subject,
+    rule: Rule,
+}
+
+#[derive(Debug, Clone)]
+enum Rule {
+    Keeps(Pattern),
+    /// Only these few integers occur, with gaps between them.
+    Among(Vec<Int>),
+}
+
+impl Habit {
+    pub fn find(format: &Format, samples: &[Instance]) -> Vec<Self> {
+        let mut habits = Vec::new();
+        for subject in Subject::all(format) {
+            let sheets: Vec<_> = samples
+                .iter()
+                .flat_map(|sample| subject.sheets(format, sample))
+                .collect();
+            let is_habit = |pattern: &&Pattern| {
+                sheets.iter().all(pattern.holds) && is_no_accident(pattern, &sheets)
+            };
+            let groups = groups(format, &subject).into_iter().flatten();
+            let patterns = groups
+                .filter_map(|group| group.iter().find(is_habit))
+                .copied()
+                .map(Rule::Keeps);
+            let rules: Vec<_> = patterns
+                .chain(choices(format, &subject, &sheets).map(Rule::Among))
+                .collect();
+            habits.extend(rules.into_iter().map(|rule| Self {
+                subject: subject.clone(),
+                rule,
+            }));
+        }
+        habits
+    }
+
+    pub fn holds(&self, format: &Format, instance: &Instance) -> bool {
+        self.subject
+            .sheets(format, instance)
+            .iter()
+            .all(|sheet| match &self.rule {
+                Rule::Keeps(pattern) => (pattern.holds)(sheet),
+                Rule::Among(values) => sheet.items.iter().all(|item| values.contains(item)),
+            })
+    }
+
+    pub fn says(&self, format: &Format) -> String {
+        let name = self.subject.name(format);
+        match &self.rule {
+            Rule::Keeps(pattern) => format!("{name} {}", pattern.says),
+            Rule::Among(values) => format!(
+                "{name} is only ever {}",
+                values
+                    .iter()
+                    .map(Int::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
+        }
+    }
+}
+
+/// The patterns that are worth testing, being neither senseless nor implied by the subject's type.
+fn groups(format: &Format, subject: &Subject) -> Vec<Groups> {
+    match subject {
+        Subject::Integer(_) => vec![patterns::INTEGER],
+        Subject::Rounds(_, fields) if fields.len() == 1 => vec![patterns::COLUMN],
+        Subject::Rounds(..) => vec![patterns::PAIRS],
+        Subject::Route(..) => vec![patterns::ROUTE],
+        Subject::Field(id) => match &format[*id].kind {
+            Kind::Row(row) if row.parents || row.sorted => Vec::new(),
+            Kind::Row(row) => match row.domain {
+                Domain::Symbol(_) => vec![patterns::STRING],
+                Domain::Int { .. } => vec![patterns::LIST],
+                _ => Vec::new(),
+            },
+            Kind::Graph(graph) if graph.simple => vec![patterns::GRAPH],
+            Kind::Graph(_) => vec![patterns::LOOPLESS, patterns::GRAPH],
+            _ => vec![patterns::GRID],
+        },
+    }
+}
+
+fn is_no_accident(pattern: &Pattern, sheets: &[Sheet]) -> bool {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let items = || sheets.iter().flat_map(|sheet| &sheet.items).copied();
+    let whole = items().min().zip(items().max());
+    let breaks = |sheet: &&Sheet| {
+        let mut copy = (*sheet).clone();
+        match pattern.control {
+            Control::Shuffled => copy.items.shuffle(&mut random),
+            Control::Obstacles => {
+                copy.items.shuffle(&mut random);
+                for end in [sheet.ends.0, sheet.ends.1]
+                    .into_iter()
+                    .filter(|end| *end < sheet.items.len())
+                {
+                    copy.items[end] = sheet.items[end];
+                }
+            }
+            Control::Redrawn => {
+                let own = sheet
+                    .items
+                    .iter()
+                    .copied()
+                    .min()
+                    .zip(sheet.items.iter().copied().max());
+                let (low, high) = own
+                    .filter(|(low, high)| low < high && sheet.items.len() > 4)
+                    .or(whole)
+                    .unwrap_or_default();
+                copy.items.fill_with(|| random.random_range(low..=high));
+            }
+        }
+        !(pattern.holds)(&copy)
+    };
+    sheets.iter().filter(breaks).take(pattern.breaches).count() == pattern.breaches
+}
+
+/// The integers of a subject, if they are a few that keep recurring, such as -1 and 1.
+fn choices(format: &Format, subject: &Subject, sheets: &[Sheet]) -> Option<Vec<Int>> {
+    let (Subject::Field(id) | Subject::Integer(id)) = subject else {
+        return None;
+    };
+    let is_free = |domain: &Domain| matches!(domain, Domain::Int { low, high, .. } if low.fields().is_empty() && high.fields().is_empty());
+    let kind = &format[*id].kind;
+    let items = || sheets.iter().flat_map(|sheet| &sheet.items).copied();
+    let values = few(items(), 6)
+        .filter(|_| !matches!(kind, Kind::Graph(_)) && kind.domain().is_some_and(is_free))?;
+    let has_gaps = values.windows(2).any(|pair| pair[1] - pair[0] > 1);
+    (has_gaps && items().count() > HANDFUL.max(5 * values.len())).then_some(values)
+}

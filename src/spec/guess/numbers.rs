@@ -1,0 +1,308 @@
+//! The bounds of integers: the constants, and the earlier integers, that they never pass.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Bounds;
+use super::layout::Slot;
+use super::sample::constant;
+use super::table::{Role, Runs, Scope, Table};
+use super::ties::{End, Observed, Tie};
+use crate::spec::Int;
+use crate::spec::model::Span;
+
+/// Up to this many values are examples that a person chose, and statistics say nothing of them.
+pub const HANDFUL: usize = 12;
+
+/// Writes `int(low, high)` for one field after another.
+pub struct Ranges<'a> {
+    pub table: &'a Table,
+    pub bounds: Bounds,
+    pub names: BTreeMap<Slot, String>,
+    /// The least value that each integer has been allowed.
+    floors: BTreeMap<Slot, Int>,
+    /// The integers that bound an index from zero.
+    zero_based: BTreeSet<Slot>,
+}
+
+pub struct Range {
+    pub text: String,
+    /// What was seen, if a person should check the bounds.
+    pub seen: Option<Span>,
+    /// The integer that it is an index below.
+    pub index_of: Option<Slot>,
+}
+
+impl<'a> Ranges<'a> {
+    pub fn new(table: &'a Table, bounds: Bounds) -> Self {
+        Self {
+            table,
+            bounds,
+            names: BTreeMap::new(),
+            floors: BTreeMap::new(),
+            zero_based: BTreeSet::new(),
+        }
+    }
+
+    /// The type of the integer at `slot`, which must be equal to `twin` if that is given.
+    pub fn scalar(&mut self, slot: Slot, twin: Option<Slot>, frozen: bool) -> Range {
+        let column = &self.table.columns[&slot];
+        let runs = Runs::single(column.values.clone());
+        let observed = Observed::new(self.table, column.scope, &runs);
+        let slots = self.table.visible(slot, column.scope);
+        let seen = observed.span();
+        if frozen {
+            self.floors.insert(slot, seen.low);
+            return Range {
+                text: format!("int({}, {})", seen.low, seen.high),
+                seen: None,
+                index_of: None,
+            };
+        }
+        let follows = |to: &Slot| {
+            let offset = constant(observed.beside(*to).map(|(value, other)| value - other))?;
+            let is_sure =
+                seen.low < seen.high && (self.bounds == Bounds::Seen || runs.items.len() > 3);
+            is_sure.then_some(Tie { to: *to, offset })
+        };
+        if let Some(tie) = twin
+            .map(|to| Tie { to, offset: 0 })
+            .or_else(|| slots.iter().find_map(follows))
+        {
+            self.floors.insert(slot, self.floors[&tie.to] + tie.offset);
+            return Range {
+                text: format!("int({0}, {0})", self.spell(tie)),
+                seen: None,
+                index_of: None,
+            };
+        }
+        let (mut lows, mut highs) = self.ties(&observed, &slots);
+        match self.bounds {
+            // Being connected takes `n - 1` edges. Any other floor is only the generator's habit.
+            Bounds::Seen if column.role == Role::Edges => lows.retain(|tie| tie.offset == -1),
+            Bounds::Seen => self.add_customary(slot, &observed, &slots, &mut lows, &mut highs),
+            Bounds::Guessed if runs.items.len() <= HANDFUL && column.role == Role::Plain => {
+                highs.extend(
+                    self.likely_index(slot, &observed, &slots)
+                        .filter(|_| highs.is_empty()),
+                );
+            }
+            Bounds::Guessed => {}
+        }
+        let (range, floor) = self.range(&observed, &lows, &highs, column.role.counts());
+        self.floors.insert(slot, floor);
+        range
+    }
+
+    /// The type of the items of a list, a grid or a graph's weights that starts at `place`.
+    pub fn items(&mut self, place: Slot, scope: Scope, runs: &Runs<Int>) -> Range {
+        let observed = Observed::new(self.table, scope, runs);
+        let (lows, highs) = self.ties(&observed, &self.table.visible(place, scope));
+        self.range(&observed, &lows, &highs, false).0
+    }
+
+    fn ties(&self, observed: &Observed, slots: &[Slot]) -> (Vec<Tie>, Vec<Tie>) {
+        let mut highs = observed.ties(slots, End::High, self.bounds.evidence());
+        if highs.is_empty()
+            && (self.bounds == Bounds::Seen || observed.table.rounds(observed.scope) > HANDFUL)
+        {
+            highs.extend(observed.fixed_ceiling(slots));
+        }
+        (
+            observed.ties(slots, End::Low, self.bounds.evidence()),
+            highs,
+        )
+    }
+
+    /// Statements so often promise `k <= n` beside a length, and `a <= b` in a pair, that these are kept if they merely held.
+    fn add_customary(
+        &self,
+        slot: Slot,
+        observed: &Observed,
+        slots: &[Slot],
+        lows: &mut Vec<Tie>,
+        highs: &mut Vec<Tie>,
+    ) {
+        let is_length = |slot| {
+            matches!(
+                self.table.role(slot),
+                Role::Length | Role::Vertices | Role::Lines
+            )
+        };
+        let is_parameter = |slot| {
+            let column = &self.table.columns[&slot];
+            column.role == Role::Plain
+                && column.values.iter().all(|value| *value >= 0)
+                && column.values.iter().any(|value| *value > 1)
+        };
+        let peers = || {
+            slots
+                .iter()
+                .copied()
+                .filter(|other| self.table.columns[other].scope == observed.scope)
+        };
+        if highs.is_empty() && is_parameter(slot) {
+            let ties = peers()
+                .filter(|other| is_length(*other))
+                .filter_map(|other| observed.tie(other, End::High));
+            highs.extend(
+                ties.filter(|tie| tie.offset <= 0)
+                    .map(|tie| Tie { offset: 0, ..tie })
+                    .take(1),
+            );
+        }
+        if lows.is_empty() && is_parameter(slot) {
+            let before = peers().filter(|other| {
+                other.node == slot.node
+                    && other.position + 1 == slot.position
+                    && is_parameter(*other)
+            });
+            let ties = before.filter_map(|other| observed.tie(other, End::Low));
+            lows.extend(
+                ties.filter(|tie| tie.offset >= 0 && observed.surprise(*tie, End::Low) > 0.0),
+            );
+        }
+        if lows.is_empty() && is_length(slot) {
+            let ties = peers()
+                .filter(|other| is_parameter(*other))
+                .filter_map(|other| observed.tie(other, End::Low));
+            lows.extend(
+                ties.filter(|tie| tie.offset >= 0)
+                    .map(|tie| Tie { offset: 0, ..tie })
+                    .take(1),
+            );
+        }
+    }
+
+    /// In a statement's samples, numbers on later lines that all fit below a size are taken for indices.
+    fn likely_index(&self, slot: Slot, observed: &Observed, slots: &[Slot]) -> Option<Tie> {
+        let is_size = |other: &&Slot| {
+            let column = &self.table.columns[*other];
+            let sizes = matches!(column.role, Role::Length | Role::Vertices)
+                || (column.role == Role::Plain && column.alone && column.scope != Scope::WHOLE);
+            sizes
+                && other.node < slot.node
+                && !self.table.columns[&slot].alone
+                && observed.span().low >= 0
+        };
+        slots.iter().filter(is_size).find_map(|other| {
+            observed
+                .tie(*other, End::High)
+                .filter(|tie| tie.offset <= 0)
+        })
+    }
+
+    fn spell(&self, tie: Tie) -> String {
+        let name = &self.names[&tie.to];
+        match tie.offset {
+            0 => name.clone(),
+            ..0 => format!("{name} - {}", -tie.offset),
+            _ => format!("{name} + {}", tie.offset),
+        }
+    }
+
+    fn range(
+        &mut self,
+        observed: &Observed,
+        lows: &[Tie],
+        highs: &[Tie],
+        counts: bool,
+    ) -> (Range, Int) {
+        let seen = observed.span();
+        let mut highs = highs.to_vec();
+        let reaches = |tie: &Tie| {
+            let top = observed
+                .beside(tie.to)
+                .map(|(_, other)| other + tie.offset)
+                .max()
+                .unwrap_or(0);
+            4 * seen.high >= 3 * top
+                || (self.bounds == Bounds::Guessed && observed.values.len() <= HANDFUL)
+        };
+        let index_of = highs.iter().find(|tie| reaches(tie)).map(|tie| tie.to);
+        let mut span = match self.bounds {
+            Bounds::Seen => seen,
+            Bounds::Guessed => widened(observed.values, seen, counts),
+        };
+        let could_miss =
+            index_of.is_some_and(|to| self.table.role(to).counts() && observed.could_miss(to));
+        if counts || could_miss {
+            span.low = span.low.min(1);
+        }
+        if let Some(to) =
+            index_of.filter(|to| self.bounds == Bounds::Guessed && observed.could_miss(*to))
+        {
+            self.zero_based.extend((seen.low == 0).then_some(to));
+            for tie in highs
+                .iter_mut()
+                .filter(|tie| tie.to == to && tie.offset < 0)
+            {
+                (span.low, tie.offset) = if self.zero_based.contains(&to) {
+                    (span.low.min(0), -1)
+                } else {
+                    (span.low, 0)
+                };
+            }
+        }
+        let mut lower: Vec<_> = lows.iter().map(|tie| self.spell(*tie)).collect();
+        let floor = lows
+            .iter()
+            .map(|tie| self.floors[&tie.to] + tie.offset)
+            .max();
+        // The lowest `r` of a few `l r` pairs is no bound of its own.
+        let is_pair = index_of.is_some() && floor.is_some();
+        if floor.is_none_or(|floor| floor < span.low && !is_pair) {
+            lower.push(span.low.to_string());
+        }
+        let mut upper: Vec<_> = highs.iter().map(|tie| self.spell(*tie)).collect();
+        upper.extend(index_of.is_none().then(|| spell(span.high)));
+        let joined = |function: &str, terms: &[String]| match terms {
+            [one] => one.clone(),
+            _ => format!("{function}({})", terms.join(", ")),
+        };
+        let text = format!("int({}, {})", joined("max", &lower), joined("min", &upper));
+        (
+            Range {
+                text,
+                seen: Some(seen),
+                index_of,
+            },
+            floor.filter(|_| is_pair).unwrap_or(span.low),
+        )
+    }
+}
+
+/// `1e9` for a long round number.
+fn spell(number: Int) -> String {
+    let digits = number.to_string();
+    match digits.trim_end_matches('0') {
+        head if digits.len() - head.len() >= 5 => format!("{head}e{}", digits.len() - head.len()),
+        _ => digits,
+    }
+}
+
+/// The bounds that a statement would be likely to give for these values.
+pub fn widened(values: &[Int], seen: Span, counts: bool) -> Span {
+    let is_hit_often = |end: Int| {
+        !counts
+            && values.len() > 2 * HANDFUL
+            && values.iter().filter(|value| **value == end).count() >= 4
+    };
+    let round = |size: Int| {
+        (1..)
+            .map(|power| Int::pow(10, power))
+            .find(|round| *round >= size)
+            .expect("some power of ten is larger")
+    };
+    let high = if is_hit_often(seen.high) {
+        seen.high
+    } else {
+        round(seen.high.max(-seen.low).max(if counts { 100 } else { 0 }))
+    };
+    let low = match seen.low {
+        low if is_hit_often(low) => low,
+        ..-1 => -round(seen.high.max(-seen.low)),
+        low => low.min(1),
+    };
+    let signed = Span::new(i64::MIN.into(), seen.high.max(i64::MAX.into()));
+    Span::new(low, high).within(signed)
+}

@@ -1,0 +1,170 @@
+//! Which earlier integers bound a later one, and whether chance explains that.
+
+use super::Bounds;
+use super::layout::Slot;
+use super::sample::constant;
+use super::table::{Role, Runs, Scope, Table, owners};
+use crate::spec::Int;
+use crate::spec::model::Span;
+
+/// A bound that is an earlier integer plus an offset.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Tie {
+    pub to: Slot,
+    pub offset: Int,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    Low,
+    High,
+}
+
+/// Integers that share a type, in the rounds of `scope`.
+pub struct Observed<'a> {
+    pub table: &'a Table,
+    pub scope: Scope,
+    pub values: &'a [Int],
+    rounds: Vec<usize>,
+    sorted: Vec<Int>,
+}
+
+impl<'a> Observed<'a> {
+    pub fn new(table: &'a Table, scope: Scope, runs: &'a Runs<Int>) -> Self {
+        let mut sorted = runs.items.clone();
+        sorted.sort_unstable();
+        Self {
+            table,
+            scope,
+            values: &runs.items,
+            rounds: owners(&runs.lengths),
+            sorted,
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        Span::new(self.sorted[0], self.sorted[self.sorted.len() - 1])
+    }
+
+    /// Each value with that of `slot` in its round.
+    pub fn beside(&self, slot: Slot) -> impl Iterator<Item = (Int, Int)> {
+        let other = self
+            .rounds
+            .iter()
+            .map(move |round| self.table.value(slot, self.scope, *round));
+        self.values.iter().copied().zip(other)
+    }
+
+    /// The tightest bound that `to` gives at this end, counting an offset of up to one.
+    pub fn tie(&self, to: Slot, end: End) -> Option<Tie> {
+        let sign = if end == End::High { 1 } else { -1 };
+        let mut most = -1;
+        for (value, other) in self.beside(to) {
+            most = Some(most.max(sign * (value - other))).filter(|most| *most <= 1)?;
+        }
+        Some(Tie {
+            to,
+            offset: sign * most,
+        })
+    }
+
+    /// How unlikely it is, in nats, that values drawn with no regard to the tie would all keep to it.
+    pub fn surprise(&self, tie: Tie, end: End) -> f64 {
+        let keeping = |bound: Int| match end {
+            End::High => self.sorted.partition_point(|value| *value <= bound),
+            End::Low => self.sorted.len() - self.sorted.partition_point(|value| *value < bound),
+        };
+        let step = self.values.len().div_ceil(4096);
+        let each = self
+            .beside(tie.to)
+            .step_by(step)
+            .map(|(_, other)| keeping(other + tie.offset) as f64 / self.sorted.len() as f64);
+        each.map(|chance| -chance.ln()).sum::<f64>() * step as f64
+    }
+
+    /// The ties that chance does not explain, the strongest first, without those that an earlier one implies.
+    pub fn ties(&self, slots: &[Slot], end: End, needed: f64) -> Vec<Tie> {
+        let found = slots.iter().filter_map(|slot| self.tie(*slot, end));
+        let mut found: Vec<_> = found
+            .map(|tie| (self.surprise(tie, end), tie))
+            .filter(|(surprise, _)| *surprise >= needed)
+            .collect();
+        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let bound = |tie: Tie| {
+            self.beside(tie.to)
+                .map(move |(_, other)| other + tie.offset)
+        };
+        let implies = |a: Tie, b: Tie| {
+            bound(a)
+                .zip(bound(b))
+                .all(|(a, b)| if end == End::High { a <= b } else { a >= b })
+        };
+        let mut kept: Vec<Tie> = Vec::new();
+        for (_, tie) in found {
+            if kept.len() < 2 && !kept.iter().any(|stronger| implies(*stronger, tie)) {
+                kept.push(tie);
+            }
+        }
+        kept
+    }
+
+    /// A count that never varies, and that the values come up to but never pass.
+    pub fn fixed_ceiling(&self, slots: &[Slot]) -> Option<Tie> {
+        let span = self.span();
+        let ceilings = slots.iter().filter_map(|slot| {
+            let column = &self.table.columns[slot];
+            let count = constant(column.values.iter().copied()).filter(|count| *count > 1)?;
+            let reached = (count - span.high - Int::from(span.low == 0)) * self.values.len() as Int
+                <= 3 * count;
+            let fits = column.role.counts()
+                && column.role != Role::Tests
+                && span.low >= -1
+                && span.low < span.high
+                && reached;
+            self.tie(*slot, End::High)
+                .filter(|tie| fits && tie.offset <= 0)
+        });
+        ceilings.min_by_key(|tie| {
+            (
+                self.table.repeats(tie.to, self.scope),
+                self.table.value(tie.to, self.scope, 0),
+            )
+        })
+    }
+
+    /// Whether chance explains that indices below `to` never had some one value.
+    pub fn could_miss(&self, to: Slot) -> bool {
+        self.beside(to)
+            .map(|(_, count)| 1.0 / count.max(1) as f64)
+            .sum::<f64>()
+            < 3.0
+    }
+}
+
+/// What tells kinds of query apart: the integer that `values` are indices below, and whether they
+/// never fall below the values `before` them on the line (then `place` stands for those).
+pub fn signature(
+    table: &Table,
+    place: Slot,
+    scope: Scope,
+    values: &Runs<Int>,
+    before: Option<&Runs<Int>>,
+) -> [Option<Slot>; 2] {
+    let (observed, slots) = (
+        Observed::new(table, scope, values),
+        table.visible(place, scope),
+    );
+    let ceiling = observed
+        .ties(&slots, End::High, Bounds::Seen.evidence())
+        .first()
+        .copied()
+        .or_else(|| observed.fixed_ceiling(&slots));
+    let follows = before.is_some_and(|before| {
+        before
+            .items
+            .iter()
+            .zip(&values.items)
+            .all(|(before, value)| before <= value)
+    });
+    [ceiling.map(|tie| tie.to), follows.then_some(place)]
+}

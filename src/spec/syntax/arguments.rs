@@ -1,0 +1,118 @@
+//! The named arguments of a type, such as `sep = " "` or a bare `distinct`.
+
+use super::expression::{Is, Term};
+use super::tokens::Sort;
+use super::{Mistake, Parser, Result};
+use crate::spec::expr::Expr;
+use crate::spec::model::{Domain, Gap};
+use crate::spec::value::Int;
+
+const FLAGS: [&str; 6] = [
+    "distinct",
+    "sorted",
+    "connected",
+    "simple",
+    "directed",
+    "acyclic",
+];
+
+#[derive(Default)]
+pub struct Arguments<'a> {
+    flags: Vec<&'a str>,
+    terms: Vec<(&'a str, Term<'a>)>,
+    pub weight: Option<Domain>,
+}
+
+impl<'a> Parser<'a> {
+    /// The rest of a type's arguments, up to and including its `)`.
+    pub(super) fn arguments(&mut self, known: &[&str]) -> Result<Arguments<'a>> {
+        let mut arguments = Arguments::default();
+        let mut given = Vec::new();
+        while self.tokens.eat(",") {
+            let name = self.tokens.peek().clone();
+            if name.sort == Sort::Number && name.text.len() == 3 && name.text.starts_with('0') {
+                return Err(Mistake::new(name.at, "a comma splits this number in two")
+                    .help("write `1000`, `1_000` or `1e3`"));
+            }
+            if name.sort != Sort::Name || !known.contains(&name.text) {
+                let mistake = Mistake::new(
+                    name.at,
+                    format!("`{}` is not an argument of this type", name.text),
+                );
+                return Err(mistake.help("close the `(` here").suggest(name.text, known));
+            }
+            if given.contains(&name.text) {
+                return Err(Mistake::new(name.at, "this is given twice").help("remove one"));
+            }
+            given.push(self.tokens.take().text);
+            if FLAGS.contains(&name.text) {
+                if !self.tokens.eat("=") || self.tokens.eat("true") {
+                    arguments.flags.push(name.text);
+                } else if !self.tokens.eat("false") {
+                    return Err(self.tokens.unexpected("`true` or `false`"));
+                }
+                continue;
+            }
+            self.tokens.expect("=")?;
+            match name.text {
+                "weight" => arguments.weight = Some(self.domain()?),
+                _ => arguments.terms.push((name.text, self.expression()?)),
+            }
+        }
+        self.tokens.expect(")")?;
+        Ok(arguments)
+    }
+}
+
+impl<'a> Arguments<'a> {
+    pub fn has(&self, flag: &str) -> bool {
+        self.flags.contains(&flag)
+    }
+
+    pub fn term(&self, name: &str) -> Option<&Term<'a>> {
+        self.terms
+            .iter()
+            .find(|(given, _)| *given == name)
+            .map(|(_, term)| term)
+    }
+
+    /// A constant from 0 to `most`.
+    pub fn small(&self, name: &str, default: Int, most: Int) -> Result<Int> {
+        match self.term(name) {
+            None => Ok(default),
+            Some(Term {
+                is: Is::Number(Expr::Number(number)),
+                ..
+            }) if (0..=most).contains(number) => Ok(*number),
+            Some(term) => Err(Mistake::new(
+                term.at.clone(),
+                format!("`{name}` must be in 0..={most}"),
+            )),
+        }
+    }
+
+    /// The `sep` argument, which must be one of `allowed`; the first of them if it is not given.
+    pub fn gap(&self, allowed: &[Gap]) -> Result<Gap> {
+        let spelling = |gap: &Gap| match gap {
+            Gap::None => "",
+            Gap::Space => " ",
+            Gap::Newline => "newline",
+        };
+        let Some(term) = self.term("sep") else {
+            return Ok(allowed[0]);
+        };
+        let chosen = allowed.iter().find(|gap| match term.is {
+            Is::Text("\n" | "\\n") => **gap == Gap::Newline,
+            Is::Text(text) => text == spelling(gap),
+            _ => false,
+        });
+        chosen.copied().ok_or_else(|| {
+            let choices: Vec<_> = allowed
+                .iter()
+                .map(|gap| format!("\"{}\"", spelling(gap)))
+                .collect();
+            Mistake::new(term.at.clone(), "this separator cannot be used here")
+                .help(format!("use {}", choices.join(" or ")))
+        })
+    }
+}

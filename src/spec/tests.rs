@@ -1,0 +1,221 @@
+//! Seeded properties of reading, generating and editing, over descriptions that use every type.
+
+use std::collections::BTreeSet;
+
+use super::edit::{Cut, Manner};
+use super::generate::Scale;
+use super::rng::Rng;
+use super::{Format, Instance};
+
+const DESCRIPTIONS: [&str; 16] = [
+    "k: int(0, 30)\nw: int(1, 60), h: int(1, 60)\nb: grid(h, w, \"01\", sep = \" \")\nrequire b[0][0] == \"0\" and b[h-1][w-1] == \"0\"",
+    "r: int(1, 30), c: int(1, 30)\ng: grid(r, c, \".X\")\ns: cell(g, on = \".\"), t: cell(g, on = \".\", base = 1)\nrequire s != t",
+    "n: int(1, 30), m: int(1, 30)\ng: grid(n, m, \".#01a-fA-F\", exactly_one = \"0\", at_least_one = \"1\")",
+    "m: int(2, 40), n: int(2, 40)\ng: grid(n, m, int(-1, 1))\nrequire count(g, -1) < n * m",
+    "t: int(1, 100)\nrepeat t {\n n: int(2, 2000)\n a: list(n, int(-1e9, 1e9))\n e: tree(n)\n}\nrequire sum(n) <= 2000",
+    "n: int(1, 60), m: int(0, 2000)\ng: graph(n, m, connected, simple, weight = int(1, 1e9))",
+    "n: int(2, 60), m: int(1, 500)\ng: graph(n, m, directed, acyclic, simple, base = 0)",
+    "n: int(1, 60), m: int(0, 100)\ng: graph(n, m)\ns: int(1, n), t: int(1, n)",
+    "n: int(1, 60), m: int(0, 100)\ng: graph(n, m, acyclic)",
+    "n: int(1, 500)\np: permutation(n)\nup: parents(n)\nd: list(n, int(0, 600), distinct, sorted, sep = \"newline\")",
+    "n: int(1, 300), q: int(1, 300)\ns: string(n, \"a-z\")\nrepeat q {\n either {\n \"1\", l: int(1, n), r: int(l, n)\n \"2\", at: int(1, n), w: word(\"up\", \"down\")\n }\n}",
+    "t: int(1, 50)\nrepeat t {\n s: string(int(1, 900), \"()\")\n}\nrequire sum(len(s)) <= 900",
+    "x: real(-1.5, 1000, digits = 3), big: int(-9223372036854775808, 18446744073709551615)",
+    "n: int(1, 999), s: int(1, 1e6)\nrequire n % 2 == 1 and n <= s\na: list(n, int(1, 1e6))\nrequire sum(a) == s",
+    "k: int(1, 1e4), n: int(1, 1e4), m: int(1, 1e4)\nrequire k <= n and n * m <= 1e4\ng: grid(n, m, int(0, 1e9))",
+    "t: int(1, 20)\nrepeat t {\n n: int(1, 50), m: int(1, 50)\n repeat n {\n  c: int(0, m), a: list(c, int(1, m), distinct)\n }\n}\nrequire sum(n * m) <= 2500",
+];
+
+fn drawn(format: &Format, count: u64) -> impl Iterator<Item = Instance> {
+    (0..count).map(|index| {
+        let mut rng = Rng::new(1, index);
+        format
+            .draw(Scale::at(index, &mut rng), &mut rng)
+            .unwrap()
+            .instance
+    })
+}
+
+fn each_format() -> impl Iterator<Item = (&'static str, Format)> {
+    DESCRIPTIONS
+        .into_iter()
+        .map(|text| (text, Format::parse(text).unwrap()))
+}
+
+#[test]
+fn generated_inputs_are_valid_round_trip_and_reach_every_bound() {
+    for (text, format) in each_format() {
+        let mut reached = BTreeSet::new();
+        for instance in drawn(&format, 700) {
+            let bytes = format.render(&instance);
+            let read = format.read(&bytes).unwrap_or_else(|flaw| {
+                panic!("{text}\n{}\n{flaw}", String::from_utf8_lossy(&bytes))
+            });
+            assert_eq!(read, instance, "{text}");
+            assert_eq!(format.check_layout(&bytes, &read), Ok(()), "{text}");
+            reached.extend(format.reached(&instance));
+        }
+        let missed: Vec<_> = format
+            .bounds()
+            .into_iter()
+            .filter(|bound| !reached.contains(bound))
+            .map(|bound| format.describe_bound(bound))
+            .collect();
+        assert!(missed.is_empty(), "{text}\n{missed:?}");
+    }
+}
+
+#[test]
+fn most_cuts_give_a_valid_smaller_input() {
+    for (text, format) in each_format() {
+        let (mut tried, mut good) = (0, 0);
+        for (index, instance) in (0..).zip(drawn(&format, 40)) {
+            let mut rng = Rng::new(2, index);
+            for axis in format
+                .axes(&instance)
+                .into_iter()
+                .filter(|axis| axis.len > axis.least)
+                .take(4)
+            {
+                let count = rng.between(1, axis.len - axis.least);
+                let cut = Cut {
+                    place: axis.place,
+                    start: rng.between(0, axis.len - count),
+                    count,
+                    manner: rng.pick(&[Manner::Follow, Manner::Drop]),
+                };
+                let read = format
+                    .cut(&instance, &[cut])
+                    .and_then(|cut| format.read(&format.render(&cut)).ok());
+                tried += 1;
+                good += usize::from(
+                    read.is_some_and(|read| format.size(&read) < format.size(&instance)),
+                );
+            }
+        }
+        assert!(2 * good >= tried, "{text}\n{good} of {tried}");
+    }
+}
+
+fn cut(description: &str, input: &str, axis: usize, start: usize, count: usize) -> String {
+    let format = Format::parse(description).unwrap();
+    let instance = format.read(input.as_bytes()).unwrap();
+    let cut = Cut {
+        place: format.axes(&instance)[axis].place,
+        start,
+        count,
+        manner: Manner::Follow,
+    };
+    String::from_utf8(format.render(&format.cut(&instance, &[cut]).unwrap())).unwrap()
+}
+
+#[test]
+fn a_cut_takes_along_whatever_refers_to_its_axis() {
+    assert_eq!(
+        cut(
+            "n: int(1, 9)\nt: tree(n)\nv: int(1, n)",
+            "4\n1 2\n2 3\n3 4\n4\n",
+            0,
+            1,
+            1
+        ),
+        "3\n1 2\n2 3\n3\n"
+    );
+    assert_eq!(
+        cut("n: int(1, 9)\np: permutation(n)", "4\n4 1 2 3\n", 0, 1, 2),
+        "2\n2 1\n"
+    );
+    assert_eq!(
+        cut("n: int(1, 9)\np: parents(n)", "5\n1 2 3 3\n", 0, 2, 1),
+        "4\n1 2 2\n"
+    );
+    assert_eq!(
+        cut(
+            "n: int(1, 9), m: int(0, 9)\ng: graph(n, m, simple)",
+            "3 3\n1 2\n2 3\n1 3\n",
+            0,
+            1,
+            1
+        ),
+        "2 1\n1 2\n"
+    );
+    assert_eq!(
+        cut(
+            "r: int(1, 9), c: int(1, 9)\ng: grid(r, c, \".#\")\ns: cell(g, on = \".\")",
+            "2 3\n.#.\n##.\n1 2\n",
+            1,
+            0,
+            1
+        ),
+        "2 2\n#.\n#.\n1 1\n"
+    );
+    assert_eq!(
+        cut(
+            "t: int(1, 9)\nrepeat t {\nn: int(1, 9)\na: list(n, int(0, 9))\n}",
+            "3\n1\n5\n2\n6 7\n1\n8\n",
+            0,
+            0,
+            1
+        ),
+        "2\n2\n6 7\n1\n8\n"
+    );
+}
+
+#[test]
+fn a_requirement_that_cannot_be_met_is_named() {
+    for (text, name) in [
+        (
+            "n: int(1, 1e5)\na: list(n, int(1, 9))\nrequire sum(a) == 0",
+            "`sum(a) == 0`",
+        ),
+        ("n: int(1, 10)\nrequire n > 20", "`n > 20`"),
+        ("n: int(5, 9)\na: list(n, int(1, 3), distinct)", "distinct"),
+    ] {
+        let unmet = Format::parse(text)
+            .unwrap()
+            .draw(Scale::UpTo(4), &mut Rng::new(0, 0))
+            .unwrap_err();
+        assert!(unmet.to_string().contains(name), "{unmet}");
+    }
+}
+
+#[test]
+fn a_bad_input_is_explained_by_line_field_value_and_range() {
+    let format = Format::parse(DESCRIPTIONS[0]).unwrap();
+    let flaw = |input: &str| format.read(input.as_bytes()).unwrap_err().to_string();
+    assert_eq!(flaw("31\n1 1\n0\n"), "1: k is 31, expected 0..=30");
+    assert_eq!(
+        flaw("0\n1 1000000000\n0\n"),
+        "2: h is 1000000000, expected 1..=60"
+    );
+    assert_eq!(
+        flaw("0\n2 2\n0 0\n0 2\n"),
+        "4: b[1][1] is \"2\", expected one symbol of \"01\""
+    );
+    assert_eq!(
+        flaw("0\n2 1\n0\n0\n"),
+        "3: b[0][1] is missing: the line ends here, expected one symbol of \"01\""
+    );
+    assert_eq!(
+        flaw("0\n1 1\n0\n7\n"),
+        "4: unexpected \"7\" after the end of the input"
+    );
+}
+
+#[test]
+fn whitespace_and_marks_make_no_difference() {
+    let format = Format::parse(DESCRIPTIONS[0]).unwrap();
+    let clean = format.read(b"1\n2 2\n0 1\n0 0\n").unwrap();
+    for messy in [
+        "\u{feff}1\r\n2 2\r\n0 1\r\n0 0",
+        "\n 1 \n\n2\t2\n0\u{a0}1  \n\n0 0\n\n\n",
+        "1\r2 2\r0 1\r0 0\r",
+    ] {
+        assert_eq!(
+            format.read(messy.as_bytes()).as_ref(),
+            Ok(&clean),
+            "{messy:?}"
+        );
+        assert!(format.check_layout(messy.as_bytes(), &clean).is_err());
+    }
+}
