@@ -58,7 +58,7 @@ pub fn generation(data: &[u8]) {
     }
 }
 
-/// Samples: each reads under what is inferred from them, and has their habits.
+/// Samples: each reads under what is inferred from them, and has their invariants.
 pub fn inference(data: &[u8]) {
     // Repeated, a few samples are enough evidence to reach the rules that need many.
     let (samples, bounds) = match data.len() % 3 {

@@ -6,7 +6,7 @@ use super::grids::{Board, Place, Quota, quotas};
 use super::layout::Slot;
 use super::numbers::HANDFUL;
 use super::sample::{Token, constant, few, integer};
-use super::table::Role;
+use super::table::Usage;
 use super::words::{census, is_real, quoted, symbols_of};
 use crate::spec::Int;
 
@@ -26,7 +26,7 @@ fn spell(board: &Board, value: Token) -> Option<String> {
 
 impl Writer<'_> {
     pub fn grid(&mut self, place: Slot, index: usize) -> Option<(String, String)> {
-        let board = &self.plan.boards[index];
+        let board = &self.structure.boards[index];
         let name = self.name(&["board"]);
         self.boards.push(name.clone());
         let (rows, cols) = (self.size(board.rows), self.size(board.cols));
@@ -124,7 +124,7 @@ impl Writer<'_> {
     }
 
     pub fn cell(&mut self, place: &Place) -> Option<(String, String)> {
-        let (table, boards) = (self.table, &self.plan.boards);
+        let (table, boards) = (self.table, &self.structure.boards);
         let (board, scope) = (&boards[place.board], table.columns[&place.row].scope);
         let name = self.name(if scope == board.scope {
             &["start", "goal", "spot"]
@@ -198,7 +198,7 @@ impl Writer<'_> {
 
     /// The values that `place` keeps to, if those are not all of them.
     fn footing(&self, place: &Place) -> Option<String> {
-        let (boards, board) = (&self.plan.boards, &self.plan.boards[place.board]);
+        let (boards, board) = (&self.structure.boards, &self.structure.boards[place.board]);
         let under = few(
             place.under(self.table, boards)?,
             if board.has_symbols() { 20 } else { 1 },
@@ -219,7 +219,7 @@ impl Writer<'_> {
     /// A pair that ends at `slot` and points into the latest grid without being a `cell`, as when
     /// it comes before the grid or has its column first.
     pub fn standing(&mut self, slot: Slot) -> Option<()> {
-        let (table, boards) = (self.table, &self.plan.boards);
+        let (table, boards) = (self.table, &self.structure.boards);
         let (index, before) = (
             self.boards.len().checked_sub(1)?,
             Slot {
@@ -229,7 +229,7 @@ impl Writer<'_> {
         );
         let is_plain = |slot| {
             table.columns.get(&slot).is_some_and(|column| {
-                column.role == Role::Plain && table.encloses(boards[index].scope, column.scope)
+                column.usage == Usage::Plain && table.encloses(boards[index].scope, column.scope)
             })
         };
         if !is_plain(before) || !is_plain(slot) {

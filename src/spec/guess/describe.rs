@@ -1,23 +1,23 @@
-//! Writing a plan as a description: names, types and requirements, line by line.
+//! Writing a structure as a description: names, types and requirements, line by line.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Bounds;
 use super::layout::{Size, Slot};
 use super::numbers::{Range, Ranges, widened};
-use super::plan::{Piece, Plan, Step};
 use super::sample::{Token, constant, integers};
-use super::table::{Role, Runs, Scope, Table, Tokens};
+use super::structure::{Piece, Step, Structure};
+use super::table::{Runs, Scope, Table, Tokens, Usage};
 use super::words::{alphabet, is_real, quoted, real, vocabulary, word};
 use crate::spec::Int;
 use crate::spec::model::Span;
 
 pub struct Writer<'a> {
-    pub plan: &'a Plan<'a>,
+    pub structure: &'a Structure<'a>,
     pub table: &'a Table,
     pub bounds: Bounds,
     pub ranges: Ranges<'a>,
-    /// The names of the plan's boards so far.
+    /// The names of the structure's boards so far.
     pub boards: Vec<String>,
     /// The latest cell on each board: its name, and its row and column.
     pub cells: BTreeMap<usize, (String, Slot, Slot)>,
@@ -30,12 +30,12 @@ pub struct Writer<'a> {
     requirements: Vec<String>,
 }
 
-pub fn describe(plan: &Plan, bounds: Bounds) -> Option<String> {
+pub fn describe(structure: &Structure, bounds: Bounds) -> Option<String> {
     let mut writer = Writer {
-        plan,
-        table: &plan.table,
+        structure,
+        table: &structure.table,
         bounds,
-        ranges: Ranges::new(&plan.table, bounds),
+        ranges: Ranges::new(&structure.table, bounds),
         boards: Vec::new(),
         cells: BTreeMap::new(),
         taken: BTreeSet::new(),
@@ -44,7 +44,7 @@ pub fn describe(plan: &Plan, bounds: Bounds) -> Option<String> {
         to_check: Vec::new(),
         requirements: Vec::new(),
     };
-    writer.steps(&plan.steps)?;
+    writer.steps(&structure.steps)?;
     Some(writer.text)
 }
 
@@ -195,27 +195,27 @@ impl Writer<'_> {
     fn integer(&mut self, slot: Slot) -> (String, String) {
         let column = &self.table.columns[&slot];
         let is_square =
-            self.plan.boards.iter().any(|board| {
+            self.structure.boards.iter().any(|board| {
                 board.rows == board.cols && board.rows.slots().any(|side| side == slot)
             });
-        let name = self.name(match column.role {
+        let name = self.name(match column.usage {
             _ if is_square => &["n", "m", "side"],
-            Role::Tests => &["t"],
-            Role::Rows => &["rows"],
-            Role::Cols => &["cols"],
-            Role::Vertices | Role::Length => &["n", "m", "len"],
-            Role::Edges => &["m"],
-            Role::Lines => &["n", "q"],
-            Role::Plain | Role::Coordinate if column.scope == Scope::WHOLE => {
+            Usage::Tests => &["t"],
+            Usage::Rows => &["rows"],
+            Usage::Cols => &["cols"],
+            Usage::Vertices | Usage::Length => &["n", "m", "len"],
+            Usage::Edges => &["m"],
+            Usage::Lines => &["n", "q"],
+            Usage::Plain | Usage::Coordinate if column.scope == Scope::WHOLE => {
                 &["k", "x", "y", "z", "v"]
             }
-            Role::Plain | Role::Coordinate => &["x", "y", "z", "u", "v", "w"],
+            Usage::Plain | Usage::Coordinate => &["x", "y", "z", "u", "v", "w"],
         });
         let is_seen = self.bounds == Bounds::Seen;
         let range = self.ranges.scalar(
             slot,
             self.twin(slot).filter(|_| is_seen),
-            is_seen && self.plan.ambiguous.contains(&slot),
+            is_seen && self.structure.ambiguous.contains(&slot),
         );
         let is_free = range.seen.is_some_and(|seen| seen.count() > 1);
         self.ranges.names.insert(slot, name.clone());
@@ -231,11 +231,11 @@ impl Writer<'_> {
     /// An earlier integer that was always equal to this one, where either could be the one that
     /// counts. Kept equal, they are right in both readings.
     fn twin(&self, slot: Slot) -> Option<Slot> {
-        let is_side = |role| matches!(role, Role::Rows | Role::Cols);
-        let is_rival = |other: &Slot| match (self.table.role(*other), self.table.role(slot)) {
-            (Role::Tests, _) | (Role::Plain, Role::Plain) => false,
-            (Role::Plain, _) | (_, Role::Plain) => other.node == slot.node,
-            (Role::Vertices, Role::Edges) => true,
+        let is_side = |usage| matches!(usage, Usage::Rows | Usage::Cols);
+        let is_rival = |other: &Slot| match (self.table.usage(*other), self.table.usage(slot)) {
+            (Usage::Tests, _) | (Usage::Plain, Usage::Plain) => false,
+            (Usage::Plain, _) | (_, Usage::Plain) => other.node == slot.node,
+            (Usage::Vertices, Usage::Edges) => true,
             (earlier, later) => is_side(earlier) && is_side(later),
         };
         let visible = self.table.visible(slot, self.table.columns[&slot].scope);
@@ -270,7 +270,7 @@ impl Writer<'_> {
             .table
             .columns
             .get(&before)
-            .filter(|other| !other.role.counts())?;
+            .filter(|other| !other.usage.counts())?;
         let rounds = || other.values.iter().zip(&column.values);
         let counts = || self.table.values(index_of.unwrap_or(slot), column.scope);
         let are_alike = index_of.is_some()

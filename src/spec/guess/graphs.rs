@@ -8,7 +8,7 @@ use super::Bounds;
 use super::layout::{Form, Size, Slot};
 use super::numbers::HANDFUL;
 use super::sample::{Line, all_differ, integer};
-use super::table::{Role, Runs, Scope, Table, Tokens};
+use super::table::{Runs, Scope, Table, Tokens, Usage};
 use crate::spec::Int;
 
 /// Vertices in all the samples together.
@@ -111,7 +111,7 @@ impl<'a> Edges<'a> {
         let slots = table.visible(start, scope);
         let fitting = slots
             .iter()
-            .filter(|slot| lowest >= 0 && table.role(**slot) != Role::Tests)
+            .filter(|slot| lowest >= 0 && table.usage(**slot) != Usage::Tests)
             .filter_map(|slot| Some((reach(*slot)?, *slot)));
         let (_, vertices) =
             fitting.min_by(|a, b| b.0.total_cmp(&a.0).then(b.1.node.cmp(&a.1.node)))?;
@@ -119,7 +119,7 @@ impl<'a> Edges<'a> {
         let twin = slots.iter().find(|slot| {
             slot.node == vertices.node
                 && **slot > vertices
-                && table.role(**slot) == Role::Plain
+                && table.usage(**slot) == Usage::Plain
                 && table.twins(vertices, **slot)
         });
         if let (true, Some(twin)) = (count == Size::Of(vertices, Form::Same), twin) {
@@ -140,14 +140,14 @@ impl<'a> Edges<'a> {
                     always.and(*vertices, &edges)
                 });
         let simple = always.loopless && always.single_arcs;
-        let is_graph = match table.role(vertices) {
+        let is_graph = match table.usage(vertices) {
             _ if always.ascending && !always.loopless => false,
             _ if always.connected && always.forest => true,
             _ if count == Size::Of(vertices, Form::Same) => {
                 always.connected && always.loopless && sizes.len() > 2
             }
-            Role::Plain => lowest <= 1 || simple,
-            Role::Length => {
+            Usage::Plain => lowest <= 1 || simple,
+            Usage::Length => {
                 (always.connected && always.loopless)
                     || (simple && !always.ascending && sizes.len() > HANDFUL)
             }

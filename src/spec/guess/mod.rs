@@ -1,38 +1,38 @@
 //! Guessing an input description from sample inputs.
 //!
-//! `search` finds which integers count what; `plan` recognises strings, grids, cells and graphs in
+//! `search` finds which integers count what; `structure` recognises strings, grids, cells and graphs in
 //! that layout; `describe` bounds the values and writes the text, which the ordinary parser and
-//! reader then confirm; `habits` adds what the text cannot say.
+//! reader then confirm; `invariants` adds what the text cannot say.
 
 mod boards;
 mod describe;
 mod draft;
 mod graphs;
 mod grids;
-mod habits;
+mod invariants;
 mod layout;
 mod lists;
 mod numbers;
 mod patterns;
-mod plan;
 mod queries;
+mod relative_bounds;
 mod sample;
 mod search;
-mod sheets;
+mod structure;
 mod table;
 #[cfg(test)]
 mod tests;
-mod ties;
+mod views;
 mod words;
 
 use bytesize::ByteSize;
 
 use crate::spec::model::{Domain, Field, Kind};
 use crate::spec::{Format, Instance, normalised};
-use habits::Habit;
+use invariants::Invariant;
 use layout::Node;
-use plan::Plan;
 use sample::{Line, Split};
+use structure::Structure;
 
 /// The most that is learnt from. Samples that would pass it are left out.
 pub const MAX_BYTES: ByteSize = ByteSize::mib(4);
@@ -51,10 +51,10 @@ pub enum Bounds {
 
 #[derive(Debug, Clone)]
 pub struct Inferred {
-    /// What a problem file would hold as its `input`. Habits are comments at its end.
+    /// What a problem file would hold as its `input`. Invariants are comments at its end.
     pub text: String,
     pub format: Format,
-    habits: Vec<Habit>,
+    invariants: Vec<Invariant>,
 }
 
 impl Bounds {
@@ -86,14 +86,14 @@ impl Inferred {
             }
             _ => field.checks.len(),
         };
-        self.format.fields.iter().map(of).sum::<usize>() + self.habits.len()
+        self.format.fields.iter().map(of).sum::<usize>() + self.invariants.len()
     }
 
-    /// Whether an input of this format also has the habits of the samples, which a description cannot state.
+    /// Whether an input of this format also has the invariants of the samples, which a description cannot state.
     pub fn admits(&self, instance: &Instance) -> bool {
-        self.habits
+        self.invariants
             .iter()
-            .all(|habit| habit.holds(&self.format, instance))
+            .all(|invariant| invariant.holds(&self.format, instance))
     }
 }
 
@@ -119,27 +119,27 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
     let layouts = ranked(&samples);
     let described = |layout: &Vec<Node>| {
         let taken = layout::collect(layout, &samples)?;
-        let mut text = describe::describe(&Plan::new(layout, &taken, samples.len())?, bounds)?;
+        let mut text = describe::describe(&Structure::new(layout, &taken, samples.len())?, bounds)?;
         let format = Format::parse(&text).ok()?;
         let instances: Vec<_> = texts
             .iter()
             .map(|text| format.read(text).ok())
             .collect::<Option<_>>()?;
         let is_telling = bounds == Bounds::Seen || instances.len() > numbers::HANDFUL;
-        let habits = if is_telling {
-            Habit::find(&format, &instances)
+        let invariants = if is_telling {
+            Invariant::find(&format, &instances)
         } else {
             Vec::new()
         };
         text.extend(
-            habits
+            invariants
                 .iter()
-                .map(|habit| format!("# In every sample, {}.\n", habit.says(&format))),
+                .map(|invariant| format!("# In every sample, {}.\n", invariant.says(&format))),
         );
         Some(Inferred {
             text,
             format,
-            habits,
+            invariants,
         })
     };
     let (index, first) = layouts

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Bounds;
 use super::layout::Slot;
+use super::relative_bounds::{End, Observed, RelativeBound};
 use super::sample::constant;
-use super::table::{Role, Runs, Scope, Table};
-use super::ties::{End, Observed, Tie};
+use super::table::{Runs, Scope, Table, Usage};
 use crate::spec::Int;
 use crate::spec::model::Span;
 
@@ -62,25 +62,28 @@ impl<'a> Ranges<'a> {
             let offset = constant(observed.beside(*to).map(|(value, other)| value - other))?;
             let is_sure =
                 seen.low < seen.high && (self.bounds == Bounds::Seen || runs.items.len() > 3);
-            is_sure.then_some(Tie { to: *to, offset })
+            is_sure.then_some(RelativeBound { to: *to, offset })
         };
-        if let Some(tie) = twin
-            .map(|to| Tie { to, offset: 0 })
+        if let Some(relative) = twin
+            .map(|to| RelativeBound { to, offset: 0 })
             .or_else(|| slots.iter().find_map(follows))
         {
-            self.floors.insert(slot, self.floors[&tie.to] + tie.offset);
+            self.floors
+                .insert(slot, self.floors[&relative.to] + relative.offset);
             return Range {
-                text: format!("int({0}, {0})", self.spell(tie)),
+                text: format!("int({0}, {0})", self.spell(relative)),
                 seen: None,
                 index_of: None,
             };
         }
-        let (mut lows, mut highs) = self.ties(&observed, &slots);
+        let (mut lows, mut highs) = self.relative_bounds(&observed, &slots);
         match self.bounds {
-            // Being connected takes `n - 1` edges. Any other floor is only the generator's habit.
-            Bounds::Seen if column.role == Role::Edges => lows.retain(|tie| tie.offset == -1),
+            // Being connected takes `n - 1` edges. Any other floor is only the generator's own choice.
+            Bounds::Seen if column.usage == Usage::Edges => {
+                lows.retain(|relative| relative.offset == -1)
+            }
             Bounds::Seen => self.add_customary(slot, &observed, &slots, &mut lows, &mut highs),
-            Bounds::Guessed if runs.items.len() <= HANDFUL && column.role == Role::Plain => {
+            Bounds::Guessed if runs.items.len() <= HANDFUL && column.usage == Usage::Plain => {
                 highs.extend(
                     self.likely_index(slot, &observed, &slots)
                         .filter(|_| highs.is_empty()),
@@ -88,7 +91,7 @@ impl<'a> Ranges<'a> {
             }
             Bounds::Guessed => {}
         }
-        let (range, floor) = self.range(&observed, &lows, &highs, column.role.counts());
+        let (range, floor) = self.range(&observed, &lows, &highs, column.usage.counts());
         self.floors.insert(slot, floor);
         range
     }
@@ -96,19 +99,23 @@ impl<'a> Ranges<'a> {
     /// The type of the items of a list, a grid or a graph's weights that starts at `place`.
     pub fn items(&mut self, place: Slot, scope: Scope, runs: &Runs<Int>) -> Range {
         let observed = Observed::new(self.table, scope, runs);
-        let (lows, highs) = self.ties(&observed, &self.table.visible(place, scope));
+        let (lows, highs) = self.relative_bounds(&observed, &self.table.visible(place, scope));
         self.range(&observed, &lows, &highs, false).0
     }
 
-    fn ties(&self, observed: &Observed, slots: &[Slot]) -> (Vec<Tie>, Vec<Tie>) {
-        let mut highs = observed.ties(slots, End::High, self.bounds.evidence());
+    fn relative_bounds(
+        &self,
+        observed: &Observed,
+        slots: &[Slot],
+    ) -> (Vec<RelativeBound>, Vec<RelativeBound>) {
+        let mut highs = observed.relative_bounds(slots, End::High, self.bounds.evidence());
         if highs.is_empty()
             && (self.bounds == Bounds::Seen || observed.table.rounds(observed.scope) > HANDFUL)
         {
             highs.extend(observed.fixed_ceiling(slots));
         }
         (
-            observed.ties(slots, End::Low, self.bounds.evidence()),
+            observed.relative_bounds(slots, End::Low, self.bounds.evidence()),
             highs,
         )
     }
@@ -119,18 +126,18 @@ impl<'a> Ranges<'a> {
         slot: Slot,
         observed: &Observed,
         slots: &[Slot],
-        lows: &mut Vec<Tie>,
-        highs: &mut Vec<Tie>,
+        lows: &mut Vec<RelativeBound>,
+        highs: &mut Vec<RelativeBound>,
     ) {
         let is_length = |slot| {
             matches!(
-                self.table.role(slot),
-                Role::Length | Role::Vertices | Role::Lines
+                self.table.usage(slot),
+                Usage::Length | Usage::Vertices | Usage::Lines
             )
         };
         let is_parameter = |slot| {
             let column = &self.table.columns[&slot];
-            column.role == Role::Plain
+            column.usage == Usage::Plain
                 && column.values.iter().all(|value| *value >= 0)
                 && column.values.iter().any(|value| *value > 1)
         };
@@ -141,12 +148,16 @@ impl<'a> Ranges<'a> {
                 .filter(|other| self.table.columns[other].scope == observed.scope)
         };
         if highs.is_empty() && is_parameter(slot) {
-            let ties = peers()
+            let relatives = peers()
                 .filter(|other| is_length(*other))
-                .filter_map(|other| observed.tie(other, End::High));
+                .filter_map(|other| observed.relative_bound(other, End::High));
             highs.extend(
-                ties.filter(|tie| tie.offset <= 0)
-                    .map(|tie| Tie { offset: 0, ..tie })
+                relatives
+                    .filter(|relative| relative.offset <= 0)
+                    .map(|relative| RelativeBound {
+                        offset: 0,
+                        ..relative
+                    })
                     .take(1),
             );
         }
@@ -156,29 +167,38 @@ impl<'a> Ranges<'a> {
                     && other.position + 1 == slot.position
                     && is_parameter(*other)
             });
-            let ties = before.filter_map(|other| observed.tie(other, End::Low));
-            lows.extend(
-                ties.filter(|tie| tie.offset >= 0 && observed.surprise(*tie, End::Low) > 0.0),
-            );
+            let relatives = before.filter_map(|other| observed.relative_bound(other, End::Low));
+            lows.extend(relatives.filter(|relative| {
+                relative.offset >= 0 && observed.surprise(*relative, End::Low) > 0.0
+            }));
         }
         if lows.is_empty() && is_length(slot) {
-            let ties = peers()
+            let relatives = peers()
                 .filter(|other| is_parameter(*other))
-                .filter_map(|other| observed.tie(other, End::Low));
+                .filter_map(|other| observed.relative_bound(other, End::Low));
             lows.extend(
-                ties.filter(|tie| tie.offset >= 0)
-                    .map(|tie| Tie { offset: 0, ..tie })
+                relatives
+                    .filter(|relative| relative.offset >= 0)
+                    .map(|relative| RelativeBound {
+                        offset: 0,
+                        ..relative
+                    })
                     .take(1),
             );
         }
     }
 
     /// In a statement's samples, numbers on later lines that all fit below a size are taken for indices.
-    fn likely_index(&self, slot: Slot, observed: &Observed, slots: &[Slot]) -> Option<Tie> {
+    fn likely_index(
+        &self,
+        slot: Slot,
+        observed: &Observed,
+        slots: &[Slot],
+    ) -> Option<RelativeBound> {
         let is_size = |other: &&Slot| {
             let column = &self.table.columns[*other];
-            let sizes = matches!(column.role, Role::Length | Role::Vertices)
-                || (column.role == Role::Plain && column.alone && column.scope != Scope::WHOLE);
+            let sizes = matches!(column.usage, Usage::Length | Usage::Vertices)
+                || (column.usage == Usage::Plain && column.alone && column.scope != Scope::WHOLE);
             sizes
                 && other.node < slot.node
                 && !self.table.columns[&slot].alone
@@ -186,45 +206,48 @@ impl<'a> Ranges<'a> {
         };
         slots.iter().filter(is_size).find_map(|other| {
             observed
-                .tie(*other, End::High)
-                .filter(|tie| tie.offset <= 0)
+                .relative_bound(*other, End::High)
+                .filter(|relative| relative.offset <= 0)
         })
     }
 
-    fn spell(&self, tie: Tie) -> String {
-        let name = &self.names[&tie.to];
-        match tie.offset {
+    fn spell(&self, relative: RelativeBound) -> String {
+        let name = &self.names[&relative.to];
+        match relative.offset {
             0 => name.clone(),
-            ..0 => format!("{name} - {}", -tie.offset),
-            _ => format!("{name} + {}", tie.offset),
+            ..0 => format!("{name} - {}", -relative.offset),
+            _ => format!("{name} + {}", relative.offset),
         }
     }
 
     fn range(
         &mut self,
         observed: &Observed,
-        lows: &[Tie],
-        highs: &[Tie],
+        lows: &[RelativeBound],
+        highs: &[RelativeBound],
         counts: bool,
     ) -> (Range, Int) {
         let seen = observed.span();
         let mut highs = highs.to_vec();
-        let reaches = |tie: &Tie| {
+        let reaches = |relative: &RelativeBound| {
             let top = observed
-                .beside(tie.to)
-                .map(|(_, other)| other + tie.offset)
+                .beside(relative.to)
+                .map(|(_, other)| other + relative.offset)
                 .max()
                 .unwrap_or(0);
             4 * seen.high >= 3 * top
                 || (self.bounds == Bounds::Guessed && observed.values.len() <= HANDFUL)
         };
-        let index_of = highs.iter().find(|tie| reaches(tie)).map(|tie| tie.to);
+        let index_of = highs
+            .iter()
+            .find(|relative| reaches(relative))
+            .map(|relative| relative.to);
         let mut span = match self.bounds {
             Bounds::Seen => seen,
             Bounds::Guessed => widened(observed.values, seen, counts),
         };
         let could_miss =
-            index_of.is_some_and(|to| self.table.role(to).counts() && observed.could_miss(to));
+            index_of.is_some_and(|to| self.table.usage(to).counts() && observed.could_miss(to));
         if counts || could_miss {
             span.low = span.low.min(1);
         }
@@ -232,28 +255,28 @@ impl<'a> Ranges<'a> {
             index_of.filter(|to| self.bounds == Bounds::Guessed && observed.could_miss(*to))
         {
             self.zero_based.extend((seen.low == 0).then_some(to));
-            for tie in highs
+            for relative in highs
                 .iter_mut()
-                .filter(|tie| tie.to == to && tie.offset < 0)
+                .filter(|relative| relative.to == to && relative.offset < 0)
             {
-                (span.low, tie.offset) = if self.zero_based.contains(&to) {
+                (span.low, relative.offset) = if self.zero_based.contains(&to) {
                     (span.low.min(0), -1)
                 } else {
                     (span.low, 0)
                 };
             }
         }
-        let mut lower: Vec<_> = lows.iter().map(|tie| self.spell(*tie)).collect();
+        let mut lower: Vec<_> = lows.iter().map(|relative| self.spell(*relative)).collect();
         let floor = lows
             .iter()
-            .map(|tie| self.floors[&tie.to] + tie.offset)
+            .map(|relative| self.floors[&relative.to] + relative.offset)
             .max();
         // The lowest `r` of a few `l r` pairs is no bound of its own.
         let is_pair = index_of.is_some() && floor.is_some();
         if floor.is_none_or(|floor| floor < span.low && !is_pair) {
             lower.push(span.low.to_string());
         }
-        let mut upper: Vec<_> = highs.iter().map(|tie| self.spell(*tie)).collect();
+        let mut upper: Vec<_> = highs.iter().map(|relative| self.spell(*relative)).collect();
         upper.extend(index_of.is_none().then(|| spell(span.high)));
         let joined = |function: &str, terms: &[String]| match terms {
             [one] => one.clone(),

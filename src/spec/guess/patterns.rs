@@ -1,11 +1,11 @@
-//! Promises that statements make and a description cannot, each as a test of a sheet.
+//! Promises that statements often make, each as a test of a view.
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Dfs, Walker};
 
 use super::sample::{all_differ, constant};
-use super::sheets::Sheet;
+use super::views::View;
 use crate::spec::Int;
 
 /// Where this many breaches are to be expected, chance gives none once in fifty times.
@@ -13,14 +13,14 @@ const SURE: usize = 4;
 /// Enough for what statements often promise and a shrinker can easily keep.
 const CUSTOMARY: usize = 1;
 
-/// How to make a sheet that keeps to a pattern only by chance.
+/// How to make a view that keeps to a pattern only by chance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Control {
     /// The same items in a random order.
     Shuffled,
     /// The same, but with the two ends left as they are.
     Obstacles,
-    /// Random items from the sheet's own range.
+    /// Random items from the view's own range.
     Redrawn,
 }
 
@@ -30,10 +30,10 @@ pub struct Pattern {
     pub control: Control,
     /// How many scrambled copies must break it.
     pub breaches: usize,
-    pub holds: fn(&Sheet) -> bool,
+    pub holds: fn(&View) -> bool,
 }
 
-const fn shuffled(says: &'static str, holds: fn(&Sheet) -> bool) -> Pattern {
+const fn shuffled(says: &'static str, holds: fn(&View) -> bool) -> Pattern {
     Pattern {
         says,
         control: Control::Shuffled,
@@ -42,7 +42,7 @@ const fn shuffled(says: &'static str, holds: fn(&Sheet) -> bool) -> Pattern {
     }
 }
 
-const fn redrawn(says: &'static str, holds: fn(&Sheet) -> bool) -> Pattern {
+const fn redrawn(says: &'static str, holds: fn(&View) -> bool) -> Pattern {
     Pattern {
         says,
         control: Control::Redrawn,
@@ -54,50 +54,49 @@ const fn redrawn(says: &'static str, holds: fn(&Sheet) -> bool) -> Pattern {
 /// Of each group, only the first that holds is kept, since it implies the later ones.
 pub type Groups = &'static [&'static [Pattern]];
 
-const DESCENDING: Pattern = shuffled("never rises", |sheet| sheet.items.iter().rev().is_sorted());
-const DISTINCT: Pattern = redrawn("never repeats", |sheet| all_differ(sheet.rows()));
+const DESCENDING: Pattern = shuffled("never rises", |view| view.items.iter().rev().is_sorted());
+const DISTINCT: Pattern = redrawn("never repeats", |view| all_differ(view.rows()));
 const PARITY: &[Pattern] = &[
-    redrawn("is all even", |sheet| {
-        sheet.items.iter().all(|item| item % 2 == 0)
+    redrawn("is all even", |view| {
+        view.items.iter().all(|item| item % 2 == 0)
     }),
-    redrawn("is all odd", |sheet| {
-        sheet.items.iter().all(|item| item % 2 != 0)
+    redrawn("is all odd", |view| {
+        view.items.iter().all(|item| item % 2 != 0)
     }),
-    redrawn("is never 0", |sheet| !sheet.items.contains(&0)),
+    redrawn("is never 0", |view| !view.items.contains(&0)),
 ];
 const PARENTS: &[Pattern] = &[
-    shuffled("points to earlier items, from 0", |sheet| {
-        sheet.cells().all(|(index, _, item)| item < index as Int)
+    shuffled("points to earlier items, from 0", |view| {
+        view.cells().all(|(index, _, item)| item < index as Int)
     }),
-    shuffled("points to earlier items, from 1", |sheet| {
-        sheet.cells().all(|(index, _, item)| item <= index as Int)
+    shuffled("points to earlier items, from 1", |view| {
+        view.cells().all(|(index, _, item)| item <= index as Int)
     }),
-    shuffled("never passes its place", |sheet| {
-        sheet
-            .cells()
+    shuffled("never passes its place", |view| {
+        view.cells()
             .all(|(index, _, item)| item <= index as Int + 1)
     }),
-    shuffled("gives the parents in a tree, from 0", |sheet| {
-        is_forest(sheet, 0)
+    shuffled("gives the parents in a tree, from 0", |view| {
+        is_forest(view, 0)
     }),
-    shuffled("gives the parents in a tree, from 1", |sheet| {
-        is_forest(sheet, 1)
+    shuffled("gives the parents in a tree, from 1", |view| {
+        is_forest(view, 1)
     }),
-    shuffled("gives the parents in a tree, from 2", |sheet| {
-        is_forest(sheet, 2)
+    shuffled("gives the parents in a tree, from 2", |view| {
+        is_forest(view, 2)
     }),
-    shuffled("never points to itself, from 0", |sheet| {
-        points_elsewhere(sheet, 0)
+    shuffled("never points to itself, from 0", |view| {
+        points_elsewhere(view, 0)
     }),
-    shuffled("never points to itself, from 1", |sheet| {
-        points_elsewhere(sheet, 1)
+    shuffled("never points to itself, from 1", |view| {
+        points_elsewhere(view, 1)
     }),
 ];
-const PALINDROME: Pattern = shuffled("reads the same backwards", |sheet| {
-    sheet.items.iter().eq(sheet.items.iter().rev())
+const PALINDROME: Pattern = shuffled("reads the same backwards", |view| {
+    view.items.iter().eq(view.items.iter().rev())
 });
-const RESTLESS: Pattern = shuffled("has no equal neighbours", |sheet| {
-    sheet.items.windows(2).all(|pair| pair[0] != pair[1])
+const RESTLESS: Pattern = shuffled("has no equal neighbours", |view| {
+    view.items.windows(2).all(|pair| pair[0] != pair[1])
 });
 const LINKED: Pattern = Pattern {
     says: "has a way from the start to the goal",
@@ -113,15 +112,15 @@ pub const STRING: Groups = &[
         shuffled("is balanced", is_balanced),
         Pattern {
             breaches: CUSTOMARY,
-            ..shuffled("has no leading zero", |sheet| {
-                sheet.items.first() != Some(&b'0'.into())
+            ..shuffled("has no leading zero", |view| {
+                view.items.first() != Some(&b'0'.into())
             })
         },
     ],
 ];
 pub const COLUMN: Groups = &[
     &[
-        shuffled("never falls", |sheet| sheet.items.is_sorted()),
+        shuffled("never falls", |view| view.items.is_sorted()),
         DESCENDING,
     ],
     &[DISTINCT],
@@ -131,18 +130,17 @@ pub const PAIRS: Groups = &[&[DISTINCT]];
 pub const INTEGER: Groups = &[&[PARITY[2]]];
 pub const ROUTE: Groups = &[&[LINKED]];
 pub const GRID: Groups = &[
-    &[shuffled("is symmetric", |sheet| {
-        sheet
-            .cells()
-            .all(|(row, col, item)| sheet.items.get(col * sheet.cols + row) == Some(&item))
+    &[shuffled("is symmetric", |view| {
+        view.cells()
+            .all(|(row, col, item)| view.items.get(col * view.cols + row) == Some(&item))
     })],
-    &[shuffled("has one value on its diagonal", |sheet| {
-        is_uniform(sheet, |row, col| row == col)
+    &[shuffled("has one value on its diagonal", |view| {
+        is_uniform(view, |row, col| row == col)
     })],
     &[
-        shuffled("has one value on its border", |sheet| {
-            is_uniform(sheet, |row, col| {
-                row == 0 || col == 0 || row + 1 == sheet.rows().len() || col + 1 == sheet.cols
+        shuffled("has one value on its border", |view| {
+            is_uniform(view, |row, col| {
+                row == 0 || col == 0 || row + 1 == view.rows().len() || col + 1 == view.cols
             })
         }),
         Pattern {
@@ -151,57 +149,55 @@ pub const GRID: Groups = &[
             ..LINKED
         },
     ],
-    &[redrawn("has no value twice", |sheet| {
-        all_differ(&sheet.items)
+    &[redrawn("has no value twice", |view| {
+        all_differ(&view.items)
     })],
-    &[shuffled("has sorted rows", |sheet| {
-        sheet.rows().all(<[Int]>::is_sorted)
+    &[shuffled("has sorted rows", |view| {
+        view.rows().all(<[Int]>::is_sorted)
     })],
 ];
-pub const LOOPLESS: Groups = &[&[redrawn("has no loops", |sheet| {
-    sheet.rows().all(|edge| edge[0] != edge[1])
+pub const LOOPLESS: Groups = &[&[redrawn("has no loops", |view| {
+    view.rows().all(|edge| edge[0] != edge[1])
 })]];
 pub const GRAPH: Groups = &[
     &[
-        shuffled("has the lower vertex first", |sheet| {
-            sheet.rows().all(|edge| edge[0] < edge[1])
+        shuffled("has the lower vertex first", |view| {
+            view.rows().all(|edge| edge[0] < edge[1])
         }),
-        shuffled("has the higher vertex first", |sheet| {
-            sheet.rows().all(|edge| edge[0] > edge[1])
+        shuffled("has the higher vertex first", |view| {
+            view.rows().all(|edge| edge[0] > edge[1])
         }),
         shuffled("leads from the first vertex to all others", spreads),
     ],
     &[
-        shuffled("has each vertex second at most once", |sheet| {
-            all_differ(sheet.rows().map(|edge| edge[1]))
+        shuffled("has each vertex second at most once", |view| {
+            all_differ(view.rows().map(|edge| edge[1]))
         }),
-        shuffled("has each vertex first at most once", |sheet| {
-            all_differ(sheet.rows().map(|edge| edge[0]))
+        shuffled("has each vertex first at most once", |view| {
+            all_differ(view.rows().map(|edge| edge[0]))
         }),
     ],
 ];
 
-fn is_uniform(sheet: &Sheet, is_among: impl Fn(usize, usize) -> bool) -> bool {
-    sheet.items.is_empty()
+fn is_uniform(view: &View, is_among: impl Fn(usize, usize) -> bool) -> bool {
+    view.items.is_empty()
         || constant(
-            sheet
-                .cells()
+            view.cells()
                 .filter(|(row, col, _)| is_among(*row, *col))
                 .map(|(.., item)| item),
         )
         .is_some()
 }
 
-fn points_elsewhere(sheet: &Sheet, base: Int) -> bool {
-    let places = base..sheet.items.len() as Int + base;
-    sheet
-        .cells()
+fn points_elsewhere(view: &View, base: Int) -> bool {
+    let places = base..view.items.len() as Int + base;
+    view.cells()
         .all(|(index, _, item)| places.contains(&item) && item != index as Int + base)
 }
 
-fn is_balanced(sheet: &Sheet) -> bool {
+fn is_balanced(view: &View) -> bool {
     let mut open = Vec::new();
-    for item in &sheet.items {
+    for item in &view.items {
         match *item as u8 {
             b'(' => open.push(b')'),
             b'[' => open.push(b']'),
@@ -214,27 +210,27 @@ fn is_balanced(sheet: &Sheet) -> bool {
 }
 
 /// Whether no cycle forms when the first item is the parent of vertex `first`, and so on.
-fn is_forest(sheet: &Sheet, first: Int) -> bool {
-    let outside = sheet.items.len();
+fn is_forest(view: &View, first: Int) -> bool {
+    let outside = view.items.len();
     let mut parts = UnionFind::new(outside + 1);
-    let fits = sheet
+    let fits = view
         .items
         .iter()
         .all(|parent| (-1..outside as Int + first).contains(parent));
-    fits && sheet.cells().all(|(vertex, _, parent)| {
+    fits && view.cells().all(|(vertex, _, parent)| {
         parts.union(vertex, usize::try_from(parent - first).unwrap_or(outside))
     })
 }
 
 /// Whether steps up, down, left and right over cells like the first end lead to the second.
-fn is_linked(sheet: &Sheet) -> bool {
-    let (start, goal) = sheet.ends;
-    let is_free = |index: usize| index == goal || sheet.items[index] == sheet.items[start];
-    let mut parts = UnionFind::new(sheet.items.len().max(1));
-    for index in (0..sheet.items.len()).filter(|index| is_free(*index)) {
+fn is_linked(view: &View) -> bool {
+    let (start, goal) = view.ends;
+    let is_free = |index: usize| index == goal || view.items[index] == view.items[start];
+    let mut parts = UnionFind::new(view.items.len().max(1));
+    for index in (0..view.items.len()).filter(|index| is_free(*index)) {
         let neighbours = [
-            index.checked_sub(sheet.cols),
-            (index % sheet.cols > 0).then(|| index - 1),
+            index.checked_sub(view.cols),
+            (index % view.cols > 0).then(|| index - 1),
         ];
         for neighbour in neighbours
             .into_iter()
@@ -247,9 +243,9 @@ fn is_linked(sheet: &Sheet) -> bool {
     parts.equiv(start, goal)
 }
 
-fn spreads(sheet: &Sheet) -> bool {
+fn spreads(view: &View) -> bool {
     let graph =
-        DiGraph::<(), ()>::from_edges(sheet.rows().map(|edge| (edge[0] as u32, edge[1] as u32)));
+        DiGraph::<(), ()>::from_edges(view.rows().map(|edge| (edge[0] as u32, edge[1] as u32)));
     graph.node_count() == 0
         || Dfs::new(&graph, NodeIndex::new(0)).iter(&graph).count() == graph.node_count()
 }

@@ -1,16 +1,16 @@
 //! Recognising a block of lines as queries of several kinds.
 
 use super::layout::{MAX_KINDS, Shape, Slot};
-use super::plan::{Piece, Planner, Step, column};
+use super::relative_bounds::signature;
 use super::sample::{Token, constant, few, integers};
+use super::structure::{Piece, Recogniser, Step, column};
 use super::table::{Runs, Scope};
-use super::ties::signature;
 use super::words::vocabulary;
 
 /// Keeps the slots of one kind of query apart from those of the next.
 const SLOTS_A_KIND: usize = 64;
 
-impl<'a> Planner<'a, '_> {
+impl<'a> Recogniser<'a, '_> {
     /// For each first token of a block, the rounds that have it.
     fn kinds(&self, start: Slot) -> Option<Vec<(Token<'a>, Vec<usize>)>> {
         let lines = &self.taken[start.node];

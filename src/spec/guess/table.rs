@@ -22,7 +22,7 @@ struct Rounds {
 
 /// What an integer is for. Where it has several uses, the last of these names it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum Usage {
     Plain,
     /// Half of a cell, and so no field of its own.
     Coordinate,
@@ -38,7 +38,7 @@ pub enum Role {
 pub struct Column {
     pub scope: Scope,
     pub values: Vec<Int>,
-    pub role: Role,
+    pub usage: Usage,
     /// Whether it has its line to itself.
     pub alone: bool,
 }
@@ -56,7 +56,7 @@ pub struct Runs<T> {
 
 pub type Tokens<'a> = Runs<Token<'a>>;
 
-impl Role {
+impl Usage {
     pub fn counts(self) -> bool {
         self > Self::Coordinate
     }
@@ -167,15 +167,15 @@ impl Table {
             .collect()
     }
 
-    pub fn role(&self, slot: Slot) -> Role {
-        self.columns[&slot].role
+    pub fn usage(&self, slot: Slot) -> Usage {
+        self.columns[&slot].usage
     }
 
-    pub fn promote(&mut self, size: Size, role: Role) {
+    pub fn promote(&mut self, size: Size, usage: Usage) {
         for slot in size.slots() {
             self.columns
                 .entry(slot)
-                .and_modify(|column| column.role = column.role.max(role));
+                .and_modify(|column| column.usage = column.usage.max(usage));
         }
     }
 
@@ -184,10 +184,10 @@ impl Table {
         let earlier = self.columns.range(..place).rev();
         let mut slots: Vec<_> = earlier
             .filter(|(_, column)| {
-                column.role != Role::Coordinate && self.encloses(column.scope, scope)
+                column.usage != Usage::Coordinate && self.encloses(column.scope, scope)
             })
             .enumerate()
-            .filter(|(age, (_, column))| *age < MAX_VISIBLE || column.role.counts())
+            .filter(|(age, (_, column))| *age < MAX_VISIBLE || column.usage.counts())
             .map(|(_, (slot, _))| *slot)
             .collect();
         slots.reverse();

@@ -1,6 +1,6 @@
-//! What every sample does that a description cannot say.
+//! Invariants: what holds in every sample, but what an inferred description does not say.
 //!
-//! A pattern counts as a habit if all the samples keep to it and scrambled copies of them do not.
+//! A pattern counts as an invariant if all the samples keep to it and scrambled copies of them do not.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -9,12 +9,12 @@ use rand::{RngExt, SeedableRng};
 use super::numbers::HANDFUL;
 use super::patterns::{self, Control, Groups, Pattern};
 use super::sample::few;
-use super::sheets::{Sheet, Subject};
+use super::views::{Subject, View};
 use crate::spec::model::{Domain, Kind};
 use crate::spec::{Format, Instance, Int};
 
 #[derive(Debug, Clone)]
-pub struct Habit {
+pub struct Invariant {
     subject: Subject,
     rule: Rule,
 }
@@ -26,40 +26,40 @@ enum Rule {
     Among(Vec<Int>),
 }
 
-impl Habit {
+impl Invariant {
     pub fn find(format: &Format, samples: &[Instance]) -> Vec<Self> {
-        let mut habits = Vec::new();
+        let mut invariants = Vec::new();
         for subject in Subject::all(format) {
-            let sheets: Vec<_> = samples
+            let views: Vec<_> = samples
                 .iter()
-                .flat_map(|sample| subject.sheets(format, sample))
+                .flat_map(|sample| subject.views(format, sample))
                 .collect();
-            let is_habit = |pattern: &&Pattern| {
-                sheets.iter().all(pattern.holds) && is_no_accident(pattern, &sheets)
+            let is_invariant = |pattern: &&Pattern| {
+                views.iter().all(pattern.holds) && is_no_accident(pattern, &views)
             };
             let groups = groups(format, &subject).into_iter().flatten();
             let patterns = groups
-                .filter_map(|group| group.iter().find(is_habit))
+                .filter_map(|group| group.iter().find(is_invariant))
                 .copied()
                 .map(Rule::Keeps);
             let rules: Vec<_> = patterns
-                .chain(choices(format, &subject, &sheets).map(Rule::Among))
+                .chain(choices(format, &subject, &views).map(Rule::Among))
                 .collect();
-            habits.extend(rules.into_iter().map(|rule| Self {
+            invariants.extend(rules.into_iter().map(|rule| Self {
                 subject: subject.clone(),
                 rule,
             }));
         }
-        habits
+        invariants
     }
 
     pub fn holds(&self, format: &Format, instance: &Instance) -> bool {
         self.subject
-            .sheets(format, instance)
+            .views(format, instance)
             .iter()
-            .all(|sheet| match &self.rule {
-                Rule::Keeps(pattern) => (pattern.holds)(sheet),
-                Rule::Among(values) => sheet.items.iter().all(|item| values.contains(item)),
+            .all(|view| match &self.rule {
+                Rule::Keeps(pattern) => (pattern.holds)(view),
+                Rule::Among(values) => view.items.iter().all(|item| values.contains(item)),
             })
     }
 
@@ -100,32 +100,32 @@ fn groups(format: &Format, subject: &Subject) -> Vec<Groups> {
     }
 }
 
-fn is_no_accident(pattern: &Pattern, sheets: &[Sheet]) -> bool {
+fn is_no_accident(pattern: &Pattern, views: &[View]) -> bool {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let items = || sheets.iter().flat_map(|sheet| &sheet.items).copied();
+    let items = || views.iter().flat_map(|view| &view.items).copied();
     let whole = items().min().zip(items().max());
-    let breaks = |sheet: &&Sheet| {
-        let mut copy = (*sheet).clone();
+    let breaks = |view: &&View| {
+        let mut copy = (*view).clone();
         match pattern.control {
             Control::Shuffled => copy.items.shuffle(&mut random),
             Control::Obstacles => {
                 copy.items.shuffle(&mut random);
-                for end in [sheet.ends.0, sheet.ends.1]
+                for end in [view.ends.0, view.ends.1]
                     .into_iter()
-                    .filter(|end| *end < sheet.items.len())
+                    .filter(|end| *end < view.items.len())
                 {
-                    copy.items[end] = sheet.items[end];
+                    copy.items[end] = view.items[end];
                 }
             }
             Control::Redrawn => {
-                let own = sheet
+                let own = view
                     .items
                     .iter()
                     .copied()
                     .min()
-                    .zip(sheet.items.iter().copied().max());
+                    .zip(view.items.iter().copied().max());
                 let (low, high) = own
-                    .filter(|(low, high)| low < high && sheet.items.len() > 4)
+                    .filter(|(low, high)| low < high && view.items.len() > 4)
                     .or(whole)
                     .unwrap_or_default();
                 copy.items.fill_with(|| random.random_range(low..=high));
@@ -133,17 +133,17 @@ fn is_no_accident(pattern: &Pattern, sheets: &[Sheet]) -> bool {
         }
         !(pattern.holds)(&copy)
     };
-    sheets.iter().filter(breaks).take(pattern.breaches).count() == pattern.breaches
+    views.iter().filter(breaks).take(pattern.breaches).count() == pattern.breaches
 }
 
 /// The integers of a subject, if they are a few that keep recurring, such as -1 and 1.
-fn choices(format: &Format, subject: &Subject, sheets: &[Sheet]) -> Option<Vec<Int>> {
+fn choices(format: &Format, subject: &Subject, views: &[View]) -> Option<Vec<Int>> {
     let (Subject::Field(id) | Subject::Integer(id)) = subject else {
         return None;
     };
     let is_free = |domain: &Domain| matches!(domain, Domain::Int { low, high, .. } if low.fields().is_empty() && high.fields().is_empty());
     let kind = &format[*id].kind;
-    let items = || sheets.iter().flat_map(|sheet| &sheet.items).copied();
+    let items = || views.iter().flat_map(|view| &view.items).copied();
     let values = few(items(), 6)
         .filter(|_| !matches!(kind, Kind::Graph(_)) && kind.domain().is_some_and(is_free))?;
     let has_gaps = values.windows(2).any(|pair| pair[1] - pair[0] > 1);

@@ -3,13 +3,13 @@
 use super::Bounds;
 use super::layout::Slot;
 use super::sample::constant;
-use super::table::{Role, Runs, Scope, Table, owners};
+use super::table::{Runs, Scope, Table, Usage, owners};
 use crate::spec::Int;
 use crate::spec::model::Span;
 
 /// A bound that is an earlier integer plus an offset.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Tie {
+pub struct RelativeBound {
     pub to: Slot,
     pub offset: Int,
 }
@@ -56,78 +56,80 @@ impl<'a> Observed<'a> {
     }
 
     /// The tightest bound that `to` gives at this end, counting an offset of up to one.
-    pub fn tie(&self, to: Slot, end: End) -> Option<Tie> {
+    pub fn relative_bound(&self, to: Slot, end: End) -> Option<RelativeBound> {
         let sign = if end == End::High { 1 } else { -1 };
         let mut most = -1;
         for (value, other) in self.beside(to) {
             most = Some(most.max(sign * (value - other))).filter(|most| *most <= 1)?;
         }
-        Some(Tie {
+        Some(RelativeBound {
             to,
             offset: sign * most,
         })
     }
 
-    /// How unlikely it is, in nats, that values drawn with no regard to the tie would all keep to it.
-    pub fn surprise(&self, tie: Tie, end: End) -> f64 {
+    /// How unlikely it is, in nats, that values drawn with no regard to the relative bound would all keep to it.
+    pub fn surprise(&self, relative: RelativeBound, end: End) -> f64 {
         let keeping = |bound: Int| match end {
             End::High => self.sorted.partition_point(|value| *value <= bound),
             End::Low => self.sorted.len() - self.sorted.partition_point(|value| *value < bound),
         };
         let step = self.values.len().div_ceil(4096);
         let each = self
-            .beside(tie.to)
+            .beside(relative.to)
             .step_by(step)
-            .map(|(_, other)| keeping(other + tie.offset) as f64 / self.sorted.len() as f64);
+            .map(|(_, other)| keeping(other + relative.offset) as f64 / self.sorted.len() as f64);
         each.map(|chance| -chance.ln()).sum::<f64>() * step as f64
     }
 
-    /// The ties that chance does not explain, the strongest first, without those that an earlier one implies.
-    pub fn ties(&self, slots: &[Slot], end: End, needed: f64) -> Vec<Tie> {
-        let found = slots.iter().filter_map(|slot| self.tie(*slot, end));
+    /// The relative bounds that chance does not explain, the strongest first, without those that an earlier one implies.
+    pub fn relative_bounds(&self, slots: &[Slot], end: End, needed: f64) -> Vec<RelativeBound> {
+        let found = slots
+            .iter()
+            .filter_map(|slot| self.relative_bound(*slot, end));
         let mut found: Vec<_> = found
-            .map(|tie| (self.surprise(tie, end), tie))
+            .map(|relative| (self.surprise(relative, end), relative))
             .filter(|(surprise, _)| *surprise >= needed)
             .collect();
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let bound = |tie: Tie| {
-            self.beside(tie.to)
-                .map(move |(_, other)| other + tie.offset)
+        let bound = |relative: RelativeBound| {
+            self.beside(relative.to)
+                .map(move |(_, other)| other + relative.offset)
         };
-        let implies = |a: Tie, b: Tie| {
+        let implies = |a: RelativeBound, b: RelativeBound| {
             bound(a)
                 .zip(bound(b))
                 .all(|(a, b)| if end == End::High { a <= b } else { a >= b })
         };
-        let mut kept: Vec<Tie> = Vec::new();
-        for (_, tie) in found {
-            if kept.len() < 2 && !kept.iter().any(|stronger| implies(*stronger, tie)) {
-                kept.push(tie);
+        let mut kept: Vec<RelativeBound> = Vec::new();
+        for (_, relative) in found {
+            if kept.len() < 2 && !kept.iter().any(|stronger| implies(*stronger, relative)) {
+                kept.push(relative);
             }
         }
         kept
     }
 
     /// A count that never varies, and that the values come up to but never pass.
-    pub fn fixed_ceiling(&self, slots: &[Slot]) -> Option<Tie> {
+    pub fn fixed_ceiling(&self, slots: &[Slot]) -> Option<RelativeBound> {
         let span = self.span();
         let ceilings = slots.iter().filter_map(|slot| {
             let column = &self.table.columns[slot];
             let count = constant(column.values.iter().copied()).filter(|count| *count > 1)?;
             let reached = (count - span.high - Int::from(span.low == 0)) * self.values.len() as Int
                 <= 3 * count;
-            let fits = column.role.counts()
-                && column.role != Role::Tests
+            let fits = column.usage.counts()
+                && column.usage != Usage::Tests
                 && span.low >= -1
                 && span.low < span.high
                 && reached;
-            self.tie(*slot, End::High)
-                .filter(|tie| fits && tie.offset <= 0)
+            self.relative_bound(*slot, End::High)
+                .filter(|relative| fits && relative.offset <= 0)
         });
-        ceilings.min_by_key(|tie| {
+        ceilings.min_by_key(|relative| {
             (
-                self.table.repeats(tie.to, self.scope),
-                self.table.value(tie.to, self.scope, 0),
+                self.table.repeats(relative.to, self.scope),
+                self.table.value(relative.to, self.scope, 0),
             )
         })
     }
@@ -155,7 +157,7 @@ pub fn signature(
         table.visible(place, scope),
     );
     let ceiling = observed
-        .ties(&slots, End::High, Bounds::Seen.evidence())
+        .relative_bounds(&slots, End::High, Bounds::Seen.evidence())
         .first()
         .copied()
         .or_else(|| observed.fixed_ceiling(&slots));
@@ -166,5 +168,8 @@ pub fn signature(
             .zip(&values.items)
             .all(|(before, value)| before <= value)
     });
-    [ceiling.map(|tie| tie.to), follows.then_some(place)]
+    [
+        ceiling.map(|relative| relative.to),
+        follows.then_some(place),
+    ]
 }

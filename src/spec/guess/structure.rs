@@ -4,7 +4,7 @@ use super::graphs::Edges;
 use super::grids::{Board, Place};
 use super::layout::{Form, Node, Shape, Size, Slot};
 use super::sample::{Line, Token, constant, few, integers};
-use super::table::{Column, Role, Runs, Scope, Table, Tokens, owners};
+use super::table::{Column, Runs, Scope, Table, Tokens, Usage, owners};
 use super::words::{is_real, vocabulary};
 use crate::spec::Int;
 
@@ -28,13 +28,13 @@ pub enum Piece<'a> {
         items: Tokens<'a>,
         vertical: bool,
     },
-    /// An index into the plan's boards.
+    /// An index into the structure's boards.
     Grid(usize),
     Cell(Place),
     Graph(Edges<'a>),
 }
 
-pub struct Plan<'a> {
+pub struct Structure<'a> {
     pub table: Table,
     pub boards: Vec<Board<'a>>,
     pub steps: Vec<Step<'a>>,
@@ -42,7 +42,7 @@ pub struct Plan<'a> {
     pub ambiguous: Vec<Slot>,
 }
 
-pub struct Planner<'a, 'b> {
+pub struct Recogniser<'a, 'b> {
     pub table: Table,
     boards: Vec<Board<'a>>,
     pub taken: &'b [Vec<Line<'a>>],
@@ -50,26 +50,26 @@ pub struct Planner<'a, 'b> {
     counts: Vec<Slot>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Structure<'a> {
     pub fn new(layout: &[Node], taken: &[Vec<Line<'a>>], samples: usize) -> Option<Self> {
         let counts = layout.iter().flat_map(Node::counts).collect();
-        let mut planner = Planner {
+        let mut recogniser = Recogniser {
             table: Table::new(samples),
             boards: Vec::new(),
             taken,
             counts,
         };
-        let steps = planner.steps(layout, Scope::WHOLE)?;
-        let steps = planner.with_one_test(steps);
-        let ambiguous = planner
+        let steps = recogniser.steps(layout, Scope::WHOLE)?;
+        let steps = recogniser.with_one_test(steps);
+        let ambiguous = recogniser
             .counts
             .iter()
             .copied()
-            .filter(|slot| planner.is_ambiguous(*slot, layout))
+            .filter(|slot| recogniser.is_ambiguous(*slot, layout))
             .collect();
         Some(Self {
-            table: planner.table,
-            boards: planner.boards,
+            table: recogniser.table,
+            boards: recogniser.boards,
             steps,
             ambiguous,
         })
@@ -80,7 +80,7 @@ pub fn column<'a>(lines: &[Line<'a>], position: usize) -> Vec<Token<'a>> {
     lines.iter().map(|line| line[position]).collect()
 }
 
-impl<'a> Planner<'a, '_> {
+impl<'a> Recogniser<'a, '_> {
     fn steps(&mut self, nodes: &[Node], scope: Scope) -> Option<Vec<Step<'a>>> {
         let step = |node: &Node| match *node {
             Node::Line(id, shape) => self.line(
@@ -107,9 +107,9 @@ impl<'a> Planner<'a, '_> {
                 self.table.promote(
                     size,
                     if is_whole_input {
-                        Role::Tests
+                        Usage::Tests
                     } else {
-                        Role::Lines
+                        Usage::Lines
                     },
                 );
                 Some(Step::Repeat(size, self.steps(body, inside)?))
@@ -126,13 +126,13 @@ impl<'a> Planner<'a, '_> {
         };
         let is_one = |column: &Column| {
             column.alone
-                && column.role == Role::Plain
+                && column.usage == Usage::Plain
                 && column.values.len() > 2
                 && constant(&column.values) == Some(&1)
         };
         if steps.len() > 1 && self.table.columns.get(&first).is_some_and(is_one) {
             let (count, body) = (Size::Of(first, Form::Same), steps.split_off(1));
-            self.table.promote(count, Role::Tests);
+            self.table.promote(count, Usage::Tests);
             steps.push(Step::Repeat(count, body));
         }
         steps
@@ -200,13 +200,13 @@ impl<'a> Planner<'a, '_> {
                 && let Some(place) = Place::find(&self.table, &self.boards, row, col)
             {
                 self.table
-                    .promote(Size::Product(row, col), Role::Coordinate);
+                    .promote(Size::Product(row, col), Usage::Coordinate);
                 pieces.truncate(pieces.len() - 2);
                 pieces.push((row, Piece::Cell(place)));
             }
         }
         if let Shape::List { len, .. } = shape {
-            self.table.promote(len, Role::Length);
+            self.table.promote(len, Usage::Length);
             let items = Runs {
                 items: lines
                     .iter()
@@ -243,7 +243,7 @@ impl<'a> Planner<'a, '_> {
                         .unwrap_or(Piece::String(len, tokens))
                 }
                 None => {
-                    self.table.promote(len, Role::Length);
+                    self.table.promote(len, Usage::Length);
                     Piece::String(len, tokens)
                 }
             };
@@ -255,7 +255,7 @@ impl<'a> Planner<'a, '_> {
                     Column {
                         scope,
                         values,
-                        role: Role::Plain,
+                        usage: Usage::Plain,
                         alone,
                     },
                 );
@@ -286,7 +286,7 @@ impl<'a> Planner<'a, '_> {
         let mut slots = self.table.visible(place, scope);
         slots.retain(|slot| !is_accident && (fixed.is_none() || !self.table.repeats(*slot, scope)));
         let is_used = |slot: &Slot| {
-            self.table.role(*slot).counts() || rows == Some(Size::Of(*slot, Form::Same))
+            self.table.usage(*slot).counts() || rows == Some(Size::Of(*slot, Form::Same))
         };
         slots.sort_by_key(|slot| (is_used(slot), std::cmp::Reverse(slot.node)));
         let forms: &[Form] = match fixed {
@@ -321,7 +321,7 @@ impl<'a> Planner<'a, '_> {
         let column = self.table.columns.get(&rows)?;
         (cols.position == 1
             && column.scope == scope
-            && column.role == Role::Plain
+            && column.usage == Usage::Plain
             && column.values.len() < 3
             && column.values.iter().all(|value| *value == 1))
         .then_some(Size::Of(rows, Form::Same))
@@ -345,8 +345,8 @@ impl<'a> Planner<'a, '_> {
             items,
             lengths: sides.iter().map(|(rows, cols)| rows * cols).collect(),
         };
-        self.table.promote(rows, Role::Rows);
-        self.table.promote(cols, Role::Cols);
+        self.table.promote(rows, Usage::Rows);
+        self.table.promote(cols, Usage::Cols);
         self.boards.push(Board {
             scope,
             rows,
@@ -363,7 +363,7 @@ impl<'a> Planner<'a, '_> {
         if let Some(piece) = self.whole(start, size, shape, scope) {
             return Some(Step::Line(scope, vec![(start, piece)]));
         }
-        self.table.promote(size, Role::Lines);
+        self.table.promote(size, Usage::Lines);
         let inside = self.open(size, scope)?;
         let body = match shape {
             Shape::Keyed => self.either(start, inside)?,
@@ -398,7 +398,7 @@ impl<'a> Planner<'a, '_> {
                     );
                 }
                 is_number.then(|| {
-                    self.table.promote(size, Role::Length);
+                    self.table.promote(size, Usage::Length);
                     Piece::List {
                         len: size,
                         items: Runs { items, lengths },
@@ -417,9 +417,9 @@ impl<'a> Planner<'a, '_> {
                     },
                     scope,
                 )?;
-                self.table.promote(edges.count, Role::Edges);
+                self.table.promote(edges.count, Usage::Edges);
                 self.table
-                    .promote(Size::Of(edges.vertices, Form::Same), Role::Vertices);
+                    .promote(Size::Of(edges.vertices, Form::Same), Usage::Vertices);
                 Some(Piece::Graph(edges))
             }
             _ => None,

@@ -1,4 +1,4 @@
-//! The parts of an input that a habit can be about, each as a plain table of integers.
+//! The parts of an input that an invariant can be about, each as a plain table of integers.
 
 use crate::spec::model::{Domain, FieldId, Item, Kind};
 use crate::spec::value::Value;
@@ -18,14 +18,14 @@ pub enum Subject {
 
 /// Symbols are held as their bytes, and an edge as a row of two vertices.
 #[derive(Clone)]
-pub struct Sheet {
+pub struct View {
     pub items: Vec<Int>,
     pub cols: usize,
     /// Two of the items: the cells of a route, or else the first and the last.
     pub ends: (usize, usize),
 }
 
-impl Sheet {
+impl View {
     fn new(items: Vec<Int>, cols: usize) -> Self {
         Self {
             ends: (0, items.len().saturating_sub(1)),
@@ -103,23 +103,23 @@ impl Subject {
         }
     }
 
-    /// One sheet for each time that it occurs in `instance`.
-    pub fn sheets(&self, format: &Format, instance: &Instance) -> Vec<Sheet> {
+    /// One view for each time that it occurs in `instance`.
+    pub fn views(&self, format: &Format, instance: &Instance) -> Vec<View> {
         let atoms = |id: FieldId| instance.column(id).iter().filter_map(Value::atom);
         match self {
             Self::Field(id) => instance
                 .column(*id)
                 .iter()
-                .map(|value| sheet(format[*id].kind.domain(), value))
+                .map(|value| view(format[*id].kind.domain(), value))
                 .collect(),
-            Self::Integer(id) => vec![Sheet::new(atoms(*id).collect(), 1)],
+            Self::Integer(id) => vec![View::new(atoms(*id).collect(), 1)],
             Self::Rounds(repeat, fields) => {
                 let rows = (0..instance.column(fields[0]).len())
                     .flat_map(|round| fields.iter().map(move |id| &instance.column(*id)[round]));
                 let mut items = rows.filter_map(Value::atom);
                 atoms(*repeat)
                     .map(|rounds| {
-                        Sheet::new(
+                        View::new(
                             items
                                 .by_ref()
                                 .take(rounds as usize * fields.len())
@@ -130,27 +130,27 @@ impl Subject {
                     .collect()
             }
             Self::Route(grid, start, goal) => {
-                let mut sheets = Self::Field(*grid).sheets(format, instance);
-                for (sheet, ends) in sheets
+                let mut views = Self::Field(*grid).views(format, instance);
+                for (view, ends) in views
                     .iter_mut()
                     .zip(instance.column(*start).iter().zip(instance.column(*goal)))
                 {
                     if let (Value::Cell(start_row, start_col), Value::Cell(goal_row, goal_col)) =
                         ends
                     {
-                        sheet.ends = (
-                            start_row * sheet.cols + start_col,
-                            goal_row * sheet.cols + goal_col,
+                        view.ends = (
+                            start_row * view.cols + start_col,
+                            goal_row * view.cols + goal_col,
                         );
                     }
                 }
-                sheets
+                views
             }
         }
     }
 }
 
-fn sheet(domain: Option<&Domain>, value: &Value) -> Sheet {
+fn view(domain: Option<&Domain>, value: &Value) -> View {
     let plain = |item: Int| match domain {
         Some(Domain::Symbol(symbols)) => symbols[item as usize].into(),
         _ => item,
@@ -161,14 +161,14 @@ fn sheet(domain: Option<&Domain>, value: &Value) -> Sheet {
             .map_or_else(Vec::new, |items| items.iter().map(plain).collect())
     };
     match value {
-        Value::Edges(edges) => Sheet::new(
+        Value::Edges(edges) => View::new(
             edges
                 .iter()
                 .flat_map(|edge| [edge.from as Int, edge.to as Int])
                 .collect(),
             2,
         ),
-        Value::Table(table) => Sheet::new(items(), table.cols),
-        _ => Sheet::new(items(), 1),
+        Value::Table(table) => View::new(items(), table.cols),
+        _ => View::new(items(), 1),
     }
 }
