@@ -8,6 +8,7 @@ use super::flags::{self, JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::text::{counted, escape_line};
 use crate::base::{Error, Result, interrupt};
+use crate::commands::listen::keep_details;
 use crate::commands::suite::{self, Adoption, Fate};
 use crate::problem::cases::import::{self, Found, IsValid};
 use crate::problem::{Builtin, Problem};
@@ -63,6 +64,13 @@ impl Import {
             .collect();
         for warning in &warnings {
             judge.events.notice(format!("{name}, {warning}"));
+        }
+        if !self.dry_run
+            && !adoptions.is_empty()
+            && let Some(file) =
+                keep_details(&found.details, &judge.problem, &folder, &judge.events)?
+        {
+            console::status(&format!("Wrote the limits to {}", file.display()));
         }
         self.report(&found, &adoptions, &warnings, &folder)?;
 

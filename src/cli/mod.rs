@@ -10,6 +10,7 @@ mod flags;
 mod generate;
 mod import;
 mod init;
+mod listen;
 mod problems;
 mod show;
 mod shrink;
@@ -54,6 +55,7 @@ enum Command {
     Diff(Box<diff::Diff>),
     Init(init::Init),
     Import(Box<import::Import>),
+    Listen(listen::Listen),
     Problems(problems::Problems),
     /// Print a shell's completion script
     #[command(
@@ -93,6 +95,7 @@ impl Command {
             Self::Diff(command) => command.run(),
             Self::Init(command) => command.run(),
             Self::Import(command) => command.run(),
+            Self::Listen(command) => command.run(),
             Self::Problems(command) => command.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

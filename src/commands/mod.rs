@@ -3,4 +3,5 @@
 pub mod audit;
 pub mod export;
 pub mod generate;
+pub mod listen;
 pub mod suite;

@@ -12,6 +12,7 @@ mod generate;
 mod import;
 mod inference;
 mod languages;
+mod listen;
 mod manual;
 mod pictures;
 mod problem_file;

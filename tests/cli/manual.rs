@@ -95,9 +95,9 @@ fn error_of(line: &str) -> Option<String> {
             ),
         );
     }
-    // The commands that take long by design are given less to do, and the one that never ends only has its flags read.
+    // The commands that take long by design are given less to do, and those that never end only have their flags read.
     match words[0].as_str() {
-        _ if has(&words, "--watch") => words.push("--help".into()),
+        command if command == "listen" || has(&words, "--watch") => words.push("--help".into()),
         "gen" => words.extend(["--count", "4"].map(String::from)),
         "audit" if has(&words, "--mutate") => words.extend(["--time", "1s"].map(String::from)),
         _ => {}

@@ -2,14 +2,14 @@
 
 use serde::Deserialize;
 
-use super::{Example, Found, Input, Remark, joined, plain};
+use super::{Details, Example, Found, Input, Remark, joined, plain};
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a list of `tests`")]
 struct Task {
-    #[serde(default)]
-    interactive: Option<bool>,
     tests: Vec<Test>,
+    #[serde(flatten)]
+    others: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -57,11 +57,9 @@ pub fn read(text: &str) -> Result<Found, String> {
         let count = tasks.len();
         format!("holds {count} problems, whose cases would be mixed; import one at a time")
     })?;
-    if task.interactive == Some(true) {
-        return Err("the problem is interactive, so its tests are dialogues and not cases".into());
-    }
 
     let mut found = Found::default();
+    found.details = Details::read(&task.others, &mut found.doubts);
     for (number, test) in (1..).zip(task.tests) {
         let place = format!("test {number}");
         let tidy = |text: &str| joined(plain(text).lines());

@@ -1,5 +1,6 @@
 //! Reading examples out of what people already have: posts, statements and other tools' files.
 
+mod details;
 mod json;
 mod lines;
 mod pasted;
@@ -8,6 +9,8 @@ mod tests;
 mod topcoder;
 
 use crate::base::{Blob, Error, Result, text};
+pub use details::{Batch, Details};
+pub use json::read as read_companion;
 pub use topcoder::Literal;
 
 /// The largest file that is searched for examples.
@@ -28,6 +31,7 @@ pub struct Found {
     pub other_lines: usize,
     /// The class that a TopCoder statement asks for.
     pub class: Option<String>,
+    pub details: Details,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -80,7 +84,12 @@ pub fn read(file: &Blob, name: &str, is_valid: Option<IsValid>) -> Result<Found>
         )));
     }
     if let Some(json) = json::within(&text) {
-        return json::read(&json).map_err(|cause| Error::Input(format!("{name}: {cause}")));
+        return match json::read(&json) {
+            Ok(found) if found.details.is_interactive => Err(Error::Input(format!(
+                "{name}: the problem is interactive, so its tests are dialogues and not cases"
+            ))),
+            read => read.map_err(|cause| Error::Input(format!("{name}: {cause}"))),
+        };
     }
     let found = topcoder::read(&text);
     if found.examples.is_empty() && found.left_out.is_empty() {
