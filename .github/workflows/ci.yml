@@ -17,6 +17,6 @@ jobs:
       matrix:
         script: [run, install]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: .ci/${{ matrix.script }}
