@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::os::unix::fs::FileExt;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::{Context, Error, Result};
 
@@ -15,7 +14,7 @@ pub enum Blob {
     Memory(Arc<Vec<u8>>),
     /// The first `len` bytes of an open file, which may have no name any more.
     File {
-        file: Arc<File>,
+        file: Arc<Mutex<File>>,
         len: u64,
     },
 }
@@ -63,15 +62,16 @@ impl Blob {
     }
 
     /// The first `len` bytes of `file`, which nobody may write to afterwards.
-    pub fn from_file(file: File, len: u64) -> io::Result<Self> {
+    pub fn from_file(mut file: File, len: u64) -> io::Result<Self> {
         if len > Self::MAX_IN_MEMORY {
             return Ok(Self::File {
-                file: Arc::new(file),
+                file: Arc::new(Mutex::new(file)),
                 len,
             });
         }
         let mut bytes = vec![0; len as usize];
-        file.read_exact_at(&mut bytes, 0)?;
+        file.rewind()?;
+        file.read_exact(&mut bytes)?;
         Ok(bytes.into())
     }
 
@@ -100,12 +100,17 @@ impl Blob {
 
     /// At most the first `limit` bytes.
     pub fn head(&self, limit: usize) -> Result<Cow<'_, [u8]>> {
-        let len = limit.min(self.len() as usize);
+        self.slice(0, limit.min(self.len() as usize))
+    }
+
+    /// The `len` bytes from `from` on, which must all exist.
+    pub fn slice(&self, from: u64, len: usize) -> Result<Cow<'_, [u8]>> {
         match self {
-            Self::Memory(bytes) => Ok(Cow::Borrowed(&bytes[..len])),
+            Self::Memory(bytes) => Ok(Cow::Borrowed(&bytes[from as usize..][..len])),
             Self::File { file, .. } => {
                 let mut bytes = vec![0; len];
-                file.read_exact_at(&mut bytes, 0)
+                Positioned { file, at: from }
+                    .read_exact(&mut bytes)
                     .or_judge(|| "cannot read a file that was opened earlier")?;
                 Ok(Cow::Owned(bytes))
             }
@@ -125,15 +130,17 @@ impl From<&str> for Blob {
     }
 }
 
-/// Reads without moving the file's own offset, which every clone of the blob shares.
+/// Keeps an offset of its own, since every clone of the blob shares the file's.
 struct Positioned<'a> {
-    file: &'a File,
+    file: &'a Mutex<File>,
     at: u64,
 }
 
 impl Read for Positioned<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.file.read_at(buffer, self.at)?;
+        let mut file = self.file.lock().expect("no panic holds this lock");
+        file.seek(SeekFrom::Start(self.at))?;
+        let count = file.read(buffer)?;
         self.at += count as u64;
         Ok(count)
     }

@@ -1,8 +1,7 @@
 //! Writing files so that they appear whole or not at all.
 
-use std::fs::{self, Permissions};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
@@ -51,10 +50,10 @@ pub fn create(path: &Path, content: impl io::Read) -> Result<Creation> {
 fn staged(path: &Path, mut content: impl io::Read) -> io::Result<NamedTempFile> {
     let folder = parent(path);
     fs::create_dir_all(folder)?;
+    // Created as an ordinary file, since a temporary one would be readable by its owner alone.
     let mut file = tempfile::Builder::new()
         .prefix(".disprove-")
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
+        .make_in(folder, |path| File::create_new(path))?;
     io::copy(&mut content, &mut file)?;
     Ok(file)
 }

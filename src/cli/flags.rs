@@ -10,6 +10,7 @@ use bytesize::{ByteSize, MIB};
 use clap::{Args, ValueEnum};
 
 use super::console;
+use super::setup::SetupFlags;
 use crate::base::{Blob, Context, Error, Result, interrupt, units};
 use crate::compare::{Mode, Protocol};
 use crate::exec::{self, Source};
@@ -164,9 +165,8 @@ pub struct RunFlags {
     /// Start every run afresh, never from an already loaded copy
     #[arg(long)]
     pub cold: bool,
-    /// Also supply the input as a file of this name, for programs that open one
-    #[arg(long, value_name = "NAME")]
-    pub input_file: Option<String>,
+    #[command(flatten)]
+    pub setup: SetupFlags,
     /// The language to use where several share an extension, such as pypy
     #[arg(long, value_name = "LANGUAGE")]
     pub prefer: Vec<String>,
@@ -222,7 +222,6 @@ impl RunFlags {
             ),
             ("--memory-limit", self.memory_limit.map(size)),
             ("--output-limit", self.output_limit.map(size)),
-            ("--input-file", self.input_file.clone()),
             (
                 "--languages",
                 self.languages
@@ -256,17 +255,19 @@ impl RunFlags {
             .filter(|(_, is_on)| *is_on)
             .map(|(flag, _)| flag.to_owned())
             .chain(with_values.flatten())
+            .chain(self.setup.words())
             .collect()
     }
 
     /// A judge for `problem` under these flags, which reports its progress on standard error.
     pub fn judge(&self, mut problem: Problem) -> Result<Judge> {
         self.comparing.apply(&mut problem);
+        self.setup.apply(&mut problem.setup);
         let programs = exec::Options {
             sanitize: self.sanitize,
             unconfined: self.no_confine,
             cold: self.cold,
-            input_file: self.input_file.clone(),
+            setup: problem.setup.clone(),
             prefer: self.prefer.clone(),
             languages: self.languages.clone(),
         };

@@ -12,6 +12,7 @@ mod import;
 mod init;
 mod listen;
 mod problems;
+mod setup;
 mod show;
 mod shrink;
 mod solve;

@@ -81,7 +81,7 @@ impl Protocol {
         let code = match run.ending {
             Ending::Exited(code) => code,
             Ending::Signalled(signal) => {
-                let name = signal_hook::low_level::signal_name(signal).unwrap_or("a signal");
+                let name = crate::exec::os::signal_name(signal).unwrap_or("a signal");
                 return broken(&format!("was killed by {name}"), &run.stderr);
             }
             Ending::Exceeded(resource) => {

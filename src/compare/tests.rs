@@ -13,7 +13,7 @@ fn on_disk(bytes: &[u8]) -> Blob {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(bytes).unwrap();
     Blob::File {
-        file: Arc::new(file),
+        file: Arc::new(file.into()),
         len: bytes.len() as u64,
     }
 }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::Write;
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 
 use encoding_rs::{Encoding, UTF_8};
 
@@ -59,17 +58,8 @@ impl<'a> Text<'a> {
     pub fn read(self, span: Span) -> Result<Cow<'a, [u8]>> {
         let from = span.start.min(self.len);
         let len = (span.end.clamp(from, self.len) - from).min(CHUNK) as usize;
-        let from = self.start + from;
-        match self.blob {
-            Blob::Memory(bytes) => Ok(Cow::Borrowed(&bytes[from as usize..][..len])),
-            Blob::File { file, .. } => {
-                interrupt::check()?;
-                let mut bytes = vec![0; len];
-                file.read_exact_at(&mut bytes, from)
-                    .or_judge(|| "cannot read a file that was opened earlier")?;
-                Ok(Cow::Owned(bytes))
-            }
-        }
+        interrupt::check()?;
+        self.blob.slice(self.start + from, len)
     }
 
     /// The pieces of `span`, each with its offset.

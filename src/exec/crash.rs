@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::syntax::pattern;
+use super::os::signal_name;
+use super::pattern;
+use super::run::{Ending, Run};
 use crate::base::text::escape_line;
-use crate::exec::process::{Ending, Run};
 
 const MAX_CAUSE: usize = 240;
 
@@ -122,6 +123,17 @@ impl Crash {
     }
 }
 
+impl Ending {
+    /// Whether the program chose to end: by exiting, or by aborting as a failed `assert` does.
+    pub fn is_deliberate(self) -> bool {
+        matches!(self, Self::Exited(_)) || self.is_signal("SIGABRT")
+    }
+
+    pub(super) fn is_signal(self, name: &str) -> bool {
+        matches!(self, Self::Signalled(signal) if signal_name(signal) == Some(name))
+    }
+}
+
 /// The cause and the signature.
 fn explained(ending: Ending, stderr: &str) -> (String, String) {
     let how = match ending {
@@ -130,7 +142,8 @@ fn explained(ending: Ending, stderr: &str) -> (String, String) {
         Ending::Exceeded(_) => "stopped at a limit".into(),
     };
     // A runtime that explains itself exits or aborts. After any other signal the text is the program's.
-    let patterns = CAUSES.iter().filter(|_| ending.is_deliberate());
+    let is_deliberate = ending.is_deliberate();
+    let patterns = CAUSES.iter().filter(|_| is_deliberate);
     let mut told = patterns.filter_map(|(when, cause, signature)| {
         let found = when.captures_iter(stderr).last()?;
         let filled = |template| {
@@ -144,18 +157,16 @@ fn explained(ending: Ending, stderr: &str) -> (String, String) {
 }
 
 fn signal_words(signal: i32) -> String {
-    let words = match signal {
-        libc::SIGSEGV => "segmentation fault: a bad memory access or a stack overflow",
-        libc::SIGBUS => "bus error: a bad memory access",
-        libc::SIGFPE => "division by zero, or an overflow in a division",
-        libc::SIGABRT => "aborted",
-        libc::SIGILL | libc::SIGTRAP => {
-            "illegal instruction: often a missing return or a division by zero"
-        }
-        libc::SIGSYS => "forbidden system call",
+    let words = match signal_name(signal).unwrap_or_default() {
+        "SIGSEGV" => "segmentation fault: a bad memory access or a stack overflow",
+        "SIGBUS" => "bus error: a bad memory access",
+        "SIGFPE" => "division by zero, or an overflow in a division",
+        "SIGABRT" => "aborted",
+        "SIGILL" | "SIGTRAP" => "illegal instruction: often a missing return or a division by zero",
+        "SIGSYS" => "forbidden system call",
         _ => "ended by a signal",
     };
-    match signal_hook::low_level::signal_name(signal) {
+    match signal_name(signal) {
         Some(name) => format!("{words} ({name})"),
         None => format!("{words} ({signal})"),
     }

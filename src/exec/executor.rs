@@ -5,13 +5,21 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
+use super::interaction::Connection;
 use super::{Call, Crash, Ending, Run, Usage};
-use crate::base::Result;
+use crate::base::{Error, Result};
 
 /// Something that turns an input into an output, from any number of threads at once.
 pub trait Executor: Send + Sync {
     /// A crash or an exceeded limit is a [`Run`]. An error means that it could not be run at all.
     fn run(&self, call: Call<'_>) -> Result<Run>;
+
+    /// One side of an interaction: a cold run that talks through pipes.
+    fn run_connected(&self, _call: Call<'_>, _connection: Connection<'_>) -> Result<Run> {
+        Err(Error::Input(
+            "a built-in solver cannot take part in an interaction".into(),
+        ))
+    }
 
     /// Explains a run that ended with a signal or an exit code other than 0.
     fn crash(&self, run: &Run) -> Crash {

@@ -1,27 +1,16 @@
 //! Turning a source file, an executable or a command into something that can be run.
 
-mod adapter;
-mod attempts;
-mod builder;
-mod cache;
-mod command;
-mod compile;
+mod build;
 mod crash;
 mod executor;
-mod hint;
-mod imports;
-mod java;
-mod language;
-mod native;
-mod precompiled;
-mod process;
-mod ready;
-mod servers;
-mod signature;
-mod syntax;
+#[allow(dead_code)]
+pub mod interaction;
+pub mod os;
+mod run;
+mod runner;
+mod setup;
 pub mod timing;
-mod tool;
-mod unit;
+mod warm;
 
 use std::ffi::OsString;
 use std::fmt;
@@ -30,14 +19,14 @@ use std::sync::Arc;
 
 use crate::base::Blob;
 
-pub use builder::Builder;
+pub use build::{Builder, Parameter, Scalar, Signature, Type};
 pub use crash::{Crash, CrashKind, is_slip, lost_a_thread};
 pub use executor::{Executor, Function};
-pub use process::{
-    Ending, Limits, MAX_STACK, Resource, Run, Usage, serve_if_helper, stack_ceiling,
-};
-use ready::Program;
-pub use signature::{Parameter, Scalar, Signature, Type};
+#[allow(unused_imports)]
+pub use os::{serve_if_helper, shared_folder, stack_ceiling};
+pub use run::{Ending, Limits, MAX_STACK, Resource, Run, Usage};
+#[allow(unused_imports)]
+pub use setup::{CompileFlags, Dialect, ProgramSetup, Setup};
 
 /// A program as the user named it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -75,8 +64,7 @@ pub struct Options {
     pub unconfined: bool,
     /// Never start warm, and build nothing that only warm starts need.
     pub cold: bool,
-    /// Also supply a solution's input under this name in its working folder.
-    pub input_file: Option<String>,
+    pub setup: Setup,
     /// Languages to prefer where several take the same extension, such as `pypy`.
     pub prefer: Vec<String>,
     /// A file that overrides or extends the table of languages.
@@ -105,4 +93,9 @@ pub enum Built {
     Refused(String),
     /// This machine lacks what it takes to build or run it, as this escaped line says.
     Unavailable(String),
+}
+
+/// Compiles one of our own regular expressions.
+fn pattern(pattern: &str) -> regex_lite::Regex {
+    regex_lite::Regex::new(pattern).expect("a valid pattern")
 }

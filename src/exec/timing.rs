@@ -11,52 +11,65 @@ use crate::base::Result;
 
 static MACHINE: RwLock<()> = RwLock::new(());
 
-/// Runs a program beside any others.
-pub fn shared(program: &dyn Executor, call: Call<'_>) -> Result<Run> {
+fn sharing<T>(work: impl FnOnce() -> T) -> T {
     let _share = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
-    program.run(call)
+    work()
 }
 
-/// Waits for the runs under way, and holds back new ones until this one ends.
-fn alone(program: &dyn Executor, call: Call<'_>) -> Result<Run> {
+/// Waits for the runs under way, and holds back new ones until `work` ends.
+fn alone<T>(work: impl FnOnce() -> T) -> T {
     let _whole = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
-    program.run(call)
+    work()
+}
+
+/// Runs a program beside any others.
+pub fn shared(program: &dyn Executor, call: Call<'_>) -> Result<Run> {
+    sharing(|| program.run(call))
 }
 
 /// Runs a solution whose time decides its verdict.
-///
-/// The first run may go half as far again as the limit, which is more than sharing a core and its
-/// caches costs. One that ends in that margin, or that may have waited for a core, is repeated alone.
 pub fn timed(program: &dyn Executor, call: Call<'_>) -> Result<Run> {
-    let limit = call.limits.cpu;
-    let limits = Limits {
-        cpu: limit + limit / 2,
-        ..call.limits
-    };
-    let first = shared(program, Call { limits, ..call })?;
-    let is_doubtful = match first.ending {
+    let run = |limits| program.run(Call { limits, ..call });
+    timed_by(call.limits, run, |run| run)
+}
+
+/// Does `work`, in which `solution` finds the run of a solution whose time decides its verdict.
+///
+/// The first try gets 1.5 times the CPU limit, which is more than sharing a core and its caches
+/// costs. One that ends in that margin, or that may have waited for a core, is repeated alone.
+pub fn timed_by<T>(
+    limits: Limits,
+    work: impl Fn(Limits) -> Result<T>,
+    solution: impl Fn(&T) -> &Run,
+) -> Result<T> {
+    let cpu = limits.cpu + limits.cpu / 2;
+    let first = sharing(|| work(Limits { cpu, ..limits }))?;
+    let run = solution(&first);
+    let is_doubtful = match run.ending {
         Ending::Exceeded(Resource::Cpu) => false,
+        // It was stopped early, because an interactor had rejected it.
+        Ending::Exceeded(Resource::Wall) if run.usage.wall < limits.wall => false,
         Ending::Exceeded(Resource::Wall) => {
-            first.usage.cpu > limit / 10
+            run.usage.cpu > limits.cpu / 10
                 || thread::available_parallelism()
                     .is_ok_and(|cores| rayon::current_num_threads() > cores.get())
         }
-        _ => first.usage.cpu > limit,
+        _ => run.usage.cpu > limits.cpu,
     };
     if is_doubtful {
-        return alone(program, call);
+        return alone(|| work(limits));
     }
     Ok(first)
 }
 
-/// Runs a program that we cannot go on without. If it was at work when the wall clock ran out, it
+/// Runs a program that we cannot go on without. If it was busy when the wall clock ran out, it
 /// may only have waited for a core, and is repeated alone.
 pub fn patient(program: &dyn Executor, call: Call<'_>) -> Result<Run> {
     let first = shared(program, call)?;
     if first.ending == Ending::Exceeded(Resource::Wall)
         && first.usage.cpu > Duration::from_millis(100)
     {
-        return alone(program, call);
+        return alone(|| program.run(call));
     }
     Ok(first)
 }

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -16,6 +15,7 @@ use super::witness::Witnesses;
 use crate::base::text::{counted, decode, escape_line};
 use crate::base::{Blob, Context, Error, Result, files, interrupt};
 use crate::commands::suite::admitted;
+use crate::exec::os::symlink;
 use crate::exec::{Source, Start};
 use crate::judge::{Judge, Solution, Verdict};
 use crate::problem::cases::{Case, Content};

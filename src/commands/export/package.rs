@@ -1,9 +1,8 @@
 //! A package's files, and writing them whole or not at all.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -12,6 +11,7 @@ use zip::{DateTime, ZipWriter};
 
 use super::yaml;
 use crate::base::{Blob, Context, Error, Result, files, interrupt};
+use crate::exec::os;
 
 const STAGING: &str = ".disprove-";
 
@@ -121,8 +121,7 @@ impl Package {
         staging.prefix(STAGING);
         if to.is_archive {
             let staged = staging
-                .permissions(Permissions::from_mode(0o666))
-                .tempfile_in(folder)
+                .make_in(folder, |path| File::create_new(path))
                 .or_input(failed)?;
             let root = if self.is_wrapped {
                 format!("{}/", to.name)
@@ -145,10 +144,7 @@ impl Package {
                 .map_err(|refused| refused.error)
                 .or_input(failed)?;
         } else {
-            let mut staged = staging
-                .permissions(Permissions::from_mode(0o777))
-                .tempdir_in(folder)
-                .or_input(failed)?;
+            let mut staged = staging.tempdir_in(folder).or_input(failed)?;
             for (path, entry) in &self.files {
                 interrupt::check()?;
                 place(staged.path(), path, entry).or_input(failed)?;
@@ -183,17 +179,12 @@ impl Package {
 fn place(root: &Path, path: &str, entry: &Entry) -> io::Result<()> {
     let whole = root.join(path);
     fs::create_dir_all(files::parent(&whole))?;
-    let (content, mode) = match entry {
-        Entry::Plain(content) => (content, 0o666),
-        Entry::Executable(content) => (content, 0o777),
+    let (content, mut file) = match entry {
+        Entry::Plain(content) => (content, File::create_new(whole)?),
+        Entry::Executable(content) => (content, os::create_executable(&whole)?),
         Entry::Same(original) => {
-            return symlink("../".repeat(path.matches('/').count()) + original, whole);
+            return os::symlink("../".repeat(path.matches('/').count()) + original, whole);
         }
     };
-    let mut file = File::options()
-        .write(true)
-        .create_new(true)
-        .mode(mode)
-        .open(whole)?;
     io::copy(&mut content.reader(), &mut file).map(drop)
 }

@@ -1,11 +1,9 @@
 //! Finding the cases in a folder, however a judge named them.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -19,13 +17,13 @@ pub fn discover(folder: &Path) -> Result<Vec<Case>> {
         return Err(Error::Input(format!("{}: not a folder", folder.display())));
     }
     let files = files_below(folder)?;
-    let path = |file: &[u8]| folder.join(OsStr::from_bytes(file));
+    let path = |file: &[u8]| files[file].clone();
     // `a.out` beside `a.in` is often what the compiler wrote.
     let is_answer = |file: &Vec<u8>| {
-        files.contains(file) && !(path(file).ends_with("a.out") && is_executable(&path(file)))
+        files.contains_key(file) && !(path(file).ends_with("a.out") && is_executable(&path(file)))
     };
     let mut found = Vec::new();
-    for file in &files {
+    for file in files.keys() {
         let Some(reading) = naming::read(file) else {
             continue;
         };
@@ -69,16 +67,16 @@ pub fn discover(folder: &Path) -> Result<Vec<Case>> {
 }
 
 /// The paths, from `folder`, of all files that are not hidden.
-fn files_below(folder: &Path) -> Result<HashSet<Vec<u8>>> {
+fn files_below(folder: &Path) -> Result<HashMap<Vec<u8>, PathBuf>> {
     let is_hidden = |path: &Path| {
         path.file_name()
-            .is_some_and(|name| name.as_bytes().starts_with(b"."))
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
     let walk = WalkDir::new(folder)
         .follow_links(true)
         .min_depth(1)
         .into_iter();
-    let mut files = HashSet::new();
+    let mut files = HashMap::new();
     for entry in walk.filter_entry(|entry| !is_hidden(entry.path())) {
         interrupt::check()?;
         let path = match entry {
@@ -93,7 +91,8 @@ fn files_below(folder: &Path) -> Result<HashSet<Vec<u8>>> {
             },
         };
         let below = path.strip_prefix(folder).unwrap_or(&path);
-        files.insert(below.as_os_str().as_bytes().to_vec());
+        let parts: Vec<_> = below.iter().map(|part| part.as_encoded_bytes()).collect();
+        files.insert(parts.join(&b'/'), path);
     }
     Ok(files)
 }
