@@ -11,6 +11,7 @@ use super::diagnostic::explain;
 use super::{FILE_NAME, Group, Invocation, Method, Origin, Problem};
 use crate::base::{self, files, units};
 use crate::compare::{Mode, Protocol, Rule};
+use crate::exec::Setup;
 use crate::spec::{Format, Mistake};
 
 type Result<T> = std::result::Result<T, Mistake>;
@@ -18,7 +19,7 @@ type Text = Option<Spanned<String>>;
 /// Text, or a number written without quotes.
 type Loose = Option<Spanned<Value>>;
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 22] = [
     "title",
     "time_limit",
     "memory_limit",
@@ -34,6 +35,11 @@ const KEYS: [&str; 17] = [
     "ignore_case",
     "tolerance",
     "method",
+    "input_file",
+    "output_file",
+    "grader",
+    "include",
+    "compile_flags",
     "statement",
     "group",
 ];
@@ -59,6 +65,11 @@ struct Written {
     ignore_case: bool,
     tolerance: Loose,
     method: Text,
+    input_file: Text,
+    output_file: Text,
+    grader: Loose,
+    include: Loose,
+    compile_flags: Loose,
     statement: Option<String>,
     #[serde(default)]
     group: Vec<WrittenGroup>,
@@ -121,6 +132,7 @@ fn problem(text: &str, path: &Path) -> Result<Problem> {
     for group in &written.group {
         groups.push(self::group(text, group, described(&group.name)?, &groups)?);
     }
+    let setup = setup(&written, folder)?;
     let (name, usual) = (name_of(path), Problem::default());
     Ok(Problem {
         title: written.title.unwrap_or_else(|| name.clone()),
@@ -142,10 +154,52 @@ fn problem(text: &str, path: &Path) -> Result<Problem> {
             tolerance: loose(&written.tolerance, units::tolerance)?,
         },
         method: method.transpose()?,
+        setup,
         groups,
         statement: written.statement.map(|statement| folder.join(statement)),
         format,
     })
+}
+
+fn setup(written: &Written, folder: &Path) -> Result<Setup> {
+    let name = |given: &Text, check| {
+        given
+            .as_ref()
+            .map(|given| checked(given, check))
+            .transpose()
+    };
+    let path = |name: &str| Ok(folder.join(name));
+    Ok(Setup {
+        input_file: name(&written.input_file, Setup::input_name as fn(&str) -> _)?,
+        output_file: name(&written.output_file, Setup::output_name)?,
+        graders: each(&written.grader, path)?,
+        include: each(&written.include, path)?,
+        compile_flags: each(&written.compile_flags, str::parse)?,
+        ..Setup::default()
+    })
+}
+
+/// Parses a string, or each of a list of strings.
+fn each<T>(
+    given: &Loose,
+    parse: impl Fn(&str) -> std::result::Result<T, String>,
+) -> Result<Vec<T>> {
+    let Some(given) = given else {
+        return Ok(Vec::new());
+    };
+    let value = given.get_ref();
+    let items = value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice);
+    let parsed = items.iter().map(|item| {
+        parse(
+            item.as_str()
+                .ok_or("expected text in quotes, or a list of such texts")?,
+        )
+    });
+    parsed
+        .collect::<std::result::Result<_, _>>()
+        .map_err(|cause| Mistake::new(given.span(), cause))
 }
 
 fn written(text: &str) -> Result<Written> {

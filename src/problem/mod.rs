@@ -47,6 +47,8 @@ pub struct Problem {
     pub validator: Option<Invocation>,
     pub checker: Option<Invocation>,
     pub checker_protocol: Protocol,
+    /// How its programs are built, and which files they read and write.
+    pub setup: crate::exec::Setup,
     pub rule: Rule,
     pub method: Option<Method>,
     pub groups: Vec<Group>,
@@ -89,6 +91,7 @@ impl Default for Problem {
             validator: None,
             checker: None,
             checker_protocol: Protocol::default(),
+            setup: Default::default(),
             rule: Rule::default(),
             method: None,
             groups: Vec::new(),
