@@ -1,6 +1,7 @@
 //! A stress tester and judge harness. The product is the `disprove` command; see the README.
 
 mod base;
+mod builtin;
 mod cli;
 mod commands;
 mod compare;
@@ -11,7 +12,6 @@ mod judge;
 mod problem;
 mod report;
 mod search;
-mod solvers;
 mod spec;
 
 pub use cli::run;

@@ -4,8 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::solvers;
-use crate::solvers::shapes::{self, Shape, WALK, Walls};
+use crate::builtin;
+use crate::builtin::shapes::{self, Shape, WALK, Walls};
 
 type Rng = Xoshiro256PlusPlus;
 type Moves = Vec<(i32, i32)>;
@@ -68,7 +68,7 @@ pub fn robot() -> Vec<Family> {
                 let walls = shape.walls(100, 100, rng);
                 let poses = [(); 2].map(|()| (free_cell(&walls, rng), rng.random_range(1..=4)));
                 let input = shapes::robot(walls, poses);
-                if solvers::robot::solve(input.as_bytes()).unwrap() != b"-1\n" {
+                if builtin::robot::solve(input.as_bytes()).unwrap() != b"-1\n" {
                     break input;
                 }
             }

@@ -8,8 +8,12 @@ mod inputs;
     unused,
     reason = "the benchmark needs only the solvers and their shapes"
 )]
-#[path = "../../src/solvers/mod.rs"]
-mod solvers;
+mod builtin;
+#[allow(unused, reason = "the solvers need only the type of a cell")]
+#[path = "../../src/problem"]
+mod problem {
+    pub mod drawing;
+}
 mod textbook;
 
 use std::fs::{self, File};
@@ -52,11 +56,11 @@ fn main() -> ExitCode {
         met &= in_process(
             "robot, 100×100",
             inputs::robot(),
-            [textbook::robot, solvers::robot::solve],
+            [textbook::robot, builtin::robot::solve],
         );
     }
     if wanted("mazemaker") {
-        let sides = [textbook::mazemaker, solvers::mazemaker::solve];
+        let sides = [textbook::mazemaker, builtin::mazemaker::solve];
         met &= in_process("mazemaker, 50×50", inputs::mazemaker(), sides);
     }
     ExitCode::from(u8::from(!met))

@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use crate::solvers::{Cell, mazemaker, robot};
+use crate::builtin::{grid::Cell, mazemaker, robot};
 
 const UNSEEN: i32 = -1;
 

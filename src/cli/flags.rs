@@ -11,6 +11,7 @@ use clap::{Args, ValueEnum};
 
 use super::console;
 use super::setup::SetupFlags;
+use crate::builtin;
 use crate::base::{Blob, Context, Error, Result, interrupt, units};
 use crate::compare::{Mode, Protocol};
 use crate::exec::{self, Source};
@@ -31,7 +32,7 @@ impl ProblemFlag {
     pub fn find(&self) -> Result<Option<Problem>> {
         let here = Path::new(problem::FILE_NAME);
         match &self.problem {
-            Some(name) => Problem::find(name).map(Some),
+            Some(name) => builtin::find(name).map(Some),
             None if here.exists() => Problem::load(here).map(Some),
             None => Ok(None),
         }
@@ -42,7 +43,7 @@ impl ProblemFlag {
     }
 
     pub fn missing() -> Error {
-        Error::Input("which problem? Pass -p with monkey, robot, mazemaker or a problem file; there is no ./problem.toml".into())
+        Error::Input(format!("which problem? Pass -p with {} or a problem file; there is no ./problem.toml", builtin::list()))
     }
 }
 

@@ -6,12 +6,13 @@ use serde_json::json;
 
 use super::flags::{self, JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
+use crate::builtin;
 use crate::base::text::{counted, escape_line};
 use crate::base::{Error, Result, interrupt};
 use crate::commands::listen::keep_details;
 use crate::commands::suite::{self, Adoption, Fate};
 use crate::problem::cases::import::{self, Found, IsValid};
-use crate::problem::{Builtin, Problem};
+use crate::problem::Problem;
 
 /// Turn pasted examples or another tool's file into cases
 #[derive(Debug, clap::Args)]
@@ -158,7 +159,7 @@ impl Import {
 /// The built-in problem whose class a TopCoder statement names.
 fn asked_for(found: &Found) -> Option<Problem> {
     let class = found.class.as_ref()?;
-    let mut builtins = Builtin::ALL.into_iter().map(Problem::of);
+    let mut builtins = builtin::ALL.into_iter().map(Problem::of);
     builtins.find(|problem| {
         problem
             .method

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use serde_json::json;
 
 use super::{Status, console};
+use crate::builtin;
 use crate::base::Result;
 use crate::problem::{Builtin, Problem};
 
@@ -14,17 +15,17 @@ use crate::problem::{Builtin, Problem};
 pub struct Problems {
     /// The problem whose statement, examples and problem file to print
     #[arg(value_parser = builtin)]
-    name: Option<Builtin>,
+    name: Option<&'static dyn Builtin>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
-fn builtin(name: &str) -> Result<Builtin, String> {
-    Builtin::named(name).ok_or_else(|| {
+fn builtin(name: &str) -> Result<&'static dyn Builtin, String> {
+    builtin::named(name).ok_or_else(|| {
         format!(
             "the built-in problems are {}",
-            Builtin::ALL.map(Builtin::name).join(", ")
+            builtin::list()
         )
     })
 }
@@ -32,10 +33,10 @@ fn builtin(name: &str) -> Result<Builtin, String> {
 impl Problems {
     pub fn run(&self) -> Result<Status> {
         if self.json {
-            let chosen = Builtin::ALL
+            let chosen = builtin::ALL
                 .into_iter()
                 .filter(|builtin| self.name.is_none_or(|name| name == *builtin));
-            let entry = |builtin: Builtin| json!({ "name": builtin.name(), "aliases": builtin.names()[1..], "statement": builtin.statement(), "problem_file": builtin.problem_file() });
+            let entry = |builtin: &'static dyn Builtin| json!({ "name": builtin.name(), "aliases": builtin.names()[1..], "statement": builtin.statement(), "problem_file": builtin.problem_file() });
             console::print_json(json!({ "problems": chosen.map(entry).collect::<Vec<_>>() }))?;
         } else {
             console::print(&self.name.map_or_else(|| Ok(list()), statement)?)?;
@@ -46,7 +47,7 @@ impl Problems {
 
 fn list() -> String {
     let mut text = String::new();
-    for builtin in Builtin::ALL {
+    for builtin in builtin::ALL {
         let Problem {
             title,
             time_limit,
@@ -70,7 +71,7 @@ fn list() -> String {
     text + "`disprove problems NAME` prints a whole statement.\n"
 }
 
-fn statement(builtin: Builtin) -> Result<String> {
+fn statement(builtin: &'static dyn Builtin) -> Result<String> {
     let mut text = builtin.statement().to_owned();
     for (number, case) in (1..).zip(builtin.samples()) {
         for (label, content) in [

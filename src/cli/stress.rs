@@ -9,12 +9,13 @@ use rand::rngs::SysRng;
 use super::findings::{Hunt, Ledger};
 use super::flags::ProblemFlag;
 use super::{Status, watch};
+use crate::builtin;
 use crate::base::{Context, Error, Result, Shard, units};
 use crate::commands::suite;
 use crate::exec::Source;
 use crate::judge::{Judge, Solution};
 use crate::problem::cases::{Case, Content};
-use crate::problem::{Builtin, Problem};
+use crate::problem::Problem;
 use crate::search::stress::{self, Plan};
 use crate::search::trials::{Authority, Trials};
 
@@ -64,7 +65,7 @@ impl Stress {
     fn round(&self, last_failure: &mut Option<PathBuf>) -> Result<Status> {
         let problems = match self.hunt.problem()? {
             Some(problem) => vec![problem],
-            None if self.hunt.solutions.sources().is_empty() => Builtin::ALL
+            None if self.hunt.solutions.sources().is_empty() => builtin::ALL
                 .into_iter()
                 .map(|builtin| self.hunt.restricted(Problem::of(builtin)))
                 .collect::<Result<_>>()?,

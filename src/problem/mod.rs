@@ -2,30 +2,25 @@
 
 mod builtin;
 pub mod cases;
-mod diagnostic;
-mod families;
-mod file;
+pub mod drawing;
 mod invocation;
+mod load;
 mod method;
-mod probes;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use crate::base::text::{closest, decode};
-use crate::base::{Blob, Error, Result, files};
+use crate::base::{Error, Result, files};
 use crate::compare::{Protocol, Rule};
 use crate::spec::Format;
-pub use builtin::Builtin;
+pub use builtin::{Builtin, Rules, Work};
 use cases::Case;
 pub use invocation::Invocation;
 pub use method::Method;
-pub use probes::Work;
 
 pub const FILE_NAME: &str = "problem.toml";
-const MAX_FILE: ByteSize = ByteSize::mib(1);
 
 #[derive(Debug, Clone)]
 pub struct Problem {
@@ -58,7 +53,7 @@ pub struct Problem {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Origin {
-    Builtin(Builtin),
+    Builtin(&'static dyn Builtin),
     File(PathBuf),
     /// Flags alone say what there is to know.
     Flags,
@@ -101,59 +96,6 @@ impl Default for Problem {
 }
 
 impl Problem {
-    /// The problem that `-p` names: a built-in, a problem file or its folder.
-    pub fn find(name: &Path) -> Result<Self> {
-        if let Some(builtin) = name.to_str().and_then(Builtin::named) {
-            return Ok(Self::of(builtin));
-        }
-        if name.is_dir() {
-            return Self::load(&name.join(FILE_NAME));
-        }
-        if name.exists() {
-            return Self::load(name);
-        }
-        let known = || Builtin::ALL.into_iter().flat_map(Builtin::names).copied();
-        let help = match closest(&name.to_string_lossy(), known()) {
-            Some(likely) => format!("did you mean `{likely}`?"),
-            None => format!(
-                "the built-in ones are {}",
-                Builtin::ALL.map(Builtin::name).join(", ")
-            ),
-        };
-        Err(Error::Input(format!(
-            "{}: no such problem or problem file; {help}",
-            name.display()
-        )))
-    }
-
-    pub fn of(builtin: Builtin) -> Self {
-        let problem = Self::parse(builtin.problem_file(), Path::new(builtin.name()))
-            .expect("the embedded problem files are valid");
-        Self {
-            name: builtin.name().into(),
-            origin: Origin::Builtin(builtin),
-            ..problem
-        }
-    }
-
-    pub fn load(path: &Path) -> Result<Self> {
-        let content = Blob::open(path)?;
-        if content.len() > MAX_FILE.as_u64() {
-            return Err(Error::Input(format!(
-                "{}: larger than a problem file's limit of {MAX_FILE}",
-                path.display()
-            )));
-        }
-        Self::parse(&decode(&content.bytes()?), path)
-    }
-
-    pub fn builtin(&self) -> Option<Builtin> {
-        match self.origin {
-            Origin::Builtin(builtin) => Some(builtin),
-            Origin::File(_) | Origin::Flags => None,
-        }
-    }
-
     /// The description, for a command that cannot do without one.
     pub fn described(&self) -> Result<&Format> {
         self.format.as_ref().ok_or_else(|| {

@@ -49,7 +49,7 @@ fn a_generator_of_large_monkey_boards_ends_at_a_small_valid_one() {
         &desk,
         "monkey",
         "tests/wrong/monkey/visited-ignores-jumps.cpp",
-        "src/problem/builtin/monkey/accepted.cpp",
+        "src/builtin/monkey/accepted.cpp",
     );
     let sides = shrunk_line(&desk, &ran, "monkey", 1);
     assert!(sides[0] * sides[1] <= 20, "{sides:?}");

@@ -23,7 +23,7 @@ fn desk() -> Desk {
     let desk = Desk::new();
     let read = |path: &str| fs::read_to_string(repo(path)).unwrap();
     let (right, faulty) = (
-        read("src/problem/builtin/monkey/accepted.cpp"),
+        read("src/builtin/monkey/accepted.cpp"),
         fs::read(wrong("monkey", "single-cell")).unwrap(),
     );
     for name in [
@@ -91,7 +91,7 @@ fn error_of(line: &str) -> Option<String> {
             "problem.toml",
             format!(
                 "reference = \"brute.cpp\"\n{}",
-                fs::read_to_string(repo("src/problem/builtin/monkey/problem.toml")).unwrap()
+                fs::read_to_string(repo("src/builtin/monkey/problem.toml")).unwrap()
             ),
         );
     }

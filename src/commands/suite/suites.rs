@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::builtin;
 use crate::base::text::counted;
 use crate::base::{Context, Events, Result};
 use crate::problem::cases::{self, Case, Content};
-use crate::problem::{Builtin, FILE_NAME, Problem};
+use crate::problem::{FILE_NAME, Problem};
 
 /// A problem with its stored cases.
 pub struct Suite {
@@ -90,7 +91,7 @@ fn suite_at(folder: &Path) -> Result<Option<Suite>> {
     let whole = std::path::absolute(folder).or_input(|| folder.display())?;
     let builtin = whole
         .file_name()
-        .and_then(|name| Builtin::named(name.to_str()?));
+        .and_then(|name| builtin::named(name.to_str()?));
     builtin
         .map(|builtin| Suite::of(Problem::of(builtin), Some(folder)))
         .transpose()

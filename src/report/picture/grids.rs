@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::drawing::{Drawing, Role};
+use crate::problem::drawing::{Drawing, Role};
 use crate::base::text::{counted, escape_line};
-use crate::solvers::Cell;
+use crate::problem::drawing::Cell;
 use crate::spec::model::Kind;
 use crate::spec::{Board, Format, Instance, Int};
 

@@ -1,19 +1,16 @@
 //! Pictures of an input's grids, with an optimal route for a built-in problem.
 
-mod drawing;
 mod flow;
 mod grids;
-mod routes;
 mod svg;
 #[cfg(test)]
 mod tests;
 mod text;
 
-use crate::problem::{Builtin, Problem};
-use crate::solvers::{mazemaker, monkey, robot};
+use crate::problem::Problem;
 use crate::spec::value::Value;
 use crate::spec::{Format, Instance};
-use drawing::Drawing;
+use crate::problem::drawing::Drawing;
 
 /// Grids with more cells than this between them are not drawn.
 pub const MAX_CELLS: usize = 2_000_000;
@@ -32,12 +29,7 @@ pub fn draw(problem: &Problem, input: &[u8]) -> Option<Picture> {
     let Some(builtin) = problem.builtin() else {
         return Some(Picture(grids::draw(format, &instance)));
     };
-    let clean = format.render(&instance);
-    Some(Picture(vec![match builtin {
-        Builtin::Monkey => routes::monkey(&monkey::Puzzle::parse(&clean).ok()?),
-        Builtin::Robot => routes::robot(&robot::Puzzle::parse(&clean).ok()?),
-        Builtin::MazeMaker => routes::mazemaker(&mazemaker::Puzzle::parse(&clean).ok()?),
-    }]))
+    Some(Picture(vec![builtin.picture(&format.render(&instance))?]))
 }
 
 /// How many cells there are to draw.

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::drawing::{Drawing, Leg, Role, Square};
+use crate::problem::drawing::{Drawing, Leg, Role, Square};
 use super::flow;
 
 const MARGIN: f64 = 16.0;

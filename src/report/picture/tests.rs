@@ -8,16 +8,12 @@ use rand::rngs::Xoshiro256PlusPlus as Rng;
 use unicode_width::UnicodeWidthStr;
 
 use super::draw;
-use super::drawing::Role;
-use crate::problem::{Builtin, Problem};
-use crate::solvers::tests::{mazemaker_input, monkey_input, robot_input};
+use crate::problem::drawing::Role;
+use crate::problem::Problem;
+use crate::builtin::{self, tests::INPUTS};
 
-fn inputs(builtin: Builtin, counts: [usize; 3]) -> impl Iterator<Item = String> {
-    let (input, max_side): (fn(&mut Rng, usize) -> String, _) = match builtin {
-        Builtin::Monkey => (monkey_input, 200),
-        Builtin::Robot => (robot_input, 100),
-        Builtin::MazeMaker => (mazemaker_input, 50),
-    };
+fn inputs(builtin: usize, counts: [usize; 3]) -> impl Iterator<Item = String> {
+    let (input, max_side) = INPUTS[builtin];
     let mut rng = Rng::seed_from_u64(2);
     let sides = [4, 14, max_side].into_iter().zip(counts);
     sides
@@ -46,9 +42,9 @@ fn assert_fits(problem: &Problem, input: &str) {
 
 #[test]
 fn a_route_is_as_long_as_the_answer() {
-    for builtin in Builtin::ALL {
+    for (index, builtin) in builtin::ALL.into_iter().enumerate() {
         let problem = Problem::of(builtin);
-        for input in inputs(builtin, [300, 300, 10]) {
+        for input in inputs(index, [300, 300, 10]) {
             let drawing = &draw(&problem, input.as_bytes()).expect(&input).0[0];
             let is_missed = drawing
                 .squares
@@ -67,9 +63,9 @@ fn a_route_is_as_long_as_the_answer() {
 
 #[test]
 fn a_route_fits_any_box() {
-    for builtin in Builtin::ALL {
+    for (index, builtin) in builtin::ALL.into_iter().enumerate() {
         let problem = Problem::of(builtin);
-        inputs(builtin, [40, 40, 6]).for_each(|input| assert_fits(&problem, &input));
+        inputs(index, [40, 40, 6]).for_each(|input| assert_fits(&problem, &input));
     }
 }
 

@@ -7,7 +7,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::drawing::{Drawing, Role, Square};
+use crate::problem::drawing::{Drawing, Role, Square};
 use super::flow;
 use crate::base::text::counted;
 

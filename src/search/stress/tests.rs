@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::{Plan, search};
+use crate::builtin;
 use crate::base::{Events, Shard};
 use crate::judge::{Judge, Settings};
 use crate::problem::{Builtin, Problem};
 use crate::search::trials::{Authority, Trials};
 
-fn judge(builtin: Builtin, condition: &str) -> Judge {
+fn judge(builtin: &'static dyn Builtin, condition: &str) -> Judge {
     let mut problem = Problem::of(builtin);
     problem.restrict(condition).unwrap();
     Judge::new(problem, Settings::default(), Events::default()).unwrap()
@@ -27,9 +28,9 @@ fn plan(count: u64) -> Plan<'static> {
 #[test]
 fn the_two_solvers_agree_on_generated_inputs() {
     for (builtin, condition) in [
-        (Builtin::Monkey, "w * h <= 2000"),
-        (Builtin::Robot, "rows > 0"),
-        (Builtin::MazeMaker, "rows > 0"),
+        (builtin::named("monkey").unwrap(), "w * h <= 2000"),
+        (builtin::named("robot").unwrap(), "rows > 0"),
+        (builtin::named("mazemaker").unwrap(), "rows > 0"),
     ] {
         let judge = judge(builtin, condition);
         let fast = judge.enter_function("fast".into(), builtin.fast());
@@ -45,7 +46,7 @@ fn the_two_solvers_agree_on_generated_inputs() {
 
 #[test]
 fn generated_inputs_are_valid_reach_every_bound_and_have_varied_answers() {
-    for builtin in Builtin::ALL {
+    for builtin in builtin::ALL {
         let judge = judge(builtin, "1 > 0");
         let (trials, format) = (Trials::new(&judge), judge.problem.described().unwrap());
         let (mut answers, mut missed) = (BTreeMap::<i64, usize>::new(), format.bounds());
@@ -85,9 +86,9 @@ fn a_planted_bug_is_shrunk_and_saved() {
             .iter()
             .position(|byte| *byte == b'\n')
             .ok_or("no line")?;
-        Builtin::Monkey.fast()(&[b"0", &input[first_line..]].concat())
+        builtin::named("monkey").unwrap().fast()(&[b"0", &input[first_line..]].concat())
     }
-    let judge = judge(Builtin::Monkey, "k >= 0");
+    let judge = judge(builtin::named("monkey").unwrap(), "k >= 0");
     let (trials, planted) = (
         Trials::with(&judge, Authority::Reference),
         judge.enter_function("planted".into(), never_jumps),

@@ -7,7 +7,6 @@ use std::process::Command;
 use regex_lite::Regex;
 
 use super::{Bounds, Inferred, MAX_BYTES, infer};
-use crate::problem::Problem;
 use crate::spec::Format;
 use crate::spec::generate::Scale;
 use crate::spec::model::{Domain, Kind, Length};
@@ -63,7 +62,7 @@ fn problem(name: &str) -> Format {
         .join("cases")
         .join(name);
     let is_file = folder.join("problem.toml").exists();
-    Problem::find(if is_file { &folder } else { Path::new(name) })
+    crate::builtin::find(if is_file { &folder } else { Path::new(name) })
         .unwrap()
         .format
         .unwrap()
