@@ -3,12 +3,12 @@
 //! The two sides take turns on the same inputs, must give the same answers, and are each credited
 //! with their best time on each input. The monkey rows need `g++`.
 
-mod inputs;
 #[allow(
     unused,
     reason = "the benchmark needs only the solvers and their shapes"
 )]
 mod builtin;
+mod inputs;
 #[allow(unused, reason = "the solvers need only the type of a cell")]
 #[path = "../../src/problem"]
 mod problem {

@@ -4,10 +4,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::shapes::{self, Shape, Walls};
 use super::mazemaker::solver as mazemaker;
 use super::monkey::solver as monkey;
 use super::robot::solver as robot;
+use super::shapes::{self, Shape, Walls};
 
 type Rng = Xoshiro256PlusPlus;
 type Solver = fn(&[u8]) -> Result<Vec<u8>, String>;
@@ -54,7 +54,11 @@ fn any_cell(rng: &mut Rng, walls: &Walls) -> (usize, usize) {
 type Input = fn(&mut Rng, usize) -> String;
 
 /// For each of [`super::ALL`], how to draw an input and the longest side allowed.
-pub const INPUTS: [(Input, usize); 3] = [(monkey_input, 200), (robot_input, 100), (mazemaker_input, 50)];
+pub const INPUTS: [(Input, usize); 3] = [
+    (monkey_input, 200),
+    (robot_input, 100),
+    (mazemaker_input, 50),
+];
 
 fn monkey_input(rng: &mut Rng, max_side: usize) -> String {
     let most_jumps = *[2, max_side.min(30) / 2, 30].choose(rng).unwrap();
@@ -86,12 +90,7 @@ fn mazemaker_input(rng: &mut Rng, max_side: usize) -> String {
     shapes::mazemaker(walls, start, &moves)
 }
 
-fn assert_agree(
-    fast: Solver,
-    naive: Solver,
-    input: Input,
-    sizes: [(usize, usize); 4],
-) {
+fn assert_agree(fast: Solver, naive: Solver, input: Input, sizes: [(usize, usize); 4]) {
     let mut rng = Rng::seed_from_u64(1);
     // Largest first, so that the small cases meet buffers that have been used.
     for (max_side, cases) in sizes.into_iter().rev() {

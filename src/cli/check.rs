@@ -138,7 +138,7 @@ impl Check {
             self.jury.apply(problem);
             let has_jury = problem.origin != Origin::Flags
                 || problem.reference.is_some()
-                || problem.validator.is_some();
+                || !problem.validators.is_empty();
             let folder = folder.display();
             if is_empty {
                 return Err(Error::Input(format!("no cases in {folder}: {advice}")));

@@ -11,9 +11,9 @@ use clap::{Args, ValueEnum};
 
 use super::console;
 use super::setup::SetupFlags;
-use crate::builtin;
 use crate::base::{Blob, Context, Error, Result, interrupt, units};
-use crate::compare::{Mode, Protocol};
+use crate::builtin;
+use crate::compare::{Mode, Protocol, Tolerance};
 use crate::exec::{self, Source};
 use crate::judge::{Judge, Settings};
 use crate::problem::{self, Invocation, Problem};
@@ -43,7 +43,10 @@ impl ProblemFlag {
     }
 
     pub fn missing() -> Error {
-        Error::Input(format!("which problem? Pass -p with {} or a problem file; there is no ./problem.toml", builtin::list()))
+        Error::Input(format!(
+            "which problem? Pass -p with {} or a problem file; there is no ./problem.toml",
+            builtin::list()
+        ))
     }
 }
 
@@ -108,7 +111,9 @@ impl JuryFlags {
     pub fn apply(&self, problem: &mut Problem) {
         problem.generator = self.generator.clone().or(problem.generator.take());
         problem.reference = self.reference.clone().or(problem.reference.take());
-        problem.validator = self.validator.clone().or(problem.validator.take());
+        if let Some(validator) = &self.validator {
+            problem.validators = vec![validator.clone()];
+        }
     }
 }
 
@@ -124,6 +129,9 @@ pub struct CompareFlags {
     /// The absolute or relative error allowed in numbers, such as 1e-6
     #[arg(long, value_name = "ERROR", value_parser = units::tolerance)]
     pub tolerance: Option<f64>,
+    /// Allow no error where the answer has a whole number without a point
+    #[arg(long)]
+    pub exact_integers: bool,
     /// A program that decides whether an output is right
     #[arg(long, value_name = "PROG", value_parser = invocation)]
     pub checker: Option<Invocation>,
@@ -134,9 +142,12 @@ pub struct CompareFlags {
 
 impl CompareFlags {
     pub fn apply(&self, problem: &mut Problem) {
-        problem.rule.mode = self.compare.unwrap_or(problem.rule.mode);
-        problem.rule.ignore_case |= self.ignore_case;
-        problem.rule.tolerance = self.tolerance.or(problem.rule.tolerance);
+        problem.change_rules(|rule| {
+            rule.mode = self.compare.unwrap_or(rule.mode);
+            rule.ignore_case |= self.ignore_case;
+            rule.tolerance = self.tolerance.map(Tolerance::either).or(rule.tolerance);
+            rule.exact_integers |= self.exact_integers;
+        });
         problem.checker = self.checker.clone().or(problem.checker.take());
         problem.checker_protocol = self.checker_protocol.unwrap_or(problem.checker_protocol);
     }
@@ -214,6 +225,7 @@ impl RunFlags {
             ("--sanitize", self.sanitize),
             ("--no-confine", self.no_confine),
             ("--ignore-case", comparing.ignore_case),
+            ("--exact-integers", comparing.exact_integers),
         ];
         let values = [
             (

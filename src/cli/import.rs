@@ -6,13 +6,13 @@ use serde_json::json;
 
 use super::flags::{self, JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
-use crate::builtin;
 use crate::base::text::{counted, escape_line};
 use crate::base::{Error, Result, interrupt};
+use crate::builtin;
 use crate::commands::listen::keep_details;
 use crate::commands::suite::{self, Adoption, Fate};
-use crate::problem::cases::import::{self, Found, IsValid};
 use crate::problem::Problem;
+use crate::problem::cases::import::{self, Found, IsValid};
 
 /// Turn pasted examples or another tool's file into cases
 #[derive(Debug, clap::Args)]

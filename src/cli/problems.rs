@@ -5,8 +5,8 @@ use std::fmt::Write;
 use serde_json::json;
 
 use super::{Status, console};
-use crate::builtin;
 use crate::base::Result;
+use crate::builtin;
 use crate::problem::{Builtin, Problem};
 
 /// List the built-in problems, or print one's statement
@@ -22,12 +22,7 @@ pub struct Problems {
 }
 
 fn builtin(name: &str) -> Result<&'static dyn Builtin, String> {
-    builtin::named(name).ok_or_else(|| {
-        format!(
-            "the built-in problems are {}",
-            builtin::list()
-        )
-    })
+    builtin::named(name).ok_or_else(|| format!("the built-in problems are {}", builtin::list()))
 }
 
 impl Problems {

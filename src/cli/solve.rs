@@ -69,7 +69,7 @@ impl Solve {
     fn checked(&self, judge: &Judge, input: Blob) -> Result<Result<Blob, Invalid>> {
         let problem = &judge.problem;
         // A built-in's fast solver takes any ASCII spacing, which saves writing the input out again.
-        let has_programs = problem.validator.is_some() || problem.reference.is_some();
+        let has_programs = !problem.validators.is_empty() || problem.reference.is_some();
         if problem.builtin().is_some() && !has_programs && !self.brute {
             let bytes = input.bytes()?;
             if bytes.is_ascii() {

@@ -9,13 +9,13 @@ use rand::rngs::SysRng;
 use super::findings::{Hunt, Ledger};
 use super::flags::ProblemFlag;
 use super::{Status, watch};
-use crate::builtin;
 use crate::base::{Context, Error, Result, Shard, units};
+use crate::builtin;
 use crate::commands::suite;
 use crate::exec::Source;
 use crate::judge::{Judge, Solution};
-use crate::problem::cases::{Case, Content};
 use crate::problem::Problem;
+use crate::problem::cases::{Case, Content};
 use crate::search::stress::{self, Plan};
 use crate::search::trials::{Authority, Trials};
 

@@ -36,7 +36,7 @@ impl Validate {
             .jury
             .problem(&self.problem)?
             .ok_or_else(ProblemFlag::missing)?;
-        if problem.validator.is_none() {
+        if problem.validators.is_empty() {
             problem.described()?;
         }
         let judge = RunFlags {

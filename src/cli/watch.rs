@@ -25,13 +25,16 @@ pub fn files_of(sources: &[Source], problem: Option<&Problem>) -> Vec<PathBuf> {
             &problem.reference,
             &problem.model,
             &problem.generator,
-            &problem.validator,
+            &problem.interactor,
             &problem.checker,
         ]
+        .into_iter()
+        .flatten()
+        .chain(&problem.validators)
     });
     let sources = sources
         .iter()
-        .chain(jury.flatten().map(|invocation| &invocation.source));
+        .chain(jury.map(|invocation| &invocation.source));
     let mut found: Vec<PathBuf> = sources
         .flat_map(|source| match source {
             Source::File(path) => vec![path.clone()],

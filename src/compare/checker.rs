@@ -14,6 +14,7 @@ use crate::exec::{Ending, Resource, Run};
 
 /// How much of a checker's message is kept, in bytes.
 const MESSAGE: usize = 400;
+const PARTIAL: &str = "partially correct (";
 const FEEDBACK: &str = "feedback";
 
 /// How a checker takes its files and gives its ruling.
@@ -29,11 +30,40 @@ pub enum Protocol {
     Cms,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// What a checker awards for one case.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Score {
+    Points(f64),
+    /// A part of the case's points, from 0 to 1.
+    Share(f64),
+}
+
+impl Score {
+    /// The points earned on a case that is worth `points`.
+    pub fn out_of(self, points: f64) -> f64 {
+        match self {
+            Self::Points(earned) => earned,
+            Self::Share(share) => share * points,
+        }
+    }
+}
+
+/// The `points` that a testlib checker gives a wholly right output, where a package says.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct FullScore(pub f64);
+
+#[derive(Debug, Clone, PartialEq)]
 pub enum Ruling {
     Accepted,
     /// With the checker's message.
     Rejected(String),
+    /// The message gives the score too.
+    Scored {
+        /// Whether the output counts as accepted.
+        passes: bool,
+        score: Score,
+        message: String,
+    },
     /// The checker itself failed, in this way.
     Broken(String),
 }
@@ -77,7 +107,7 @@ impl Protocol {
     }
 
     /// What the checker's run means. Every message is one escaped line.
-    pub fn ruling(self, scratch: &Path, run: &Run) -> Ruling {
+    pub fn ruling(self, scratch: &Path, run: &Run, full: Option<FullScore>) -> Ruling {
         let code = match run.ending {
             Ending::Exited(code) => code,
             Ending::Signalled(signal) => {
@@ -96,7 +126,7 @@ impl Protocol {
         };
         let stdout = run.stdout.head(2 * MESSAGE).unwrap_or_default();
         match self {
-            Self::Testlib => testlib(code, &stdout, &run.stderr),
+            Self::Testlib => testlib(code, &stdout, &run.stderr, full),
             Self::Kattis => kattis(code, &scratch.join(FEEDBACK), &run.stderr),
             Self::Cms => cms(code, &stdout, &run.stderr),
         }
@@ -104,20 +134,21 @@ impl Protocol {
 }
 
 /// testlib's exit codes depend on how it was built, and partial scores reuse them, so its words come first.
-fn testlib(code: i32, stdout: &[u8], stderr: &[u8]) -> Ruling {
+fn testlib(code: i32, stdout: &[u8], all_stderr: &[u8], full: Option<FullScore>) -> Ruling {
+    let stderr = testlib_report(code, all_stderr);
     let says = |prefix: &str| stderr.starts_with(prefix.as_bytes());
     let rejects = ["wrong answer ", "wrong output format ", "unexpected eof "];
     match code {
         _ if says("FAIL ") => broken("found a fault on the jury's side", stderr),
-        _ if says("partially correct (") => rejected(&[stderr]),
+        _ if says(PARTIAL) => rejected(&[stderr]),
         0 => Ruling::Accepted,
         0xAC if says("ok ") => Ruling::Accepted,
         1 | 2 | 4 | 5 | 8 | 0xAA | 0xAB if rejects.into_iter().any(says) => rejected(&[stderr]),
-        1 | 2 => match uncaught_error(stderr) {
+        1 | 2 => match uncaught_error(all_stderr) {
             Some(error) => broken("crashed", error.as_bytes()),
-            None => rejected(&[stderr, stdout]),
+            None => rejected(&[all_stderr, stdout]),
         },
-        7 if says("points ") => scored(&stderr["points ".len()..], stderr),
+        7 if says("points ") => points(stderr, full),
         42 | 43 => broken(
             &format!(
                 "exited with {code}, as a Kattis checker does, but was called in the testlib protocol"
@@ -125,6 +156,50 @@ fn testlib(code: i32, stdout: &[u8], stderr: &[u8]) -> Ruling {
             stderr,
         ),
         _ => broken(&format!("exited with {code}"), stderr),
+    }
+}
+
+/// Standard error from where testlib states its ruling, which may follow a checker's debug output.
+fn testlib_report(code: i32, stderr: &[u8]) -> &[u8] {
+    const OPENINGS: [&str; 7] = [
+        "ok ",
+        "wrong answer ",
+        "wrong output format ",
+        "unexpected eof ",
+        "FAIL ",
+        "points ",
+        PARTIAL,
+    ];
+    let opens = |at: usize, opening: &str| stderr[at..].starts_with(opening.as_bytes());
+    let starts_line = |at: &usize| *at == 0 || stderr[at - 1] == b'\n';
+    let mut line_starts = (0..stderr.len()).rev().filter(starts_line);
+    let last = line_starts.find(|at| OPENINGS.iter().any(|opening| opens(*at, opening)));
+    // Debug output need not end its line.
+    let unended = || {
+        memchr::memmem::find(
+            stderr,
+            if code == 7 { "points " } else { PARTIAL }.as_bytes(),
+        )
+    };
+    &stderr[last.or_else(unended).unwrap_or(0)..]
+}
+
+/// The ruling of a testlib report that starts with `points`.
+fn points(report: &[u8], full: Option<FullScore>) -> Ruling {
+    let points = match first_number(&report["points ".len()..], report) {
+        Ok(points) if points >= 0.0 => points,
+        Ok(points) => return broken(&format!("gave the negative score {points}"), report),
+        Err(ruling) => return ruling,
+    };
+    match full {
+        Some(FullScore(full)) if points <= full && full > 0.0 => share(points / full, report),
+        // Without a stated scale, a number up to 1 is the usual share.
+        None if points <= 1.0 => share(points, report),
+        _ => Ruling::Scored {
+            passes: true,
+            score: Score::Points(points),
+            message: with_message(&format!("{points} points"), report),
+        },
     }
 }
 
@@ -162,7 +237,32 @@ fn kattis(code: i32, feedback: &Path, stderr: &[u8]) -> Ruling {
         message
     };
     match code {
-        42 => Ruling::Accepted,
+        42 => {
+            let said = read("judgemessage.txt");
+            let number = |name: &str| {
+                feedback
+                    .join(name)
+                    .exists()
+                    .then(|| first_number(&read(name), &said))
+            };
+            let (score, words) = match (number("score.txt"), number("score_multiplier.txt")) {
+                (None, None) => return Ruling::Accepted,
+                (Some(Err(ruling)), _) | (_, Some(Err(ruling))) => return ruling,
+                (Some(Ok(points)), None) => (Score::Points(points), format!("{points} points")),
+                (None, Some(Ok(share @ 0.0..=1.0))) => {
+                    (Score::Share(share), format!("scored {share} of 1"))
+                }
+                (None, Some(_)) => {
+                    return broken("gave a multiplier that is not from 0 to 1", &said);
+                }
+                (Some(_), Some(_)) => return broken("gave both a score and a multiplier", &said),
+            };
+            Ruling::Scored {
+                passes: true,
+                score,
+                message: with_message(&words, &said),
+            }
+        }
         43 => rejected(&[&read("judgemessage.txt"), &read("teammessage.txt"), stderr]),
         _ => broken(
             &format!("exited with {code}, where the Kattis protocol wants 42 or 43"),
@@ -183,27 +283,43 @@ fn cms(code: i32, stdout: &[u8], stderr: &[u8]) -> Ruling {
         b"translate:partial" => b"output is partially correct",
         other => other,
     };
-    scored(stdout, message)
-}
-
-/// Only the full score of 1 passes. On any other scale the full score is unknown.
-fn scored(starting_with_score: &[u8], message: &[u8]) -> Ruling {
-    let text = String::from_utf8_lossy(starting_with_score);
-    let word = text.split_whitespace().next().unwrap_or_default();
-    match word.parse::<f64>() {
-        Ok(1.0) => Ruling::Accepted,
-        Ok(0.0) => rejected(&[message]),
-        Ok(score @ 0.0..1.0) => {
-            Ruling::Rejected(with_message(&format!("scored {score} of 1"), message))
-        }
-        _ if word.is_empty() => broken("gave no score", message),
-        _ => broken(
-            &format!(
-                "gave the score {}, not a number from 0 to 1",
-                one_line(word.as_bytes())
-            ),
+    match first_number(stdout, message) {
+        Ok(score @ 0.0..=1.0) => share(score, message),
+        Ok(score) => broken(
+            &format!("gave the score {score}, not a number from 0 to 1"),
             message,
         ),
+        Err(ruling) => ruling,
+    }
+}
+
+/// The score that `text` starts with, or else the ruling on a checker that gave none.
+fn first_number(text: &[u8], message: &[u8]) -> Result<f64, Ruling> {
+    let text = String::from_utf8_lossy(text);
+    let word = text.split_whitespace().next().unwrap_or_default();
+    match word.parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ if word.is_empty() => Err(broken("gave no score", message)),
+        _ => {
+            let word = one_line(word.as_bytes());
+            Err(broken(
+                &format!("gave the score {word}, not a number"),
+                message,
+            ))
+        }
+    }
+}
+
+/// Only the whole of a case's points passes.
+fn share(share: f64, message: &[u8]) -> Ruling {
+    match share {
+        1.0 => Ruling::Accepted,
+        0.0 => rejected(&[message]),
+        _ => Ruling::Scored {
+            passes: false,
+            score: Score::Share(share),
+            message: with_message(&format!("scored {share} of 1"), message),
+        },
     }
 }
 
@@ -251,6 +367,8 @@ mod tests {
         match ruling {
             Ruling::Accepted => "accepted",
             Ruling::Rejected(_) => "rejected",
+            Ruling::Scored { passes: true, .. } => "scored",
+            Ruling::Scored { .. } => "partial",
             Ruling::Broken(_) => "broken",
         }
     }
@@ -271,8 +389,24 @@ mod tests {
             (8, "unexpected eof Unexpected end of file", "rejected"),
             (0xAC, "ok in a Contester build", "accepted"),
             (7, "points 1.0 best", "accepted"),
-            (7, "points 0.5", "rejected"),
-            (7, "points 40", "broken"),
+            (7, "points 0.5", "partial"),
+            (7, "points 40", "scored"),
+            (7, "read 2\npoints 3.0 fine", "scored"),
+            (7, "points nan", "broken"),
+            (
+                0,
+                "read 1 token\npartially correct (0) wrong sum\n",
+                "rejected",
+            ),
+            (0, "n=3 partially correct (0) wrong sum\n", "rejected"),
+            (0, "FAIL count is 0\nok 1 number\n", "accepted"),
+            (0, "ok not partially correct (0)", "accepted"),
+            (5, "n=3\nwrong answer in an ejudge build", "rejected"),
+            (
+                1,
+                "ok so far\nTraceback (most recent call last):\nKeyError: 1\n",
+                "broken",
+            ),
             (0, "partially correct (0) poor", "rejected"),
             (3, "partially correct (3) fair", "rejected"),
             (42, "", "broken"),
@@ -292,7 +426,7 @@ mod tests {
             (2, "panic: oops\n\ngoroutine 1 [running]:\n", "broken"),
             (2, "check.sh: 3: Syntax error: \"fi\" unexpected", "broken"),
         ] {
-            let ruling = testlib(code, b"", stderr.as_bytes());
+            let ruling = testlib(code, b"", stderr.as_bytes(), None);
             assert_eq!(kind(&ruling), meaning, "{code} {stderr}");
         }
     }
@@ -302,7 +436,7 @@ mod tests {
         for (code, stdout, meaning) in [
             (0, "1.0\n", "accepted"),
             (0, "0\n", "rejected"),
-            (0, "0.99\n", "rejected"),
+            (0, "0.99\n", "partial"),
             (0, "", "broken"),
             (0, "nan", "broken"),
             (0, "-1", "broken"),
@@ -314,6 +448,28 @@ mod tests {
                 meaning,
                 "{stdout}"
             );
+        }
+    }
+
+    #[test]
+    fn every_protocol_gives_partial_points() {
+        let earned = |ruling| match ruling {
+            Ruling::Scored { passes, score, .. } => (passes, score.out_of(10.0)),
+            other => panic!("{other:?}"),
+        };
+        assert_eq!(
+            earned(testlib(7, b"", b"points 3.0 fine", None)),
+            (true, 3.0)
+        );
+        assert_eq!(
+            earned(testlib(7, b"", b"points 25", Some(FullScore(100.0)))),
+            (false, 2.5)
+        );
+        assert_eq!(earned(cms(0, b"0.5", b"")), (false, 5.0));
+        for (file, points) in [("score.txt", 0.25), ("score_multiplier.txt", 2.5)] {
+            let feedback = tempfile::tempdir().unwrap();
+            fs::write(feedback.path().join(file), "0.25\n").unwrap();
+            assert_eq!(earned(kattis(42, feedback.path(), b"")), (true, points));
         }
     }
 

@@ -4,7 +4,7 @@ use super::excerpt::Excerpt;
 use super::matching::{Kind, Mismatch};
 use super::scanner::Token;
 use super::text::{Span, Text, common_prefix};
-use super::{Mode, Rule};
+use super::{Mode, Rule, Tolerance, number};
 use crate::base::Result;
 use crate::base::text::escape_line;
 
@@ -45,6 +45,9 @@ impl Difference {
         if mismatch.kind == Kind::OnlyLines {
             summary.insert_str(0, "only the line breaks differ; ");
         }
+        if mismatch.kind == Kind::Tokens && differ_by_rounding(rule, sides)? {
+            summary += "; if the statement allows an error, pass --tolerance";
+        }
         Ok(Self {
             summary,
             rule: *rule,
@@ -55,6 +58,23 @@ impl Difference {
 }
 
 type Sides<'a> = [(Text<'a>, &'a Token); 2];
+
+/// Whether the tokens are nearly the same number, one has decimals, and the rule has no tolerance.
+fn differ_by_rounding(rule: &Rule, sides: Sides) -> Result<bool> {
+    const LONGEST: u64 = 400;
+    let is_long = |(_, token): &(Text, &Token)| token.span.end - token.span.start > LONGEST;
+    if rule.tolerance.is_some() || sides.iter().any(is_long) {
+        return Ok(false);
+    }
+    let [expected, actual] = sides
+        .each_ref()
+        .map(|(text, token)| text.read(token.span.clone()));
+    let (expected, actual) = (expected?, actual?);
+    Ok(
+        !(number::is_integer(&expected) && number::is_integer(&actual))
+            && number::is_close(&expected, &actual, Tolerance::either(1e-4)),
+    )
+}
 
 fn in_tokens(rule: &Rule, sides: Sides) -> Result<(String, [Found; 2])> {
     let [(expected, wanted), (actual, got)] = sides;

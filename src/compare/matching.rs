@@ -94,19 +94,22 @@ impl<'a> Pair<'a> {
         let Some(tolerance) = self.rule.tolerance else {
             return Ok(false);
         };
+        let is_close = |expected: &[u8], actual: &[u8]| {
+            let is_exact = self.rule.exact_integers && number::is_integer(expected);
+            !is_exact && number::is_close(expected, actual, tolerance)
+        };
         if let (Some(expected), Some(actual)) =
             (self.expected.held(expected), self.actual.held(actual))
         {
-            return Ok(number::is_close(expected, actual, tolerance));
+            return Ok(is_close(expected, actual));
         }
         // A token of more than one chunk is only ever text.
         let fits = |span: &Span| span.end - span.start <= CHUNK;
         Ok(fits(expected)
             && fits(actual)
-            && number::is_close(
+            && is_close(
                 &self.expected.text.read(expected.clone())?,
                 &self.actual.text.read(actual.clone())?,
-                tolerance,
             ))
     }
 

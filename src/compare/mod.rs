@@ -13,7 +13,7 @@ mod text;
 use serde::Deserialize;
 
 use crate::base::{Blob, Result};
-pub use checker::{Protocol, Ruling};
+pub use checker::{FullScore, Protocol, Ruling, Score};
 pub use difference::Difference;
 pub use excerpt::{Excerpt, Line};
 use text::Text;
@@ -35,11 +35,41 @@ pub enum Mode {
 pub struct Rule {
     pub mode: Mode,
     pub ignore_case: bool,
-    /// The absolute or relative error allowed in numbers.
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Tolerance>,
+    /// Whether the tolerance is withheld where the answer has only digits and a sign.
+    pub exact_integers: bool,
+}
+
+/// The error allowed in numbers. One that is within either bound passes.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}
+
+impl Tolerance {
+    /// The same absolute or relative error.
+    pub fn either(error: f64) -> Self {
+        Self {
+            absolute: error,
+            relative: error,
+        }
+    }
 }
 
 impl Rule {
+    /// What to tell a user whose tolerance looks like a lost minus sign.
+    pub fn warning(&self) -> Option<String> {
+        let error = self.tolerance?.relative;
+        let power = error.log10().round();
+        let likely = if power >= 1.0 { power } else { 6.0 };
+        (error >= 1.0).then(|| {
+            format!(
+                "a tolerance of {error:e} lets nearly any number pass; did you mean 1e-{likely}?"
+            )
+        })
+    }
+
     /// Streams both texts, so memory does not follow their size or that of a token.
     pub fn compare(&self, expected: &Blob, actual: &Blob) -> Result<Option<Difference>> {
         if identical(expected, actual)? {

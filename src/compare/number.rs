@@ -3,11 +3,13 @@
 //! The difference is taken digit by digit. Doubles would make `1e400` equal to `2e400`, lose the
 //! last digits of a long integer, and put `0.100001` more than `1e-6` away from `0.1`.
 
-/// Whether both tokens are numbers, and `|actual - expected| <= tolerance * max(1, |expected|)`.
+use super::Tolerance;
+
+/// Whether both tokens are numbers, and `|actual - expected| <= max(absolute, relative * |expected|)`.
 ///
 /// A number has an optional sign, decimal digits with an optional point, and an optional exponent.
 /// So `inf`, `nan` and `0x1p3` are words, which only match themselves.
-pub fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
+pub fn is_close(expected: &[u8], actual: &[u8], tolerance: Tolerance) -> bool {
     /// Covers the rounding of the last few operations, so that the bound itself is inside.
     const SLACK: f64 = 1.0 + 1e-13;
 
@@ -15,12 +17,19 @@ pub fn is_close(expected: &[u8], actual: &[u8], tolerance: f64) -> bool {
         return false;
     };
     let (error, error_power) = expected.distance(&actual);
-    let (scale, scale_power) = match expected.top {
-        Some(top) if top >= 0 => expected.distance(&Decimal::ZERO),
-        _ => (1.0, 0),
+    let is_within = |allowed: f64, (scale, scale_power): (f64, i64)| {
+        let power = (error_power - scale_power).clamp(-400, 400) as i32;
+        allowed * scale > 0.0 && error / scale * 10f64.powi(power) <= allowed * SLACK
     };
-    let power = (error_power - scale_power).clamp(-400, 400) as i32;
-    error == 0.0 || (tolerance > 0.0 && error / scale * 10f64.powi(power) <= tolerance * SLACK)
+    error == 0.0
+        || is_within(tolerance.absolute, (1.0, 0))
+        || is_within(tolerance.relative, expected.distance(&Decimal::ZERO))
+}
+
+/// Whether the token has only digits, after an optional sign.
+pub fn is_integer(token: &[u8]) -> bool {
+    let digits = token.strip_prefix(b"-").or(token.strip_prefix(b"+"));
+    digits.unwrap_or(token).iter().all(u8::is_ascii_digit)
 }
 
 struct Decimal<'a> {
@@ -132,7 +141,11 @@ mod tests {
             ("0e2000000000", "1e-2000000000", 1e-6, true),
             ("0", "1e-2000000000", 0.0, false),
         ] {
-            let found = is_close(expected.as_bytes(), actual.as_bytes(), tolerance);
+            let found = is_close(
+                expected.as_bytes(),
+                actual.as_bytes(),
+                Tolerance::either(tolerance),
+            );
             assert_eq!(found, close, "{expected} {actual} {tolerance}");
         }
     }
@@ -153,8 +166,14 @@ mod tests {
             "--0",
             "0e99999999999",
         ] {
-            assert!(!is_close(b"0", word.as_bytes(), 1.0), "{word}");
-            assert!(!is_close(word.as_bytes(), b"0", 1.0), "{word}");
+            assert!(
+                !is_close(b"0", word.as_bytes(), Tolerance::either(1.0)),
+                "{word}"
+            );
+            assert!(
+                !is_close(word.as_bytes(), b"0", Tolerance::either(1.0)),
+                "{word}"
+            );
         }
     }
 }

@@ -147,3 +147,51 @@ fn decodes_a_large_utf16_answer_but_no_output() {
     assert_eq!(summary(Mode::Lines, &saved, &text), None);
     assert!(summary(Mode::Lines, &text, &saved).is_some());
 }
+
+#[test]
+fn a_tolerance_may_be_only_absolute_only_relative_or_spare_integers() {
+    for (absolute, relative, exact_integers, expected, actual, passes) in [
+        (0.01, 0.0, false, "1000.0", "1001.0", false),
+        (0.0, 0.01, false, "1000.0", "1001.0", true),
+        (0.01, 0.0, false, "0", "0.001", true),
+        (0.0, 0.01, false, "0", "0.001", false),
+        (1e-6, 1e-6, false, "5000000 0.5", "5000001 0.5000001", true),
+        (1e-6, 1e-6, true, "5000000 0.5", "5000001 0.5000001", false),
+        (1e-6, 1e-6, true, "-5000000 0.5", "-5000000 0.5000001", true),
+    ] {
+        let rule = Rule {
+            tolerance: Some(super::Tolerance { absolute, relative }),
+            exact_integers,
+            ..Rule::default()
+        };
+        let found = rule.accepts(expected.as_bytes(), actual.as_bytes());
+        assert_eq!(found, passes, "{rule:?} {actual}");
+    }
+}
+
+#[test]
+fn only_a_difference_in_rounding_suggests_a_tolerance() {
+    for (expected, actual, suggests) in [
+        ("99.0000000000", "99", true),
+        ("0.333333", "0.33333333", true),
+        ("1000000", "1000001", false),
+        ("1.5", "900", false),
+        ("1.5", "", false),
+    ] {
+        let summary = summary(Mode::Lines, expected, actual).unwrap();
+        assert_eq!(summary.contains("--tolerance"), suggests, "{summary}");
+    }
+}
+
+#[test]
+fn a_tolerance_of_one_or_more_is_taken_for_a_typo() {
+    let warning = |error| {
+        let rule = Rule {
+            tolerance: Some(super::Tolerance::either(error)),
+            ..Rule::default()
+        };
+        rule.warning().unwrap_or_default()
+    };
+    assert!(warning(1e9).ends_with("1e-9?") && warning(1.0).ends_with("1e-6?"));
+    assert_eq!(warning(0.5), "");
+}

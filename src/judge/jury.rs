@@ -58,7 +58,11 @@ impl Jury {
                     .or(builtin
                         .map(|builtin| JuryProgram::function("the fast solver", builtin.fast()))),
             generator: hire("generator", Role::Helper, &problem.generator),
-            validator: hire("validator", Role::Helper, &problem.validator),
+            validator: hire(
+                "validator",
+                Role::Helper,
+                &problem.validators.first().cloned(),
+            ),
             checker: hire("checker", Role::Helper, &problem.checker),
         }
     }

@@ -46,6 +46,9 @@ pub struct Judge {
 impl Judge {
     /// Builds nothing yet: each of the jury's programs is built when it is first needed.
     pub fn new(problem: Problem, settings: Settings, events: Events) -> Result<Self> {
+        if let Some(warning) = problem.rule.warning() {
+            events.notice(warning);
+        }
         let builder = Arc::new(Builder::new(settings.programs.clone(), events.clone())?);
         Ok(Self {
             jury: Jury::new(&problem, &builder),
@@ -224,9 +227,12 @@ impl Judge {
         let (args, stdin): (Vec<OsString>, _) =
             protocol.prepare(scratch.path(), input, expected, actual)?;
         let run = checker.run(&stdin, &args, JuryProgram::PATIENCE, Start::Cold)?;
-        match protocol.ruling(scratch.path(), &run) {
+        match protocol.ruling(scratch.path(), &run, None) {
             Ruling::Accepted => Ok(None),
             Ruling::Rejected(message) => Ok(Some(message)),
+            Ruling::Scored {
+                passes, message, ..
+            } => Ok((!passes).then_some(message)),
             Ruling::Broken(cause) => Err(Error::Judge(format!("{checker} {cause}"))),
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use include_dir::Dir;
 
-use super::cases::{Case, Content};
+use super::cases::{Case, CaseFlags, Content};
 use super::drawing::Drawing;
 use super::{Origin, Problem};
 use crate::exec::Function;
@@ -48,6 +48,7 @@ pub trait Builtin: Sync {
                 input: file("in")?,
                 answer: file("out"),
                 name,
+                flags: CaseFlags::default(),
             })
         };
         (1..).map_while(sample).collect()

@@ -1,7 +1,7 @@
 //! One of the jury's programs, with its arguments.
 
 use std::fmt;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
 use crate::exec::Source;
 
@@ -12,6 +12,14 @@ pub struct Invocation {
 }
 
 impl Invocation {
+    /// A source file, an executable or a folder that is one program, without arguments.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self {
+            source: Source::File(path.into()),
+            args: Vec::new(),
+        }
+    }
+
     /// Reads `gen.py`, `gen.py 10 {seed}` or `python3 gen.py`, whose files are relative to `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Self, String> {
         let beside = |name: &str| {
@@ -21,11 +29,9 @@ impl Invocation {
                 folder.join(name)
             }
         };
-        if beside(text).is_file() {
-            return Ok(Self {
-                source: Source::File(beside(text)),
-                args: Vec::new(),
-            });
+        let is_folder = !text.is_empty() && beside(text).is_dir() && which::which(text).is_err();
+        if beside(text).is_file() || is_folder {
+            return Ok(Self::file(beside(text)));
         }
         let words = shlex::split(text).ok_or("a quote is never closed")?;
         let (first, args) = words.split_first().ok_or("expected a program")?;

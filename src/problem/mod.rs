@@ -1,24 +1,41 @@
 //! A problem: its input description, limits, comparison rule and the jury's programs.
 
+#![allow(
+    dead_code,
+    unused_imports,
+    reason = "the commands are about to use packages"
+)]
+
 mod builtin;
 pub mod cases;
 pub mod drawing;
+mod expectation;
 mod invocation;
 mod load;
 mod method;
+pub mod package;
+pub mod scoring;
+mod verdict;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 
 use crate::base::{Error, Result, files};
 use crate::compare::{Protocol, Rule};
+use crate::exec::Source;
 use crate::spec::Format;
 pub use builtin::{Builtin, Rules, Work};
-use cases::Case;
+use cases::{Case, CaseFlags, Content};
+pub use expectation::{Bound, Expectation, Requirement};
 pub use invocation::Invocation;
 pub use method::Method;
+use package::{Package, Submission};
+use scoring::{Aggregation, Member, Scoring, TestGroup};
+pub use verdict::Verdict;
 
 pub const FILE_NAME: &str = "problem.toml";
 
@@ -30,6 +47,7 @@ pub struct Problem {
     pub origin: Origin,
     pub time_limit: Duration,
     pub memory_limit: ByteSize,
+    pub output_limit: Option<ByteSize>,
     /// Nothing if a generator stands in for the description, or if there is no problem at all.
     pub format: Option<Format>,
     /// Whether `--where` has narrowed the description, so that some valid inputs do not fit it.
@@ -39,8 +57,16 @@ pub struct Problem {
     pub reference: Option<Invocation>,
     pub model: Option<Invocation>,
     pub generator: Option<Invocation>,
-    pub validator: Option<Invocation>,
+    /// An input must pass them all.
+    pub validators: Vec<Invocation>,
     pub checker: Option<Invocation>,
+    /// The program that talks to the solution.
+    pub interactor: Option<Invocation>,
+    /// Whether the solution reaches a CMS interactor by two named pipes, which are its arguments.
+    pub has_named_pipes: bool,
+    /// How many times a solution may be run on one case, each time on an input that the checker wrote.
+    pub passes: u32,
+    /// How the checker and the interactor are called.
     pub checker_protocol: Protocol,
     /// How its programs are built, and which files they read and write.
     pub setup: crate::exec::Setup,
@@ -49,12 +75,18 @@ pub struct Problem {
     pub groups: Vec<Group>,
     /// A Markdown file.
     pub statement: Option<PathBuf>,
+    /// For an input that is none of the problem's own cases.
+    pub flags: CaseFlags,
+    pub submissions: Vec<Submission>,
+    pub package: Option<Arc<Package>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Origin {
     Builtin(&'static dyn Builtin),
     File(PathBuf),
+    /// A judge's package, by the folder or zip that was named.
+    Package(PathBuf),
     /// Flags alone say what there is to know.
     Flags,
 }
@@ -83,7 +115,14 @@ impl Default for Problem {
             reference: None,
             model: None,
             generator: None,
-            validator: None,
+            validators: Vec::new(),
+            interactor: None,
+            has_named_pipes: false,
+            passes: 1,
+            output_limit: None,
+            flags: CaseFlags::default(),
+            submissions: Vec::new(),
+            package: None,
             checker: None,
             checker_protocol: Protocol::default(),
             setup: Default::default(),
@@ -114,12 +153,17 @@ impl Problem {
             (None, Origin::File(path)) if files::parent(path) != Path::new(".") => {
                 files::parent(path).join("cases")
             }
+            (None, Origin::Package(_)) => Path::new("cases").join(&self.name),
             (None, _) => "cases".into(),
         }
     }
 
-    /// The cases of [`Self::case_folder`], which need not exist. Without `given`, a built-in's samples come first.
+    /// The cases of [`Self::case_folder`], which need not exist. Without `given`, a built-in's samples come
+    /// first, and a package has only its own cases.
     pub fn cases(&self, given: Option<&Path>) -> Result<Vec<Case>> {
+        if let Some(cases) = self.package_cases(given) {
+            return Ok(cases);
+        }
         let folder = self.case_folder(given);
         let stored = if folder.exists() {
             cases::discover(&folder)?
@@ -133,5 +177,82 @@ impl Problem {
         all.retain(|sample| stored.iter().all(|case| case.name != sample.name));
         all.extend(stored);
         Ok(all)
+    }
+
+    /// The package's own cases, or those of them that are in the folder `given`, if any are.
+    fn package_cases(&self, given: Option<&Path>) -> Option<Vec<Case>> {
+        let mut cases = self.package.as_ref()?.cases.clone();
+        let Some(given) = given else {
+            return Some(cases);
+        };
+        let given = given.canonicalize().ok()?;
+        cases.retain(|case| match &case.input {
+            Content::File(path) => {
+                (files::parent(path).canonicalize()).is_ok_and(|folder| folder.starts_with(&given))
+            }
+            Content::Embedded(_) => false,
+        });
+        (!cases.is_empty()).then_some(cases)
+    }
+
+    /// How results on `cases` add up. A described group holds every case that it allows.
+    pub fn scoring(&self, cases: &[Case]) -> Result<Scoring> {
+        if let Some(package) = &self.package {
+            let own: HashSet<_> = package.cases.iter().map(|it| &it.input).collect();
+            if cases.iter().all(|case| own.contains(&case.input)) {
+                return Ok(package.scoring.clone());
+            }
+        }
+        if self.groups.is_empty() {
+            return Ok(Scoring::pass_fail(cases.iter().map(|it| it.name.clone())));
+        }
+        let empty = |group: &Group| TestGroup {
+            name: group.name.clone(),
+            points: Some(group.points.into()),
+            // A checker's partial score on one case limits the whole group.
+            aggregation: Aggregation::Min,
+            ..TestGroup::default()
+        };
+        let mut groups: Vec<_> = self.groups.iter().map(empty).collect();
+        let mut ungrouped = Vec::new();
+        for case in cases {
+            let input = case.input.open()?;
+            let (input, mut is_grouped) = (input.bytes()?, false);
+            for (group, scored) in self.groups.iter().zip(&mut groups) {
+                if group.format.read(&input).is_ok() {
+                    let member = Member::Case(case.name.clone(), group.points.into());
+                    scored.members.push(member);
+                    is_grouped = true;
+                }
+            }
+            ungrouped.extend((!is_grouped).then(|| Member::Case(case.name.clone(), 0.0)));
+        }
+        let mut root = TestGroup::of_groups(groups);
+        root.members.extend(ungrouped);
+        Ok(Scoring {
+            root,
+            has_points: true,
+            minimises: false,
+        })
+    }
+
+    /// Changes the comparison rule, and those that single cases have in its place.
+    pub fn change_rules(&mut self, change: impl Fn(&mut Rule)) {
+        change(&mut self.rule);
+        let cases = (self.package.iter_mut()).flat_map(|package| &mut Arc::make_mut(package).cases);
+        let flags = cases.map(|case| &mut case.flags).chain([&mut self.flags]);
+        flags
+            .filter_map(|flags| flags.rule.as_mut())
+            .for_each(change);
+    }
+
+    /// Whether a validator that exits with `code` has accepted its input.
+    pub fn validator_accepts(&self, validator: &Invocation, code: i32) -> bool {
+        let is_kattis = self
+            .package
+            .as_ref()
+            .is_some_and(|it| it.format.is_kattis());
+        // Checktestdata is a command, and does not follow the convention of Kattis.
+        code == 42 || code == 0 && !(is_kattis && matches!(validator.source, Source::File(_)))
     }
 }

@@ -1,7 +1,7 @@
 //! An input with an optimal route drawn on it.
 
-use crate::base::text::counted;
 use super::solver::Puzzle;
+use crate::base::text::counted;
 use crate::builtin::picture::{explain_walls, floor};
 use crate::problem::drawing::{Drawing, Leg, Role};
 
@@ -51,4 +51,3 @@ pub fn draw(puzzle: &Puzzle) -> Drawing {
     drawing.explain(Role::Missed.symbol('?'), "unreachable");
     explain_walls(drawing)
 }
-

@@ -1,7 +1,7 @@
 //! Monkey boards on which jumps matter, with budgets that just suffice or just fail.
 
-use crate::builtin::families::{Made, write_spaced};
 use super::solver;
+use crate::builtin::families::{Made, write_spaced};
 use crate::spec::generate::mask::{JUMPS, Mask, Move, Place, STEPS};
 use crate::spec::generate::patterns::Pattern;
 use crate::spec::rng::Rng;

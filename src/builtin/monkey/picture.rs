@@ -1,7 +1,7 @@
 //! An input with an optimal route drawn on it.
 
-use crate::base::text::counted;
 use super::solver::{Move, Puzzle};
+use crate::base::text::counted;
 use crate::builtin::picture::{explain_walls, floor, mark_route_end};
 use crate::problem::drawing::{Cell, Drawing, Leg, Role};
 
@@ -49,4 +49,3 @@ pub fn draw(puzzle: &Puzzle) -> Drawing {
     mark_route_end(&mut drawing, goal);
     explain_walls(drawing)
 }
-

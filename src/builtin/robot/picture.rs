@@ -1,7 +1,7 @@
 //! An input with an optimal route drawn on it.
 
-use crate::base::text::counted;
 use super::solver::{Command, Facing, Pose, Puzzle};
+use crate::base::text::counted;
 use crate::builtin::picture::{explain_walls, floor, mark_route_end};
 use crate::problem::drawing::{Drawing, Leg, Role};
 
@@ -65,4 +65,3 @@ fn compass(facing: Facing) -> (&'static str, char) {
         Facing::North => ("north", '^'),
     }
 }
-

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::builtin;
 use crate::base::text::counted;
 use crate::base::{Context, Events, Result};
+use crate::builtin;
 use crate::problem::cases::{self, Case, Content};
 use crate::problem::{FILE_NAME, Problem};
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::naming::{self, Evidence};
-use super::{Case, Content};
+use super::{Case, CaseFlags, Content};
 use crate::base::{Context, Error, Result, interrupt, text};
 
 /// Every case in or below `folder`, in natural order. A missing folder is an error; an empty one is not.
@@ -62,6 +62,7 @@ pub fn discover(folder: &Path) -> Result<Vec<Case>> {
         .to_owned(),
         input: Content::File(input.clone()),
         answer: answer.clone().map(Content::File),
+        flags: CaseFlags::default(),
     });
     Ok(cases.collect())
 }
@@ -76,8 +77,21 @@ fn files_below(folder: &Path) -> Result<HashMap<Vec<u8>, PathBuf>> {
         .follow_links(true)
         .min_depth(1)
         .into_iter();
+    // These hold a Kattis package's tests of its validators, on which no solution is judged.
+    let is_for_validators = |entry: &walkdir::DirEntry| {
+        let names = [
+            "invalid_input",
+            "invalid_inputs",
+            "invalid_answer",
+            "invalid_answers",
+            "invalid_output",
+            "invalid_outputs",
+            "valid_output",
+        ];
+        entry.file_type().is_dir() && names.iter().any(|name| entry.file_name() == *name)
+    };
     let mut files = HashMap::new();
-    for entry in walk.filter_entry(|entry| !is_hidden(entry.path())) {
+    for entry in walk.filter_entry(|entry| !is_hidden(entry.path()) && !is_for_validators(entry)) {
         interrupt::check()?;
         let path = match entry {
             Ok(entry) if entry.file_type().is_file() => entry.into_path(),

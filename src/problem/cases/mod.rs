@@ -9,6 +9,7 @@ mod save;
 use std::path::PathBuf;
 
 use crate::base::{Blob, Result};
+use crate::compare::{FullScore, Rule};
 pub use clean::clean;
 pub use discover::discover;
 pub use save::save;
@@ -19,9 +20,29 @@ pub struct Case {
     pub name: String,
     pub input: Content,
     pub answer: Option<Content>,
+    pub flags: CaseFlags,
 }
 
-#[derive(Debug, Clone)]
+/// What a package sets for one case, or for the group that holds it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct CaseFlags {
+    /// In place of the problem's comparison rule.
+    pub rule: Option<Rule>,
+    /// The last arguments of the checker or the interactor.
+    pub checker: Vec<String>,
+    /// The last arguments of each of the problem's validators.
+    pub validators: Vec<Vec<String>>,
+    /// What a testlib checker awards for a wholly right output.
+    pub full_score: Option<FullScore>,
+}
+
+impl CaseFlags {
+    pub fn of_validator(&self, index: usize) -> &[String] {
+        self.validators.get(index).map_or(&[], Vec::as_slice)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Content {
     File(PathBuf),
     Embedded(&'static [u8]),

@@ -39,7 +39,9 @@ pub fn read(path: &[u8]) -> Option<Reading> {
         0 => &[][..],
         start => &lower[start..],
     };
-    let is_data = matches!(extension, b"in" | b"txt" | b"dat" | b"input") || is_number(extension);
+    let is_data = matches!(extension, b"in" | b"txt" | b"dat" | b"input")
+        || is_number(extension)
+        || follows_input_extension(&lower, extension);
     if lower.starts_with(b"readme") {
         return None;
     }
@@ -86,6 +88,14 @@ pub fn read(path: &[u8]) -> Option<Reading> {
         }
     }
     evidence.map(|evidence| Reading { evidence, answers })
+}
+
+/// Whether `name` ends as `t.in.1a` does, with a label that starts with a digit after `.in.`.
+fn follows_input_extension(name: &[u8], label: &[u8]) -> bool {
+    let before = &name[..name.len() - label.len()];
+    label.first().is_some_and(u8::is_ascii_digit)
+        && label != b"7z"
+        && (before.ends_with(b".in.") || before.ends_with(b".input."))
 }
 
 /// The last whole word of `name` that marks an input.

@@ -1,6 +1,7 @@
 //! Reading `problem.toml`.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU8;
 use std::path::{self, Path};
 
 use serde::Deserialize;
@@ -8,10 +9,10 @@ use serde::de::IgnoredAny;
 use toml::{Spanned, Value};
 
 use super::diagnostic::explain;
-use crate::problem::{FILE_NAME, Group, Invocation, Method, Origin, Problem};
 use crate::base::{self, files, units};
-use crate::compare::{Mode, Protocol, Rule};
+use crate::compare::{Mode, Protocol, Rule, Tolerance};
 use crate::exec::Setup;
+use crate::problem::{FILE_NAME, Group, Invocation, Method, Origin, Problem};
 use crate::spec::{Format, Mistake};
 
 type Result<T> = std::result::Result<T, Mistake>;
@@ -19,7 +20,7 @@ type Text = Option<Spanned<String>>;
 /// Text, or a number written without quotes.
 type Loose = Option<Spanned<Value>>;
 
-const KEYS: [&str; 22] = [
+const KEYS: &[&str] = &[
     "title",
     "time_limit",
     "memory_limit",
@@ -30,10 +31,13 @@ const KEYS: [&str; 22] = [
     "generator",
     "validator",
     "checker",
+    "interactor",
+    "passes",
     "checker_protocol",
     "compare",
     "ignore_case",
     "tolerance",
+    "exact_integers",
     "method",
     "input_file",
     "output_file",
@@ -57,6 +61,8 @@ struct Written {
     generator: Text,
     validator: Text,
     checker: Text,
+    interactor: Text,
+    passes: Option<NonZeroU8>,
     #[serde(default)]
     checker_protocol: Protocol,
     #[serde(default)]
@@ -64,6 +70,8 @@ struct Written {
     #[serde(default)]
     ignore_case: bool,
     tolerance: Loose,
+    #[serde(default)]
+    exact_integers: bool,
     method: Text,
     input_file: Text,
     output_file: Text,
@@ -145,19 +153,23 @@ fn problem(text: &str, path: &Path) -> Result<Problem> {
         reference: program(&written.reference)?,
         model: program(&written.model)?,
         generator: program(&written.generator)?,
-        validator: program(&written.validator)?,
+        validators: program(&written.validator)?.into_iter().collect(),
+        interactor: program(&written.interactor)?,
+        passes: written.passes.map_or(1, NonZeroU8::get).into(),
         checker: program(&written.checker)?,
         checker_protocol: written.checker_protocol,
         rule: Rule {
             mode: written.compare,
             ignore_case: written.ignore_case,
-            tolerance: loose(&written.tolerance, units::tolerance)?,
+            tolerance: loose(&written.tolerance, units::tolerance)?.map(Tolerance::either),
+            exact_integers: written.exact_integers,
         },
         method: method.transpose()?,
         setup,
         groups,
         statement: written.statement.map(|statement| folder.join(statement)),
         format,
+        ..usual
     })
 }
 
@@ -217,7 +229,7 @@ fn written(text: &str) -> Result<Written> {
             key.span(),
             format!("a problem file has no key `{}`", key.get_ref()),
         )
-        .suggest(key.get_ref(), &KEYS));
+        .suggest(key.get_ref(), KEYS));
     }
     if keys.is_empty() {
         return Err(Mistake::new(0..0, "the problem file is empty")

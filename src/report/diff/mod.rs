@@ -98,7 +98,7 @@ mod tests {
     #[test]
     fn lines_within_the_tolerance_are_not_marked() {
         let rule = Rule {
-            tolerance: Some(0.01),
+            tolerance: Some(crate::compare::Tolerance::either(0.01)),
             ..Rule::default()
         };
         let lines = [

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::problem::drawing::{Drawing, Role};
 use crate::base::text::{counted, escape_line};
 use crate::problem::drawing::Cell;
+use crate::problem::drawing::{Drawing, Role};
 use crate::spec::model::Kind;
 use crate::spec::{Board, Format, Instance, Int};
 

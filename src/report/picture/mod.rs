@@ -8,9 +8,9 @@ mod tests;
 mod text;
 
 use crate::problem::Problem;
+use crate::problem::drawing::Drawing;
 use crate::spec::value::Value;
 use crate::spec::{Format, Instance};
-use crate::problem::drawing::Drawing;
 
 /// Grids with more cells than this between them are not drawn.
 pub const MAX_CELLS: usize = 2_000_000;

@@ -6,8 +6,8 @@ use std::fmt::Write;
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use crate::problem::drawing::{Drawing, Leg, Role, Square};
 use super::flow;
+use crate::problem::drawing::{Drawing, Leg, Role, Square};
 
 const MARGIN: f64 = 16.0;
 const FONT: f64 = 14.0;

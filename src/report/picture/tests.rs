@@ -8,9 +8,9 @@ use rand::rngs::Xoshiro256PlusPlus as Rng;
 use unicode_width::UnicodeWidthStr;
 
 use super::draw;
-use crate::problem::drawing::Role;
-use crate::problem::Problem;
 use crate::builtin::{self, tests::INPUTS};
+use crate::problem::Problem;
+use crate::problem::drawing::Role;
 
 fn inputs(builtin: usize, counts: [usize; 3]) -> impl Iterator<Item = String> {
     let (input, max_side) = INPUTS[builtin];

@@ -7,9 +7,9 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::problem::drawing::{Drawing, Role, Square};
 use super::flow;
 use crate::base::text::counted;
+use crate::problem::drawing::{Drawing, Role, Square};
 
 /// A drawing after the first is left out rather than squeezed into fewer rows than this.
 const MIN_ROWS: usize = 6;

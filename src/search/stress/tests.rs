@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Plan, search};
-use crate::builtin;
 use crate::base::{Events, Shard};
+use crate::builtin;
 use crate::judge::{Judge, Settings};
 use crate::problem::{Builtin, Problem};
 use crate::search::trials::{Authority, Trials};

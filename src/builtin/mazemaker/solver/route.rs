@@ -2,9 +2,9 @@
 
 use std::mem;
 
+use super::Puzzle;
 use crate::builtin::grid::Cell;
 use crate::builtin::tree::Tree;
-use super::Puzzle;
 
 pub struct Survey {
     /// The cells that can be reached, nearest first.

@@ -6,8 +6,8 @@ use std::mem;
 
 use multiversion::multiversion;
 
-use crate::builtin::grid::free_bits;
 use super::{MAX_SIDE, Puzzle};
+use crate::builtin::grid::free_bits;
 
 /// The most rows, rounded up to whole vectors.
 const ROWS: usize = MAX_SIDE.next_multiple_of(8);

@@ -1,8 +1,8 @@
 //! A shortest route for the monkey.
 
+use super::{JUMPS, Puzzle, STEPS};
 use crate::builtin::grid::Cell;
 use crate::builtin::tree::Tree;
-use super::{JUMPS, Puzzle, STEPS};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Move {

@@ -13,8 +13,8 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use crate::builtin::grid::Cell;
 use super::{JUMPS, MAX_SIDE, Puzzle, STEPS};
+use crate::builtin::grid::Cell;
 
 // A reached cell holds 1 + the jumps left.
 const UNREACHED: u8 = 0;

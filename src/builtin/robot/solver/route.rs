@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use crate::builtin::tree::Tree;
 use super::{Facing, MAX_GO, Pose, Puzzle};
+use crate::builtin::tree::Tree;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Command {

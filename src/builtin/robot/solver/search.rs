@@ -6,9 +6,9 @@
 
 use std::mem;
 
-use crate::builtin::grid::Cell;
 use super::tiles::{Frontier, Tiles};
 use super::{MAX_GO, Puzzle};
+use crate::builtin::grid::Cell;
 
 pub fn fewest_commands(puzzle: &Puzzle, tiles: &mut Tiles) -> Option<u32> {
     let Puzzle { grid, start, goal } = puzzle;

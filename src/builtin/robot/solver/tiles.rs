@@ -5,8 +5,8 @@
 
 use std::{array, mem};
 
-use crate::builtin::grid::{Cell, Grid, free_bits};
 use super::{Facing, MAX_GO, MAX_SIDE};
+use crate::builtin::grid::{Cell, Grid, free_bits};
 
 const SIDE: usize = 8;
 const FIRST_COL: u64 = 0x0101_0101_0101_0101;

@@ -3,7 +3,7 @@
 use super::Package;
 use super::source::{Language, Script};
 use crate::base::{Error, Result};
-use crate::compare::{Mode, Protocol, Rule};
+use crate::compare::{Mode, Protocol, Rule, Tolerance};
 use crate::problem::Problem;
 
 /// The problem's own checker, if it has one. A package without it would give wrong verdicts, so one
@@ -72,6 +72,7 @@ pub fn unless_default(
 
 /// A standalone checker that compares as `rule` does.
 pub fn of_rule(rule: Rule, protocol: Protocol) -> Script {
+    let tolerance = rule.tolerance.unwrap_or(Tolerance::either(-1.0));
     let mode = match rule.mode {
         Mode::Lines => "LINES",
         Mode::Tokens => "TOKENS",
@@ -87,11 +88,14 @@ pub fn of_rule(rule: Rule, protocol: Protocol) -> Script {
          #endif\n\
          const enum {{ LINES, TOKENS, EXACT }} MODE = {mode};\n\
          const bool IGNORE_CASE = {};\n\
-         // The absolute or relative error allowed in numbers. If it is negative, they are text.\n\
-         const long double TOLERANCE = {:e}L;\n\n{}",
+         // The errors allowed in numbers. If they are negative, numbers are text.\n\
+         const long double ABSOLUTE = {:e}L, RELATIVE = {:e}L;\n\
+         const bool EXACT_INTEGERS = {};\n\n{}",
         constant(protocol),
         rule.ignore_case,
-        rule.tolerance.unwrap_or(-1.0),
+        tolerance.absolute,
+        tolerance.relative,
+        rule.exact_integers,
         include_str!("rule.cpp")
     );
     Script::cpp("checker", text)

@@ -54,10 +54,12 @@ bool same(const std::string &expected, const std::string &actual) {
         unsigned char one = expected[at], other = actual[at];
         equal = IGNORE_CASE ? std::tolower(one) == std::tolower(other) : one == other;
     }
+    if (equal || ABSOLUTE < 0 || (EXACT_INTEGERS && expected.find_first_not_of("0123456789+-") == expected.npos)) return equal;
     long double right, given;
+    if (!parse(expected, right) || !parse(actual, given)) return false;
+    long double allowed = std::fmax(ABSOLUTE, RELATIVE * std::fabs(right));
     // The slack covers rounding, so that the bound itself is inside.
-    return equal || (TOLERANCE >= 0 && parse(expected, right) && parse(actual, given) &&
-                     std::fabs(given - right) <= (TOLERANCE ? TOLERANCE + 2e-19L : 0) * std::fmax(1.0L, std::fabs(right)));
+    return std::fabs(given - right) <= (allowed ? allowed + 2e-19L * std::fmax(1.0L, std::fabs(right)) : 0);
 }
 
 int main(int argc, char **argv) {

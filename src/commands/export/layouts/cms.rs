@@ -59,7 +59,7 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
         let executable = executable(&script, package)?;
         package.add_executable("check/checker", executable);
     }
-    if problem.format.is_some() || problem.validator.is_some() {
+    if problem.format.is_some() || !problem.validators.is_empty() {
         package.note("CMS has no place for an input validator");
     }
     Ok(())

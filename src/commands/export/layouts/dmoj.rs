@@ -42,7 +42,7 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
         contents.problem.time_limit,
         contents.problem.memory_limit.as_u64().div_ceil(1024)
     ));
-    if contents.problem.format.is_some() || contents.problem.validator.is_some() {
+    if contents.problem.format.is_some() || !contents.problem.validators.is_empty() {
         package.note("DMOJ has no place for an input validator");
     }
     Ok(())
@@ -94,10 +94,7 @@ fn stock(rule: Rule) -> Option<Value> {
     match (rule.mode, rule.ignore_case, rule.tolerance) {
         (Mode::Lines, false, None) => Some("standard".into()),
         (Mode::Exact, false, None) => Some("identical".into()),
-        (Mode::Lines, false, Some(tolerance)) => {
-            let precision: u32 = format!("{tolerance:e}").strip_prefix("1e-")?.parse().ok()?;
-            Some(json!({ "name": "floats", "args": { "precision": precision } }))
-        }
+        // Its `floats` reads `INF` and `nan` as numbers, and so gives other verdicts.
         _ => None,
     }
 }

@@ -9,7 +9,7 @@ use crate::base::Result;
 use crate::commands::export::contents::Contents;
 use crate::commands::export::validator::{self, Convention};
 use crate::commands::export::{Destination, License, Options, Package, checker};
-use crate::compare::{Mode, Protocol, Rule};
+use crate::compare::{Mode, Protocol, Rule, Tolerance};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -55,6 +55,7 @@ pub fn lay_out(
         dialect,
         package,
         flags: Vec::new(),
+        has_checker: false,
     };
     layout.programs()?;
     layout.statement();
@@ -69,6 +70,7 @@ struct Layout<'a> {
     package: &'a mut Package,
     /// For the default output validator.
     flags: Vec<String>,
+    has_checker: bool,
 }
 
 impl Layout<'_> {
@@ -90,7 +92,12 @@ impl Layout<'_> {
                 &script.text,
             );
         }
-        if let Some(script) = checker::adapted(problem, Protocol::Kattis, self.package)? {
+        // The default output validator applies a tolerance to integers too.
+        let is_beyond_default = problem.rule.exact_integers && problem.rule.tolerance.is_some();
+        let of_rule = is_beyond_default.then(|| checker::of_rule(problem.rule, Protocol::Kattis));
+        if let Some(script) = checker::adapted(problem, Protocol::Kattis, self.package)?.or(of_rule)
+        {
+            self.has_checker = true;
             let folder = if self.is_legacy() {
                 "output_validators/checker"
             } else {
@@ -167,7 +174,7 @@ impl Layout<'_> {
                 // The usual 8 MiB must leave an answer as much room again.
                 "output": (longest > 4 << 20).then(|| (2 * longest).div_ceil(1 << 20)),
             },
-            "validation": (legacy && problem.checker.is_some()).then_some("custom"),
+            "validation": (legacy && self.has_checker).then_some("custom"),
             "validator_flags": (legacy && !self.flags.is_empty()).then(|| self.flags.join(" ")),
             "grading": { "show_test_data_groups": (legacy && contents.is_scored).then_some(true) },
         });
@@ -294,11 +301,16 @@ fn flags(rule: Rule) -> Vec<String> {
     let mut flags = Vec::new();
     flags.extend((!rule.ignore_case).then(|| "case_sensitive".into()));
     flags.extend((rule.mode == Mode::Exact).then(|| "space_change_sensitive".into()));
-    flags.extend(
-        rule.tolerance
-            .iter()
-            .flat_map(|tolerance| ["float_tolerance".into(), format!("{tolerance:e}")]),
-    );
+    let errors = match rule.tolerance {
+        None => Vec::new(),
+        Some(Tolerance { absolute, relative }) if absolute == relative => vec![("", absolute)],
+        Some(Tolerance { absolute, relative }) => {
+            vec![("absolute_", absolute), ("relative_", relative)]
+        }
+    };
+    for (kind, error) in errors {
+        flags.extend([format!("float_{kind}tolerance"), format!("{error:e}")]);
+    }
     flags
 }
 

@@ -35,7 +35,7 @@ pub fn input_validators(
             )
         })
         .collect();
-    if let Some(own) = &problem.validator {
+    for own in &problem.validators {
         let script = if convention == Convention::Testlib && !all.is_empty() {
             Err("this format holds one validator, which is the description's".into())
         } else {

@@ -1,0 +1,110 @@
+//! What a judge's package holds besides the settings that any problem has.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::cases::Case;
+use super::scoring::Scoring;
+use super::{Expectation, Invocation};
+use crate::exec::Source;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum PackageFormat {
+    #[default]
+    Kattis,
+    Kattis2025,
+    Polygon,
+    Cms,
+    LibraryChecker,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Package {
+    pub format: PackageFormat,
+    /// The package's folder, which for a zip is in the cache.
+    pub root: PathBuf,
+    /// In the order of judging. The files of `recipes` may not exist yet.
+    pub cases: Vec<Case>,
+    pub recipes: Vec<Recipe>,
+    pub scoring: Scoring,
+    pub margins: Option<Margins>,
+    /// The package's tests of its own validators and checker.
+    pub self_tests: Vec<SelfTest>,
+    /// What is wrong with the package without stopping a solution from being judged.
+    pub faults: Vec<String>,
+    /// What its judge's tool verifies and we do not.
+    pub unverified: Vec<String>,
+    /// Whether it has an input validator that we cannot run, so that no new input can be trusted.
+    pub lacks_validator: bool,
+}
+
+/// One of the problem's own solutions.
+#[derive(Debug, Clone)]
+pub struct Submission {
+    /// Its path from the working folder.
+    pub name: String,
+    /// A file, or a folder that is one program. It may be a copy in the cache.
+    pub source: Source,
+    pub expectation: Option<Expectation>,
+    /// Why it cannot be judged, as when it is in Python 2.
+    pub obstacle: Option<String>,
+}
+
+/// How to make a file of a case that the package leaves out.
+#[derive(Debug, Clone)]
+pub struct Recipe {
+    /// The index of the case.
+    pub case: usize,
+    /// The program that prints the input. With nothing, the reference prints the answer.
+    pub generator: Option<Invocation>,
+    /// What the package says that the file's SHA-256 is.
+    pub sha256: Option<String>,
+}
+
+/// How far the time limit must lie from the running times of the filed solutions.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Margins {
+    /// The limit is at least this many times the time of a solution that must not exceed it.
+    pub accepted: f64,
+    /// A solution that must exceed the limit takes at least this many times as long.
+    pub too_slow: f64,
+    /// If the package states no limit, it is the least multiple of this that has the first margin.
+    pub derived_in_steps_of: Option<Duration>,
+}
+
+/// A case that a validator or the checker must accept or reject.
+#[derive(Debug, Clone)]
+pub struct SelfTest {
+    pub case: Case,
+    /// The output to give the checker. With nothing, the validators get the input.
+    pub output: Option<PathBuf>,
+    pub must_pass: bool,
+}
+
+impl Margins {
+    /// The limit that follows from the slowest run that must pass, unless the package states one.
+    pub fn derive(&self, slowest: Duration) -> Option<Duration> {
+        let step = self.derived_in_steps_of?;
+        let steps = slowest.mul_f64(self.accepted).div_duration_f64(step);
+        Some(step.mul_f64(steps.ceil().max(1.0)))
+    }
+}
+
+impl PackageFormat {
+    pub fn is_kattis(self) -> bool {
+        matches!(self, Self::Kattis | Self::Kattis2025)
+    }
+}
+
+impl fmt::Display for PackageFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Kattis => "Kattis (legacy)",
+            Self::Kattis2025 => "Kattis (2025-09)",
+            Self::Polygon => "Polygon",
+            Self::Cms => "CMS",
+            Self::LibraryChecker => "Library Checker",
+        })
+    }
+}
