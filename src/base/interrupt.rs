@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::signal;
 use signal_hook::flag;
 
 use super::{Context, Error, Result};
@@ -18,7 +18,13 @@ pub fn catch() -> Result<()> {
 }
 
 fn register() -> Result<()> {
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
+    let endings = [
+        signal::SIGINT,
+        signal::SIGTERM,
+        #[cfg(unix)]
+        signal::SIGHUP,
+    ];
+    for signal in endings {
         flag::register_conditional_default(signal, Arc::clone(&RAISED))
             .and_then(|_| flag::register(signal, Arc::clone(&RAISED)))
             .or_judge(|| "cannot catch Ctrl-C")?;

@@ -14,7 +14,8 @@ const MAX_WORDS: usize = 16;
 const HEADER: usize = 4;
 
 pub fn answer_validator(tests: &[Test]) -> Result<Script> {
-    let (mut words, mut alphabet, mut headers) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+    let (mut words, mut alphabet, mut headers) =
+        (BTreeSet::new(), BTreeSet::<u8>::new(), Vec::new());
     let (mut has_numbers, mut is_tidy) = (false, true);
     for test in tests {
         let answer = test.answer.bytes()?;

@@ -1,17 +1,19 @@
 //! What plain Unix offers: a process group, resource limits and accounting after the fact.
 #![allow(unsafe_code)]
 
+#[cfg(target_os = "macos")]
+#[path = "macos.rs"]
+mod tree;
+
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use bytesize::ByteSize;
 use rustix::process::Pid;
 
 use crate::exec::os::launch::{Access, Confinement};
-use crate::exec::os::monitor::Sample;
+pub use tree::ProcessTree;
 
 pub const ADOPTS_ORPHANS: bool = false;
 pub const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
@@ -83,26 +85,36 @@ impl Rules {
 }
 
 /// Running processes cannot be seen here, so CPU time and memory are judged when a run ends.
-pub struct ProcessTree;
+#[cfg(not(target_os = "macos"))]
+mod tree {
+    use std::time::Duration;
 
-impl ProcessTree {
-    pub fn of(_keeper: u32) -> Self {
-        Self
-    }
+    use bytesize::ByteSize;
+    use rustix::process::Pid;
 
-    pub fn members(&mut self) -> Vec<Pid> {
-        Vec::new()
-    }
+    use crate::exec::os::monitor::Sample;
 
-    pub fn sample(&mut self) -> Sample {
-        Sample::default()
-    }
+    pub struct ProcessTree;
 
-    pub fn proportional_memory(&self) -> ByteSize {
-        ByteSize(0)
-    }
+    impl ProcessTree {
+        pub fn of(_keeper: u32) -> Self {
+            Self
+        }
 
-    pub fn queued(&self) -> Duration {
-        Duration::ZERO
+        pub fn members(&mut self) -> Vec<Pid> {
+            Vec::new()
+        }
+
+        pub fn sample(&mut self) -> Sample {
+            Sample::default()
+        }
+
+        pub fn proportional_memory(&self) -> ByteSize {
+            ByteSize(0)
+        }
+
+        pub fn queued(&self) -> Duration {
+            Duration::ZERO
+        }
     }
 }
