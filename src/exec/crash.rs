@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
+use bytesize::ByteSize;
 use regex_lite::Regex;
 
-use super::os::signal_name;
+use super::os::{address_space_cap, signal_name};
 use super::pattern;
 use super::run::{Ending, Run};
 use crate::base::text::escape_line;
@@ -40,6 +41,21 @@ static CAUSES: LazyLock<Vec<(Regex, &str, &str)>> = LazyLock::new(|| {
             "$1",
         ),
         (
+            r"terminating (?:with|due to) uncaught exception of type (\S+?)(: .*|\n)",
+            "uncaught exception $1$2",
+            "$1",
+        ),
+        (
+            r"(?m)^(?:(?:free|malloc|realloc|munmap_chunk)\(\): |double free|corrupted |malloc_consolidate|Fatal glibc error: malloc).*",
+            "heap corruption: $0",
+            "heap corruption",
+        ),
+        (
+            r"\*\*\* (stack smashing|buffer overflow) detected",
+            "$1 detected",
+            "$1",
+        ),
+        (
             r"ERROR: AddressSanitizer: ([\w-]+)(?s:.*?)\n +#\d+ in [^\n]* at ([^/\s(][^\n/]*?:\d+)",
             "$1 at $2",
             "$1 at $2",
@@ -51,7 +67,7 @@ static CAUSES: LazyLock<Vec<(Regex, &str, &str)>> = LazyLock::new(|| {
             "stack overflow",
         ),
         (
-            r#"Exception in thread ".*?" ([^:\n]*)(.*)(?:\n\tat (?:java|jdk)\..*)*\n\tat .*\((.*:\d+)\)"#,
+            r#"Exception in thread ".*?" ([^:\n]*)(.*)(?:\n\tat (?:java|jdk|kotlin)\..*)*\n\tat .*\((.*:\d+)\)"#,
             "uncaught exception at $3: $1$2",
             "$1 at $3",
         ),
@@ -59,6 +75,12 @@ static CAUSES: LazyLock<Vec<(Regex, &str, &str)>> = LazyLock::new(|| {
             r#"Exception in thread ".*?" ([^:\n]*)(.*)"#,
             "uncaught exception $1$2",
             "$1",
+        ),
+        // The line at which the depth runs out changes with the input.
+        (
+            r"(?m)^RecursionError: .*",
+            "uncaught exception $0",
+            "stack overflow",
         ),
         (
             r#"(?m)^  File "(?:.*/)?(.*)", line (\d+).*\n(?:(?:    |  \[).*\n)*([A-Za-z_][\w.]*)(.*)"#,
@@ -70,7 +92,17 @@ static CAUSES: LazyLock<Vec<(Regex, &str, &str)>> = LazyLock::new(|| {
             "panic at $1: $2",
             "panic at $1",
         ),
+        (
+            r"(?m)^panic: (.*)(?s:.*?)^main\..*\n\t(?:.*/)?(.*\.go:\d+)",
+            "panic at $2: $1",
+            "panic at $2",
+        ),
         (r"(?m)^(?:panic|fatal error): (.*)", "panic: $1", "panic"),
+        (
+            r"(?m)^(\w*Error\b)(.*)(?:\n +at .*(?:node:.*|<anonymous>\)))*\n +at (?:.*[(/])?(.*:\d+):\d+",
+            "uncaught exception at $3: $1$2",
+            "$1 at $3",
+        ),
         (
             r"(?m)^(\w*Error\b)(.*)\n +at ",
             "uncaught exception $1$2",
@@ -80,6 +112,31 @@ static CAUSES: LazyLock<Vec<(Regex, &str, &str)>> = LazyLock::new(|| {
     causes
         .map(|(when, cause, signature)| (pattern(when), cause, signature))
         .into()
+});
+
+/// What runtimes say when they are refused memory.
+static OUT_OF_MEMORY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        "(?m)instance of 'std::bad_alloc'|of type std::bad_alloc|java.lang.OutOfMemoryError|^MemoryError|heap out of memory\
+         |^memory allocation of \\d+ bytes failed|^fatal error: runtime: (?:out of|cannot allocate) memory\
+         |AddressSanitizer: (?:out of memory|requested allocation size)",
+    )
+});
+
+/// What they say when address space runs out, for a heap, a thread's stack or a library.
+static CANNOT_RESERVE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        "(?i)(?:could not|cannot|failed to) (?:reserve|allocate|map segment|spawn thread)|insufficient memory\
+         |out of memory|memory exhausted|Fatal process OOM|initialization of VM|can't start new thread\
+         |pthread_create|uv_thread_create|Resource temporarily unavailable|ReserveShadowMemoryRange",
+    )
+});
+
+/// What they say of a module or a library that is not installed. Each alternative captures its name.
+static LACKING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?m)^ModuleNotFoundError: No module named '(.+?)'|^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (?:module|package) '([^./].*?)'|(?:error while loading shared libraries|^ImportError): (\S+): cannot open shared",
+    )
 });
 
 /// Why a run ended badly.
@@ -106,14 +163,41 @@ pub enum CrashKind {
 
 impl Crash {
     pub fn of(run: &Run) -> Self {
-        let stderr = String::from_utf8_lossy(&run.stderr);
-        let (cause, signature) = explained(run.ending, &stderr);
-        let kind = if is_out_of_memory(&run.stderr) {
-            CrashKind::OutOfMemory
-        } else if stderr.contains("\nModuleNotFoundError: ") {
-            CrashKind::Unavailable
-        } else {
-            CrashKind::Bug
+        let mut said = String::from_utf8_lossy(&run.stderr).into_owned();
+        // A JVM that cannot start says why on standard output.
+        let printed = run.stdout.head(256).unwrap_or_default();
+        if printed.starts_with(b"Error occurred during init")
+            || printed.starts_with(b"#\n# There is insuff")
+        {
+            said += &String::from_utf8_lossy(&printed);
+        }
+        Self::explain(run.ending, &said, address_space_cap())
+    }
+
+    /// `cap` is the inherited limit on address space, with its `ulimit` flag.
+    fn explain(ending: Ending, said: &str, cap: Option<(&str, ByteSize)>) -> Self {
+        let (mut cause, signature) = explained(ending, said);
+        let is_out_of_memory = OUT_OF_MEMORY.is_match(said);
+        let lacking = match (
+            cap,
+            LACKING.captures(said).filter(|_| ending.is_deliberate()),
+        ) {
+            (Some((flag, cap)), _) if is_out_of_memory || CANNOT_RESERVE.is_match(said) => {
+                Some(format!(
+                    "`ulimit {flag}` caps address space at {cap}, which is too little for it: lift the cap"
+                ))
+            }
+            (_, Some(found)) => (found.iter().skip(1).flatten().next())
+                .map(|name| format!("this machine lacks the module or library {}", name.as_str())),
+            _ => None,
+        };
+        let kind = match lacking {
+            Some(lacking) => {
+                cause = escape_line(lacking);
+                CrashKind::Unavailable
+            }
+            None if is_out_of_memory => CrashKind::OutOfMemory,
+            None => CrashKind::Bug,
         };
         Self {
             cause,
@@ -172,18 +256,6 @@ fn signal_words(signal: i32) -> String {
     }
 }
 
-/// Whether a runtime said that it was refused memory.
-fn is_out_of_memory(stderr: &[u8]) -> bool {
-    static REFUSALS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            "(?m)instance of 'std::bad_alloc'|java.lang.OutOfMemoryError|^MemoryError|heap out of memory\
-             |^memory allocation of \\d+ bytes failed|^fatal error: runtime: (?:out of|cannot allocate) memory\
-             |AddressSanitizer: (?:out of memory|requested allocation size)",
-        )
-    });
-    REFUSALS.is_match(&String::from_utf8_lossy(stderr))
-}
-
 /// Whether a thread died of an uncaught exception, after which Java and Python still exit with 0.
 pub fn lost_a_thread(stderr: &[u8]) -> bool {
     stderr
@@ -204,6 +276,88 @@ pub fn is_slip(stderr: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_signature_keeps_the_place_and_drops_the_values() {
+        let cases = [
+            (
+                "panic: runtime error: index out of range [VALUE]\n\ngoroutine 1 [running]:\nmain.f(...)\n\t/b/src/main.go:PLACE\nmain.main()\n\t/b/src/main.go:9 +0x1d\n",
+                "panic at main.go:3",
+            ),
+            (
+                "RangeError: VALUE\n    at BigInt (<anonymous>)\n    at f (a.js:PLACE:7)\n    at node:internal/main:1:2\n",
+                "RangeError at a.js:3",
+            ),
+            (
+                "  File \"a.py\", line PLACE, in f\n    d[k]\nKeyError: VALUE\n",
+                "KeyError at a.py:3",
+            ),
+            (
+                "  File \"a.py\", line VALUE, in f\n    g()\nRecursionError: maximum recursion depth exceeded\n",
+                "stack overflow",
+            ),
+            (
+                "thread 'main' (VALUE) panicked at a.rs:PLACE:5:\nthe len is VALUE\n",
+                "panic at a.rs:3",
+            ),
+            (
+                "Exception in thread \"main\" a.Oops: VALUE\n\tat kotlin.text.X.y(X.kt:1)\n\tat MainKt.main(Main.kt:PLACE)\n",
+                "a.Oops at Main.kt:3",
+            ),
+            (
+                "terminate called after throwing an instance of 'std::out_of_range'\n  what():  VALUE\n",
+                "std::out_of_range",
+            ),
+            ("free(): invalid next size VALUE\n", "heap corruption"),
+        ];
+        for (stderr, signature) in cases {
+            let stderr = stderr.replace("VALUE", "77").replace("PLACE", "3");
+            assert_eq!(explained(Ending::Exited(1), &stderr).1, signature);
+        }
+    }
+
+    #[test]
+    fn what_the_machine_lacks_is_no_bug() {
+        use CrashKind::{Bug, OutOfMemory, Unavailable};
+        let cap = Some(("-v", ByteSize::gib(1)));
+        let cases = [
+            (
+                "ModuleNotFoundError: No module named 'numpy'",
+                None,
+                Unavailable,
+                "numpy",
+            ),
+            (
+                "Error: Cannot find module 'lodash'\n",
+                None,
+                Unavailable,
+                "lodash",
+            ),
+            (
+                "a: error while loading shared libraries: libgmp.so: cannot open shared object",
+                None,
+                Unavailable,
+                "libgmp.so",
+            ),
+            ("Error: Cannot find module './mine'\n", None, Bug, ""),
+            (
+                "Could not reserve enough space for object heap",
+                cap,
+                Unavailable,
+                "ulimit -v",
+            ),
+            ("MemoryError", cap, Unavailable, "ulimit -v"),
+            ("MemoryError", None, OutOfMemory, ""),
+            ("KeyError: 1", cap, Bug, ""),
+        ];
+        for (said, cap, kind, named) in cases {
+            let crash = Crash::explain(Ending::Exited(1), said, cap);
+            assert!(
+                crash.kind == kind && crash.cause.contains(named),
+                "{crash:?}"
+            );
+        }
+    }
 
     #[test]
     fn reads_what_runtimes_print() {

@@ -19,7 +19,11 @@ use std::sync::Arc;
 
 use crate::base::Blob;
 
-pub use build::{Builder, Parameter, Scalar, Signature, Type};
+#[allow(unused_imports)]
+pub use build::Unit;
+pub use build::{
+    Builder, Parameter, Scalar, Signature, Syntax, Type, included_header, local_files,
+};
 pub use crash::{Crash, CrashKind, is_slip, lost_a_thread};
 pub use executor::{Executor, Function};
 #[allow(unused_imports)]

@@ -41,7 +41,6 @@ pub enum Dialect {
     #[default]
     Usual,
     /// Kattis and DOMjudge define no `ONLINE_JUDGE`, and give Java a stack of 64 MiB.
-    #[allow(dead_code)]
     Kattis,
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::syntax::pattern;
 use crate::base::text::escape_line;
+use crate::exec::Setup;
 
 /// A line that opens a file by name.
 #[derive(Debug, PartialEq, Eq)]
@@ -16,7 +17,7 @@ pub struct Opening {
 }
 
 /// Those that a judge's build would reach. `code` has no comments.
-pub fn openings(code: &str) -> Vec<Opening> {
+pub fn openings(code: &str, is_judge_defined: bool) -> Vec<Opening> {
     let call = pattern(
         r#"(?:\b(?:freopen(?:_s)?|fopen|[oO]pen|readFileSync|createReadStream|read_to_string|File|FileInputStream|FileReader|FileWriter|FileOutputStream|Paths?\.(?:get|of))|\b[io]?fstream\s+\w+)\s*[({]\s*(?:&\w+\s*,\s*|__dirname\s*\+\s*)?r?["'`]([^"'`\n]+)["'`]"#,
     );
@@ -28,8 +29,9 @@ pub fn openings(code: &str) -> Vec<Opening> {
     // Languages without a preprocessor ask at run time, just before they open the file.
     let mut guarded = 0..0;
     for (index, line) in code.lines().enumerate() {
-        conditions.follow(line);
-        if line.contains("ONLINE_JUDGE") && !line.trim_start().starts_with('#') {
+        conditions.follow(line, is_judge_defined);
+        if is_judge_defined && line.contains("ONLINE_JUDGE") && !line.trim_start().starts_with('#')
+        {
             guarded = index..index + 4;
         }
         if guarded.contains(&index) {
@@ -49,9 +51,14 @@ pub fn openings(code: &str) -> Vec<Opening> {
     found
 }
 
-/// What to tell the author about the first opening that `supplied` does not satisfy.
-pub fn advice(source: &Path, openings: &[Opening], supplied: Option<&str>) -> Option<String> {
-    let is_supplied = |opening: &Opening| supplied.is_some_and(|name| opening.is_of(name));
+/// What to tell the author about the first opening that `setup` does not provide for.
+pub fn advice(source: &Path, openings: &[Opening], setup: &Setup) -> Option<String> {
+    let is_supplied = |opening: &Opening| {
+        [&setup.input_file, &setup.output_file]
+            .into_iter()
+            .flatten()
+            .any(|name| opening.is_of(name))
+    };
     let Opening {
         line,
         file,
@@ -62,20 +69,27 @@ pub fn advice(source: &Path, openings: &[Opening], supplied: Option<&str>) -> Op
         format!("{}:{line}", source.display()),
         file.trim_start_matches("./"),
     );
-    Some(escape_line(if *is_output {
-        format!(
-            "{place} writes to the file {file}, but a judge reads standard output: remove that line"
-        )
-    } else if crate::exec::Setup::input_name(name).is_ok() {
-        let name = shlex::try_quote(name).unwrap_or_default();
-        format!(
-            "{place} opens {file}, which a judge does not supply: remove that line, or pass --input-file {name}"
-        )
-    } else {
-        format!(
-            "{place} opens {file}, which a judge does not supply: remove that line, or use a plain name and pass it to --input-file"
-        )
-    }))
+    Some(escape_line(
+        if *is_output && Setup::output_name(name).is_ok() {
+            let name = shlex::try_quote(name).unwrap_or_default();
+            format!(
+                "{place} writes to the file {file}, but only standard output is judged: remove that line, or pass --output-file {name}"
+            )
+        } else if *is_output {
+            format!(
+                "{place} writes to the file {file}, but only standard output is judged: remove that line"
+            )
+        } else if Setup::input_name(name).is_ok() {
+            let name = shlex::try_quote(name).unwrap_or_default();
+            format!(
+                "{place} opens {file}, which a judge does not supply: remove that line, or pass --input-file {name}"
+            )
+        } else {
+            format!(
+                "{place} opens {file}, which a judge does not supply: remove that line, or use a plain name and pass it to --input-file"
+            )
+        },
+    ))
 }
 
 pub fn void_main(source: &Path, code: &str) -> Option<String> {
@@ -99,16 +113,17 @@ impl Opening {
 struct Conditions(Vec<Option<bool>>);
 
 impl Conditions {
-    fn follow(&mut self, line: &str) {
+    fn follow(&mut self, line: &str, is_judge_defined: bool) {
         let Some(directive) = line.trim_start().strip_prefix('#').map(str::trim) else {
             return;
         };
         if directive.starts_with("if") {
             let is_negated = directive.starts_with("ifndef") || directive.contains('!');
             // Any other macro is one that only the author defines.
-            let is_defined = directive.contains("ONLINE_JUDGE") || directive.contains("BOJ");
-            let is_plain = directive.contains("def") || is_defined || directive == "if 0";
-            self.0.push(is_plain.then_some(is_defined != is_negated));
+            let names_judge = directive.contains("ONLINE_JUDGE") || directive.contains("BOJ");
+            let is_plain = directive.contains("def") || names_judge || directive == "if 0";
+            self.0
+                .push(is_plain.then_some((names_judge && is_judge_defined) != is_negated));
         } else if directive.starts_with("endif") {
             self.0.pop();
         } else if let (true, Some(Some(is_taken))) =
@@ -128,7 +143,11 @@ mod tests {
     use super::*;
 
     fn said(code: &str, supplied: Option<&str>) -> String {
-        advice(Path::new("a"), &openings(code), supplied).unwrap_or_default()
+        let setup = Setup {
+            input_file: supplied.map(Into::into),
+            ..Setup::default()
+        };
+        advice(Path::new("a"), &openings(code, true), &setup).unwrap_or_default()
     }
 
     #[test]
@@ -147,7 +166,7 @@ mod tests {
             );
             assert_eq!(said(line, Some("in.txt")), "");
         }
-        assert!(said(r#"freopen("o", "w", stdout);"#, None).contains("writes to the file o"));
+        assert!(said(r#"freopen("o", "w", stdout);"#, None).ends_with("--output-file o"));
     }
 
     #[test]

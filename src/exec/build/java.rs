@@ -4,7 +4,8 @@ use tree_sitter::{Node, Parser};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Classes {
-    public: Option<String>,
+    /// The file must be named for this class.
+    pub public: Option<String>,
     /// As the `java` command takes it.
     pub main: String,
 }
@@ -77,10 +78,6 @@ impl Classes {
             }),
         }
     }
-
-    pub fn file_name(&self) -> String {
-        format!("{}.java", self.public.as_deref().unwrap_or("Main"))
-    }
 }
 
 fn is_type(node: Node<'_>) -> bool {
@@ -104,7 +101,7 @@ mod tests {
             "package a.b; // public class No {\n public final class 풀이 { void main() {}\
              static class In { public static void main(String... a) {} } }",
         );
-        assert_eq!(classes.file_name(), "풀이.java");
+        assert_eq!(classes.public.unwrap(), "풀이");
         assert_eq!(classes.main, "a.b.풀이$In");
     }
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::syntax::{Syntax, pattern};
 use crate::base::text::{self, escape_line};
 use crate::base::{Blob, Context, Error, Result};
-use crate::exec::Options;
+use crate::exec::{CompileFlags, Dialect, Options};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 const MAX_FILE: u64 = 1 << 20;
@@ -47,6 +47,52 @@ pub struct Language {
     pub time: Allowance,
     /// In MiB.
     pub memory: Allowance,
+    /// It stands for a folder's own `build` and `run` scripts.
+    #[serde(skip)]
+    pub is_scripted: bool,
+    /// Tools that those scripts may call, if they are installed.
+    #[serde(skip)]
+    pub optional_tools: Vec<String>,
+}
+
+impl Language {
+    /// Whether `path` has one of its extensions.
+    pub fn takes(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        // `.C` is C++, not C.
+        self.lists(&extension) || (extension != "C" && self.lists(&extension.to_lowercase()))
+    }
+
+    fn lists(&self, extension: &str) -> bool {
+        (self.extensions.iter()).any(|known| known.trim_start_matches('.') == extension)
+    }
+
+    /// C's flags go last, as libraries must follow the sources. Other compilers want theirs first.
+    fn add_flags(&mut self, flags: &[String]) {
+        let words = &mut self.compile.0;
+        let source = words.iter().position(|word| word == "{source}");
+        let at = source
+            .filter(|_| !self.syntax.is_c())
+            .unwrap_or(words.len());
+        words.splice(at..at, flags.iter().cloned());
+    }
+
+    fn follow_kattis(&mut self) {
+        let is_mark =
+            |word: &str| pattern(r"(?i)^(?:-D)?(?:ONLINE_JUDGE|BOJ)(?:=1)?$").is_match(word);
+        self.env.retain(|name, _| !is_mark(name));
+        for command in [&mut self.compile, &mut self.run] {
+            for word in std::mem::take(&mut command.0) {
+                match &*word {
+                    "-Xss{stack_kib}k" => command.0.push("-Xss64m".into()),
+                    _ if !is_mark(&word) => command.0.push(word),
+                    _ if word.starts_with('-') => {}
+                    // It is the value of the flag before it, such as `--cfg`.
+                    _ => drop(command.0.pop()),
+                }
+            }
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -111,6 +157,19 @@ impl TryFrom<String> for Template {
 }
 
 impl Template {
+    /// A compile command without its source, its output and its libraries.
+    pub fn flags_only(&self) -> Self {
+        let is_flag = |word: &&String| {
+            !["{source}", "{program}", "{folder}"]
+                .iter()
+                .any(|name| word.contains(name))
+                && !["-o", "-l", "-Wl,"]
+                    .iter()
+                    .any(|start| word.starts_with(start))
+        };
+        Self(self.0.iter().filter(is_flag).cloned().collect())
+    }
+
     /// The installed program that it starts, if it is not one that was just built.
     pub fn tool(&self) -> Option<&str> {
         self.0
@@ -147,11 +206,40 @@ impl Values {
     }
 }
 
-/// In order of precedence.
-pub struct Languages(Vec<Language>);
+/// By name, in order of precedence.
+pub struct Languages(Vec<(String, Language)>);
 
 impl Languages {
     pub fn load(options: &Options) -> Result<Self> {
+        let mut languages = Self::read(options)?;
+        if options.setup.dialect == Dialect::Kattis {
+            languages
+                .0
+                .iter_mut()
+                .for_each(|(_, language)| language.follow_kattis());
+        }
+        for CompileFlags {
+            language: wanted,
+            words,
+        } in &options.setup.compile_flags
+        {
+            wanted
+                .as_deref()
+                .map(|name| languages.named(name))
+                .transpose()?;
+            for (name, language) in &mut languages.0 {
+                let is_meant = wanted
+                    .as_ref()
+                    .map_or(language.syntax.is_c(), |it| it == name);
+                if is_meant && !language.compile.0.is_empty() {
+                    language.add_flags(words);
+                }
+            }
+        }
+        Ok(languages)
+    }
+
+    fn read(options: &Options) -> Result<Self> {
         let usual = dirs::config_dir().map(|folder| folder.join("disprove/languages.toml"));
         let Some(path) = options
             .languages
@@ -209,7 +297,7 @@ impl Languages {
                 )));
             }
             let rank = (!prefer.contains(&name), language.by_choice, place.is_none());
-            ranked.push((rank, language));
+            ranked.push((rank, (name, language)));
         }
         ranked.sort_by_key(|(rank, _)| *rank);
         Ok(Self(
@@ -218,14 +306,20 @@ impl Languages {
     }
 
     pub fn of(&self, path: &Path) -> Option<&Language> {
+        let all = || self.0.iter().map(|(_, language)| language);
         let extension = path.extension()?.to_str()?;
-        let taking = |extension: &str| {
-            let takes = |known: &String| known.trim_start_matches('.') == extension;
-            self.0
-                .iter()
-                .find(|language| language.extensions.iter().any(takes))
-        };
-        taking(extension).or_else(|| taking(&extension.to_lowercase()))
+        (all().find(|it| it.lists(extension))).or_else(|| all().find(|it| it.takes(path)))
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        let found = self.0.iter().find(|(known, _)| known == name);
+        found.map(|(_, language)| language).ok_or_else(|| {
+            let known: Vec<_> = self.0.iter().map(|(name, _)| name.as_str()).collect();
+            let (name, known) = (escape_line(name), known.join(", "));
+            Error::Input(format!(
+                "there is no language `{name}`: expected one of {known}"
+            ))
+        })
     }
 }
 
@@ -249,6 +343,37 @@ mod tests {
             "clang++"
         );
         assert_eq!(tool("[pypy]\nby_choice = false", &[], "a.py"), "pypy3");
+    }
+
+    #[test]
+    fn kattis_defines_no_judge_and_gives_java_its_stack() {
+        let mut languages = Languages::with("", "", &[]).unwrap();
+        languages
+            .0
+            .iter_mut()
+            .for_each(|(_, language)| language.follow_kattis());
+        let table = format!("{:?}", languages.0).to_lowercase();
+        assert!(
+            !["online_judge", "boj", "--cfg", "-tags"]
+                .iter()
+                .any(|word| table.contains(word))
+        );
+        assert!(
+            languages
+                .named("java")
+                .unwrap()
+                .run
+                .0
+                .contains(&"-Xss64m".into())
+        );
+        assert!(
+            languages
+                .named("c")
+                .unwrap()
+                .compile
+                .0
+                .contains(&"-fsigned-char".into())
+        );
     }
 
     #[test]

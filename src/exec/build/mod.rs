@@ -5,6 +5,7 @@ mod attempts;
 mod cache;
 mod command;
 mod compile;
+mod folder;
 mod hint;
 mod imports;
 mod java;
@@ -18,25 +19,29 @@ mod tool;
 mod unit;
 
 use std::collections::HashMap;
-use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::{env, fs};
 
 pub use adapter::{Parameter, Scalar, Signature, Type};
 use cache::Cache;
-use compile::{Compiler, PROGRAM, Refusal};
+use compile::{Compiler, Failure, PROGRAM};
+pub use imports::{included_header, local_files};
 use language::{Language, Languages, Template, Values};
 use precompiled::Precompiler;
-use program::{Program, Recipe, Warmth};
-use syntax::Syntax;
+use program::{Program, Recipe};
+pub use syntax::Syntax;
 use tool::Tool;
-use unit::Unit;
+use unit::Parts;
+pub use unit::Unit;
 
-use super::os::{self, Access, Launch, WARM_STARTS};
+use super::os::{Access, Launch, WARM_STARTS};
 use super::runner::Runner;
-use super::{Built, Options, Role, Source};
-use crate::base::{Context, Error, Events, Result};
+use super::{Built, Dialect, Options, ProgramSetup, Role, Source};
+use crate::base::{Context, Error, Events, Result, files};
+
+/// Changes a program's sources before they are compiled, and says whether it could.
+pub type Rewrite<'a> = &'a dyn Fn(Syntax, &mut Unit) -> bool;
 
 /// The languages, the build cache and the options that all programs of one command share.
 pub struct Builder {
@@ -50,8 +55,20 @@ pub struct Builder {
     precompiler: Precompiler,
 }
 
+/// What a program is for, and so how far it is trusted.
+#[derive(Clone, Copy)]
+struct Purpose {
+    role: Role,
+    is_confined: bool,
+}
+
 impl Builder {
-    pub fn new(options: Options, events: Events) -> Result<Self> {
+    pub fn new(mut options: Options, events: Events) -> Result<Self> {
+        // Programs are built and run in other folders, from where relative paths lead nowhere.
+        let setup = &mut options.setup;
+        for path in setup.include.iter_mut().chain(&mut setup.package) {
+            *path = fs::canonicalize(&*path).or_input(|| path.display())?;
+        }
         let languages = OnceLock::new();
         if options.languages.is_some() || !options.prefer.is_empty() {
             let _ = languages.set(Ok(Languages::load(&options)?));
@@ -76,37 +93,107 @@ impl Builder {
 
     /// Builds `source`, or takes it from the cache. With `method`, a class without `main` gets an adapter.
     pub fn build(&self, source: &Source, role: Role, method: Option<&Signature>) -> Result<Built> {
-        let recipe = match source {
-            Source::Command(words) => self.command(words, role)?,
-            Source::File(path) => match self.languages()?.of(path) {
-                None => self.executable(path, role)?,
-                Some(language) => {
-                    let unit = Unit::read(path, language, method, !self.confines(role))?;
-                    let names = [&language.compile, &language.run]
-                        .into_iter()
-                        .filter_map(Template::tool);
-                    let tools = match names.map(|name| self.tool(name)).collect() {
-                        Err(Error::Judge(cause)) => return Ok(Built::Unavailable(cause)),
-                        tools => tools?,
-                    };
-                    match self.source(path, language, role, &unit, tools)? {
-                        Ok(recipe) => recipe,
-                        Err(refusal) => return Ok(Built::Refused(refusal.message)),
-                    }
-                }
-            },
+        if let Some(built) = self.build_rewritten(source, role, method, &|_, _| true)? {
+            return Ok(built);
+        }
+        let purpose = self.purpose(source, role);
+        let launch = match source {
+            Source::Command(words) => self.command(words, purpose)?,
+            Source::File(path) => self.executable(path, purpose)?,
         };
+        Ok(self.ready(source, Recipe::plain(launch)))
+    }
+
+    /// Builds a changed copy of `source`. Nothing, if it has no source code or `rewrite` declines.
+    pub fn build_rewritten(
+        &self,
+        source: &Source,
+        role: Role,
+        method: Option<&Signature>,
+        rewrite: Rewrite<'_>,
+    ) -> Result<Option<Built>> {
+        let Source::File(path) = source else {
+            return Ok(None);
+        };
+        let (setup, languages) = (&self.options.setup, self.languages()?);
+        let own = setup.programs.get(path).cloned().unwrap_or_default();
+        let ProgramSetup {
+            entry,
+            language,
+            graders,
+        } = &own;
+        let chosen = language
+            .as_deref()
+            .map(|name| languages.named(name))
+            .transpose()?;
+        let (files, language) = if path.is_dir() {
+            let files = folder::files(path)?;
+            match folder::language(path, &files, entry.as_deref(), chosen, languages) {
+                Some(language) => (files, language),
+                None => {
+                    let message = format!(
+                        "error: {} holds no source in a known language",
+                        path.display()
+                    );
+                    return Ok(Some(Built::Refused(message)));
+                }
+            }
+        } else if let Some(language) = chosen.or(languages.of(path)) {
+            (vec![path.clone()], language.clone())
+        } else {
+            return Ok(None);
+        };
+        let purpose = self.purpose(source, role);
+        let shared = setup.graders.iter().filter(|_| role != Role::Helper);
+        let mut unit = Unit::read(&Parts {
+            path,
+            files: &files,
+            entry: entry.as_deref(),
+            graders: &shared.chain(graders).collect::<Vec<_>>(),
+            may_stand_alone: role == Role::Solver,
+            method,
+            language: &language,
+            languages,
+            is_trusted: !purpose.is_confined,
+        })?;
+        let before = unit.files.clone();
+        if !rewrite(language.syntax, &mut unit) {
+            return Ok(None);
+        }
+        if unit.files != before {
+            unit.original = None;
+        }
+        Ok(Some(match self.compile(&language, purpose, &unit)? {
+            Ok(recipe) => self.ready(source, recipe),
+            Err(Failure::Refused(message) | Failure::Exceeded(message)) => Built::Refused(message),
+            Err(Failure::Unavailable(cause)) => Built::Unavailable(cause),
+        }))
+    }
+
+    fn ready(&self, source: &Source, recipe: Recipe) -> Built {
         let (runner, events) = (Arc::clone(&self.runner), self.events.clone());
-        Ok(Built::Ready(Arc::new(Program::new(
+        Built::Ready(Arc::new(Program::new(
             source.to_string(),
             recipe,
             runner,
             events,
-        ))))
+        )))
     }
 
-    fn confines(&self, role: Role) -> bool {
-        role == Role::Solution && !self.options.unconfined
+    fn purpose(&self, source: &Source, role: Role) -> Purpose {
+        let is_packaged = match (source, &self.options.setup.package) {
+            // The folder is resolved and the file is not, so a link in a package counts as part of it.
+            (Source::File(path), Some(package)) => {
+                path.ancestors()
+                    .any(|above| fs::canonicalize(above).is_ok_and(|it| it.starts_with(package)))
+                    || fs::canonicalize(files::parent(path)).is_ok_and(|it| it.starts_with(package))
+            }
+            _ => false,
+        };
+        Purpose {
+            role,
+            is_confined: (role == Role::Solution || is_packaged) && !self.options.unconfined,
+        }
     }
 
     fn languages(&self) -> Result<&Languages> {
@@ -133,200 +220,205 @@ impl Builder {
         Ok(tools[name].clone())
     }
 
-    /// Where a program runs and what it may touch. Its words are still to come.
-    fn setting(&self, role: Role, tool: Option<&Tool>, mut access: Access) -> Result<Launch> {
-        let mut launch = Launch::default();
-        match role {
-            Role::Solution | Role::Solver => {
-                launch.input_file.clone_from(&self.options.setup.input_file);
-                launch
-                    .output_file
-                    .clone_from(&self.options.setup.output_file);
-            }
-            Role::Helper => launch.folder = Some(here()?),
-        }
-        if self.confines(role) {
-            launch.env.push(tool::search_path(tool));
-            if let Some(tool) = tool {
-                launch.env.extend(tool.env.iter().cloned());
-                launch.is_shell = command::is_shell(&tool.path);
-                access.read.extend(tool.read.iter().cloned());
-            }
-            launch.access = Some(access);
-        }
-        Ok(launch)
-    }
-
-    fn executable(&self, path: &Path, role: Role) -> Result<Recipe> {
-        let name = path.display();
-        let found = fs::metadata(path).or_input(|| &name)?;
-        let path = std::path::absolute(path).or_input(|| &name)?;
-        let interpreter = found
-            .is_file()
-            .then(|| command::interpreter(&path))
-            .flatten();
-        if !found.is_file() || (interpreter.is_none() && !os::is_executable(&path, &found)) {
-            return Err(Error::Input(format!(
-                "{name}: neither an executable nor a source file in a known language"
-            )));
-        }
-        let tool = interpreter
-            .as_ref()
-            .map(|words| self.tool(&words[0]))
-            .transpose()?;
-        let access = Access {
-            read: vec![path.clone()],
-            ..Access::default()
+    /// An unconfined compiler for `language`, if this machine has its tools.
+    fn compiler(&self, language: &Language) -> Result<Result<Compiler, Failure>> {
+        let names = [&language.compile, &language.run]
+            .into_iter()
+            .filter_map(Template::tool);
+        let mut tools: Vec<_> = match names.map(|name| self.tool(name)).collect() {
+            Err(Error::Judge(cause)) => return Ok(Err(Failure::Unavailable(cause))),
+            tools => tools?,
         };
-        let mut launch = self.setting(role, tool.as_ref(), access)?;
-        launch.words.extend(tool.map(|tool| tool.path.into()));
-        launch
-            .words
-            .extend(interpreter.into_iter().flatten().skip(1).map(Into::into));
-        launch.words.push(path.into());
-        Ok(Recipe::plain(launch))
-    }
-
-    fn command(&self, words: &[String], role: Role) -> Result<Recipe> {
-        let name = words
-            .first()
-            .ok_or(Error::Input("the command is empty".into()))?;
-        let (tool, here) = (self.tool(name)?, here()?);
-        let access = match self.confines(role) {
-            true => command::access(words, &here, self.languages()?)?,
-            false => Access::default(),
-        };
-        let mut launch = self.setting(role, Some(&tool), access)?;
-        launch.words.push(tool.path.into());
-        // The input file is in the scratch folder, from where relative names would lead nowhere.
-        let is_away = launch.input_file.is_some() || launch.output_file.is_some();
-        launch.words.extend(words[1..].iter().map(|word| {
-            let is_path =
-                is_away && launch.input_file.as_ref() != Some(word) && Path::new(word).exists();
-            if is_path {
-                here.join(word).into()
-            } else {
-                word.into()
-            }
-        }));
-        launch.folder = (!is_away).then_some(here);
-        Ok(Recipe::plain(launch))
-    }
-
-    fn source(
-        &self,
-        path: &Path,
-        language: &Language,
-        role: Role,
-        unit: &Unit,
-        tools: Vec<Tool>,
-    ) -> Result<Result<Recipe, Refusal>> {
-        let compiler = Compiler {
+        tools.extend(
+            language
+                .optional_tools
+                .iter()
+                .filter_map(|name| self.tool(name).ok()),
+        );
+        Ok(Ok(Compiler {
             language: language.clone(),
             tools,
             standard: language.standards.first().cloned().unwrap_or_default(),
             flags: Vec::new(),
-            is_confined: self.confines(role),
+            include: Vec::new(),
+            is_confined: false,
             cache: self.cache()?,
             runner: Arc::clone(&self.runner),
-        };
-        let can_sanitize = role == Role::Solution && language.syntax.is_c();
-        let is_sanitized = self.options.sanitize && can_sanitize;
-        let (folder, can_serve) =
-            match attempts::compile(&compiler, &self.precompiler, unit, is_sanitized)? {
-                Ok(build) => build,
-                Err(refusal) => return Ok(Err(refusal)),
-            };
+        }))
+    }
 
-        let runtime = language.run.tool().and(compiler.tools.last());
-        let read = language
+    /// Where a program runs and what it may touch. Its words are still to come.
+    ///
+    /// `texts` are the contents of its files, which show what else it needs.
+    fn launch(
+        &self,
+        purpose: Purpose,
+        tools: &[Tool],
+        mut access: Access,
+        texts: &[&[u8]],
+    ) -> Result<Launch> {
+        let setup = &self.options.setup;
+        let mentions = |names: &[&str]| {
+            let has = |name: &&str| {
+                texts
+                    .iter()
+                    .any(|text| memchr::memmem::find(text, name.as_bytes()).is_some())
+            };
+            names.iter().any(has)
+        };
+        let mut launch = Launch {
+            reopens_output: mentions(&["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]),
+            ..Launch::default()
+        };
+        match purpose.role {
+            Role::Solution | Role::Solver => {
+                launch.input_file.clone_from(&setup.input_file);
+                launch.output_file.clone_from(&setup.output_file);
+            }
+            Role::Helper if purpose.is_confined => {}
+            Role::Helper => launch.folder = Some(here()?),
+        }
+        let mut modules = setup.include.clone();
+        if purpose.is_confined {
+            if mentions(&["multiprocessing", "ProcessPoolExecutor"]) {
+                let shim = Unit::own("sitecustomize.py", include_str!("sitecustomize.py"));
+                let folder = self.cache()?.store(&shim)?.join("src");
+                access.read.push(folder.clone());
+                modules.insert(0, folder);
+            }
+            launch.env.push(tool::search_path(tools));
+            for tool in tools {
+                launch.env.extend(tool.env.iter().cloned());
+                launch.is_ungated |= command::is_shell(&tool.path);
+                access.read.extend(tool.read.iter().cloned());
+            }
+            access.list.extend(setup.include.iter().cloned());
+            access.read.extend(
+                setup
+                    .package
+                    .clone()
+                    .filter(|_| purpose.role != Role::Solution),
+            );
+            launch.access = Some(access);
+        } else if !modules.is_empty() {
+            modules.extend(env::var_os("PYTHONPATH").iter().flat_map(env::split_paths));
+        }
+        if !modules.is_empty() {
+            let path = env::join_paths(modules).or_input(|| "--include")?;
+            launch.env.push(("PYTHONPATH".into(), path));
+        }
+        Ok(launch)
+    }
+
+    fn compile(
+        &self,
+        language: &Language,
+        purpose: Purpose,
+        unit: &Unit,
+    ) -> Result<Result<Recipe, Failure>> {
+        let (setup, syntax) = (&self.options.setup, language.syntax);
+        let mut compiler = match self.compiler(language)? {
+            Ok(compiler) => compiler.with(&unit.flags),
+            Err(failure) => return Ok(Err(failure)),
+        };
+        compiler.is_confined = purpose.is_confined;
+        if syntax.is_c() {
+            compiler.include.clone_from(&setup.include);
+        }
+        let can_sanitize = purpose.role == Role::Solution && syntax.is_c();
+        let is_sanitized = self.options.sanitize && can_sanitize;
+        // The fork server is linked even when nothing runs warm, so that `test` replays a failure
+        // on the very executable that `stress` found it with.
+        let can_be_warm = WARM_STARTS && language.warm && !is_sanitized;
+        let server = if can_be_warm {
+            self.linked_server(&compiler)?
+        } else {
+            None
+        };
+        if is_sanitized {
+            compiler = compiler.with(native::SANITIZERS);
+        }
+        let build = match attempts::compile(&compiler, &self.precompiler, unit, server.as_deref())?
+        {
+            Ok(build) => build,
+            Err(failure) => return Ok(Err(failure)),
+        };
+
+        let mut access = Access::default();
+        access
             .read
-            .iter()
-            .cloned()
-            .chain([folder.clone()])
+            .extend(language.read.iter().cloned().chain([build.folder.clone()]));
+        let libraries = imports::library_modules(unit, syntax, &setup.include)?;
+        let texts: Vec<_> = unit
+            .files
+            .values()
+            .chain(libraries.values())
+            .map(Vec::as_slice)
             .collect();
-        let mut launch = self.setting(
-            role,
-            runtime,
-            Access {
-                read,
-                ..Access::default()
-            },
-        )?;
+        access.read.extend(libraries.keys().cloned());
+        let runtimes = &compiler.tools[usize::from(language.compile.tool().is_some())..];
+        let mut launch = self.launch(purpose, runtimes, access, &texts)?;
         launch
             .words
-            .extend(runtime.map(|tool| tool.path.clone().into()));
-        // Unconfined scripts may look for anything beside them, so they run where they are.
-        let original = unit.original.clone().filter(|_| !self.confines(role));
+            .extend(language.run.tool().map(|_| runtimes[0].path.clone().into()));
+        // An unconfined script may look for anything beside it, so it runs where it is.
+        let original = unit.original.clone().filter(|_| !purpose.is_confined);
+        let entry = build.folder.join(&unit.entry);
         let values = Values::default()
-            .with(
-                "source",
-                original.unwrap_or_else(|| folder.join(&unit.entry)),
-            )
-            .with("program", folder.join(PROGRAM))
-            .with("folder", &folder)
+            .with("source", original.as_ref().unwrap_or(&entry))
+            .with("program", build.folder.join(PROGRAM))
+            .with("folder", &build.folder)
             .with("shared", compiler.cache.shared())
             .with("main", &unit.main);
-        launch.env.extend(
-            language
-                .env
-                .iter()
-                .map(|(name, value)| (name.clone(), values.fill(value))),
-        );
+        for (name, value) in &language.env {
+            launch.env.push((name.clone(), values.fill(value)));
+        }
         if is_sanitized {
             launch
                 .env
                 .push(("ASAN_OPTIONS".into(), native::SANITIZER_OPTIONS.into()));
         }
 
-        let openings = hint::openings(&unit.code);
-        let supplied = self.options.setup.input_file.as_deref();
-        let hint = hint::advice(path, &openings, supplied);
-        if role != Role::Solution {
-            if supplied.is_some_and(|name| openings.iter().any(|it| it.is_of(name))) {
-                (launch.folder, launch.input_file) = (None, supplied.map(Into::into));
-            } else if let Some(hint) = hint
-                .as_ref()
-                .filter(|_| openings.iter().any(|it| it.is_redirection))
-            {
-                // It would give the same answer to every input, and solutions would get the blame.
-                self.events.notice(hint);
-            }
+        let openings = hint::openings(&unit.code, setup.dialect != Dialect::Kattis);
+        let hint = hint::advice(&unit.shown, &openings, setup);
+        let opens = |name: &&String| openings.iter().any(|it| it.is_of(name));
+        if let (Role::Helper, Some(name)) = (purpose.role, setup.input_file.as_ref().filter(opens))
+        {
+            (launch.folder, launch.input_file) = (None, Some(name.clone()));
+        }
+        if purpose.role != Role::Solution && openings.iter().any(|it| it.is_redirection) {
+            // It would give the same answer to every input, and solutions would get the blame.
+            hint.iter().for_each(|hint| self.events.notice(hint));
         }
 
-        let wants_warm = WARM_STARTS && language.warm && !self.options.cold && !is_sanitized;
-        let warmth = match language.syntax {
-            _ if !wants_warm => None,
-            Syntax::C | Syntax::Cpp => Some(
-                can_serve
-                    .then_some(Warmth::Linked)
-                    .ok_or("the fork server did not link".into()),
-            ),
-            _ => servers::prepare(&compiler, unit)?,
-        };
-        if let Some(Err(cause)) = &warmth {
-            self.events
-                .notice(format!("{} runs cold: {cause}", path.display()));
+        let mut warm = None;
+        if can_be_warm && !self.options.cold {
+            match self.warm_start(language, unit, &build)? {
+                Ok(start) => warm = start,
+                Err(cause) => self
+                    .events
+                    .notice(format!("{} runs cold: {cause}", unit.shown.display())),
+            }
         }
         Ok(Ok(Recipe {
             rest: Template(language.run.0[launch.words.len()..].to_vec()),
             launch,
             values,
-            warmth: warmth.and_then(Result::ok),
+            warm,
             time: language.time,
             memory: language.memory,
             is_sanitized,
             can_sanitize,
             is_adapted: unit.is_adapted,
             hint: hint.or_else(|| {
-                language
-                    .syntax
+                syntax
                     .is_c()
-                    .then(|| hint::void_main(path, &unit.code))?
+                    .then(|| hint::void_main(&unit.shown, &unit.code))?
             }),
             copies: Some(format!(
-                "{}/",
-                crate::base::files::parent(&folder.join(&unit.entry)).display()
+                "{}{}",
+                files::parent(&entry).display(),
+                std::path::MAIN_SEPARATOR
             )),
         }))
     }

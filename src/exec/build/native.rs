@@ -1,14 +1,10 @@
-//! What C and C++ builds add to the language's command: static linking, the fork server and the sanitizers.
+//! What native builds add to a language's command, and what they read back from the compiler and linker.
 
-use super::compile::{Compiler, PROGRAM, Refusal};
-use super::precompiled::flags_only;
-use super::unit::Unit;
-use crate::base::Result;
-use crate::exec::os::WARM_STARTS;
-use crate::exec::warm;
+use std::ffi::OsString;
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
 
-/// Tells a program to serve cases instead of running once. `warm/fork.c` has the same name.
-pub const SERVE: &str = "DISPROVE_SERVE";
+use super::syntax::Syntax;
 
 pub const SANITIZERS: [&str; 7] = [
     "-g",
@@ -20,73 +16,90 @@ pub const SANITIZERS: [&str; 7] = [
     "-D_GLIBCXX_ASSERTIONS",
 ];
 
-/// A leak is no fault in a contest, and freed memory that is held back would count as use.
-/// In the usual form of a frame, a file's name cannot be told from a function's.
+/// A leak is no fault in a contest, and quarantined memory would count as use. The frame format is
+/// changed because in the default one a file's name cannot be told from a function's.
 pub const SANITIZER_OPTIONS: &str = "detect_leaks=0:print_legend=0:handle_abort=1:quarantine_size_mb=16\
     :stack_trace_format='    #%n %F at %L'";
 
-/// A way to link, with whether its programs can serve warm.
-pub struct Linking {
-    pub compiler: Compiler,
-    pub can_serve: bool,
-}
+/// The heading of what the linker prints for `--cref`.
+pub const SYMBOL_TABLE: &str = "Cross Reference Table";
 
-/// From the quickest to start to the one that works everywhere.
-///
-/// The server is linked even when nothing runs warm, so that `test` replays a saved failure on the
-/// very executable that `stress` found it with.
-pub fn linkings(compiler: &Compiler) -> Result<Vec<Linking>> {
+/// The flags of each way to link, from the quickest to start to the judge's own, which has none.
+pub fn linkings(syntax: Syntax, server: Option<&Path>) -> Vec<Vec<OsString>> {
     let mut all = Vec::new();
-    if WARM_STARTS && compiler.language.warm {
-        let mut builder = compiler.with([
-            "-w",
-            "-x",
-            "c",
-            "-std=gnu11",
-            "-c",
-            "fork.c",
-            "-o",
-            "../program",
+    if let (Some(server), Syntax::Rust) = (server, syntax) {
+        let mut object = OsString::from("-Clink-arg=");
+        object.push(server);
+        all.push(vec![
+            "-Clink-arg=-Wl,--wrap=main,--wrap=pthread_getattr_np".into(),
+            object,
         ]);
-        builder.language.compile = flags_only(&compiler.language.compile);
-        builder.language.compile.0.truncate(1);
-        builder.language.standards.clear();
-        (builder.standard, builder.is_confined) = (String::new(), false);
-        let builder = builder.with(["-O2", "-fPIE"]);
-        if let Ok(folder) = builder.build(&Unit::own("fork.c", warm::C_SERVER))? {
-            let served = compiler.with([
-                "-Wl,--wrap=main".into(),
-                "-Xlinker".into(),
-                folder.join(PROGRAM),
-            ]);
-            all.push(Linking {
-                compiler: served.with(["-static"]),
-                can_serve: true,
-            });
-            all.push(Linking {
-                compiler: served,
-                can_serve: true,
-            });
-        }
+    } else if let Some(server) = server {
+        let served = vec!["-Wl,--wrap=main".into(), "-Xlinker".into(), server.into()];
+        all.push([served.clone(), vec!["-static".into(), "-Wl,--cref".into()]].concat());
+        all.push(served);
     }
-    all.push(Linking {
-        compiler: compiler.clone(),
-        can_serve: false,
-    });
-    Ok(all)
+    all.push(Vec::new());
+    all
 }
 
 /// Whether another way to link might succeed.
-pub fn is_linkers_fault(refusal: &Refusal) -> bool {
+pub fn is_link_failure(message: &str) -> bool {
     let signs = [
         "cannot find -l",
         "-static",
         "--wrap",
-        "__real_main",
-        "__wrap_main",
+        "--cref",
+        "__real_",
+        "__wrap_",
         "relocation",
         "multiple definition",
         "unable to find library",
     ];
-    !refusal.is_final && signs.iter().any(|sign| refusal.message.contains(sign))
+    signs.iter().any(|sign| message.contains(sign))
+}
+
+/// A name that the program defines and a static library uses, if the linker's output shows one.
+///
+/// With a global array named `read`, a static C++ library would call the array. A dynamic one, as
+/// judges link, finds the C library's function.
+pub fn shadowed_symbol(output: impl BufRead) -> Option<String> {
+    let lines = output.split(b'\n').map_while(Result::ok);
+    let mut own = None;
+    // A symbol's first line names the file that defines it. Each further line names one that uses it.
+    for line in lines.skip_while(|line| line != SYMBOL_TABLE.as_bytes()) {
+        let is_archive_member = line.ends_with(b")");
+        match line.first() {
+            Some(b' ') if is_archive_member && own.is_some() => return own,
+            Some(b' ') => {}
+            _ if is_archive_member => own = None,
+            _ => {
+                let line = String::from_utf8_lossy(&line);
+                let name = line.split_once("  ").map_or("", |(name, _)| name);
+                // C++ names with a scope or parameters, and reserved ones, are shared on purpose.
+                let is_plain = name.starts_with(char::is_alphabetic)
+                    && name.chars().all(|it| it.is_alphanumeric() || it == '_');
+                own = (is_plain && name != "main").then(|| name.to_owned());
+            }
+        }
+    }
+    None
+}
+
+/// The absolute paths in the Makefile rules that a compiler writes for `-M`. The rest are our copies.
+pub fn prerequisites(rules: &str) -> Vec<PathBuf> {
+    let rules = rules
+        .replace("\\ ", "\0")
+        .replace("\\#", "#")
+        .replace("$$", "$");
+    let names = rules
+        .split_ascii_whitespace()
+        .filter(|name| !name.ends_with(':'));
+    let mut paths: Vec<_> = names
+        .map(|name| PathBuf::from(name.replace('\0', " ")))
+        .collect();
+    paths.retain(|path| path.is_absolute());
+    paths.sort();
+    paths.dedup();
+    paths
 }

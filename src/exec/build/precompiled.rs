@@ -6,7 +6,6 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use super::compile::Compiler;
-use super::language::Template;
 use super::syntax::pattern;
 use super::unit::Unit;
 use crate::base::Events;
@@ -15,7 +14,7 @@ use crate::base::Events;
 const STAND_IN: &str = "#include_next <bits/stdc++.h>\n";
 
 pub struct Precompiler {
-    /// Whether a first miss is reason enough. Otherwise it takes two.
+    /// Whether to build it the first time that it is missed. Otherwise that happens the second time.
     is_eager: bool,
     events: Events,
     builds: Mutex<Vec<JoinHandle<()>>>,
@@ -37,22 +36,24 @@ impl Precompiler {
         }
         let header = Unit::own("bits/stdc++.h", STAND_IN);
         let mut builder = compiler.with(["-x", "c++-header", "stdc++.h", "-o", "stdc++.h.gch"]);
-        builder.language.compile = flags_only(&compiler.language.compile);
+        builder.language.compile = compiler.language.compile.flags_only();
+        builder.include.clear();
         // It reads nothing of the user's, so solutions and the jury share one.
         builder.is_confined = false;
         let key = builder.key(&header);
         if let Some(folder) = builder.cache.find(&key) {
             return Some(folder.join("src"));
         }
+        // No note means never missed, an empty one missed before, and any other that the build failed.
         let note = builder.cache.note(&key);
-        let misses = fs::read_to_string(&note);
+        let noted = fs::read_to_string(&note);
         let lock = File::options().append(true).create(true).open(&note).ok()?;
-        let is_wanted = misses.map_or(self.is_eager, |failure| failure.is_empty());
+        let is_wanted = noted.map_or(self.is_eager, |failure| failure.is_empty());
         if is_wanted && lock.try_lock().is_ok() {
             let build = thread::spawn(move || {
-                if let Ok(Err(refusal)) = builder.build(&header) {
+                if let Ok(Err(failure)) = builder.build(&header) {
                     // So that a compiler that cannot do it is not asked again.
-                    let _ = fs::write(note, refusal.message);
+                    let _ = fs::write(note, format!("{failure:?}"));
                 }
                 drop(lock);
             });
@@ -81,17 +82,4 @@ impl Drop for Precompiler {
             let _ = build.join();
         }
     }
-}
-
-/// A compile command without its source, its output and its libraries.
-pub fn flags_only(command: &Template) -> Template {
-    let is_flag = |word: &&String| {
-        !["{source}", "{program}", "{folder}"]
-            .iter()
-            .any(|name| word.contains(name))
-            && !["-o", "-l", "-Wl,"]
-                .iter()
-                .any(|start| word.starts_with(start))
-    };
-    Template(command.0.iter().filter(is_flag).cloned().collect())
 }

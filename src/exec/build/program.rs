@@ -1,14 +1,14 @@
 //! A built program, and its runs.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use bytesize::{ByteSize, KIB, MIB};
 
 use super::language::{Allowance, Template, Values};
-use super::native;
 use crate::base::{Events, Result, interrupt};
 use crate::exec::interaction::{Connection, Wiring};
 use crate::exec::os::{Job, Launch, PIPE_PATHS, Pipes, shared_folder_of, stack_ceiling};
@@ -16,19 +16,19 @@ use crate::exec::runner::Runner;
 use crate::exec::warm::Servers;
 use crate::exec::{Call, Crash, Ending, Executor, Limits, MAX_STACK, Resource, Run, Start};
 
-/// After this many warm runs in a row have come to nothing, the rest are cold.
-const MAX_MISHAPS: u32 = 3;
+/// After this many warm starts in a row have failed, the rest of the runs are cold.
+const MAX_WARM_FAILURES: u32 = 3;
 /// How many times more time and memory a sanitized build is allowed.
 const SANITIZER_COST: f64 = 3.0;
 
 /// All that the build found out about how to run a program.
 #[derive(Default)]
-pub(super) struct Recipe {
+pub struct Recipe {
     pub launch: Launch,
     /// Its remaining words, which may depend on the limits.
     pub rest: Template,
     pub values: Values,
-    pub warmth: Option<Warmth>,
+    pub warm: Option<WarmStart>,
     pub time: Allowance,
     pub memory: Allowance,
     pub is_sanitized: bool,
@@ -40,15 +40,17 @@ pub(super) struct Recipe {
     pub copies: Option<String>,
 }
 
-pub(super) enum Warmth {
-    /// The executable holds its own server.
-    Linked,
-    /// The server in `folder` is started by putting `words` before the command's last words.
-    Wrapped {
-        folder: PathBuf,
-        words: &'static [&'static str],
-        from_end: usize,
-    },
+/// What turns a program's launch into that of its warm server.
+#[derive(Default)]
+pub struct WarmStart {
+    /// Inserted before the command's last `from_end` words.
+    pub words: Vec<OsString>,
+    pub from_end: usize,
+    pub env: Vec<(String, OsString)>,
+    /// The folders of the server's own files.
+    pub read: Vec<PathBuf>,
+    /// Its runtime starts threads for every case, and holding each at the fork gate would be slow.
+    pub is_ungated: bool,
 }
 
 impl Recipe {
@@ -59,27 +61,7 @@ impl Recipe {
         }
     }
 
-    fn cold(&self, job: Job<'_>) -> Launch {
-        let mut launch = self.launch(job.limits, None);
-        if let Some(access) = &mut launch.access {
-            let shared = job
-                .args
-                .iter()
-                .filter_map(|arg| shared_folder_of(arg.as_ref()));
-            access.write.extend(shared.map(PathBuf::from));
-        }
-        launch
-    }
-
-    /// Takes the folder of the copied sources out of the paths in standard error.
-    fn tidied(&self, mut run: Run) -> Run {
-        if let Some(copies) = self.copies.as_ref().filter(|_| !run.stderr.is_empty()) {
-            run.stderr = without(&run.stderr, copies.as_bytes());
-        }
-        run
-    }
-
-    fn launch(&self, limits: Limits, warmth: Option<&Warmth>) -> Launch {
+    fn launch(&self, limits: Limits) -> Launch {
         // The runtimes refuse to start with less, and are then stopped by what they really use.
         let memory = (limits.memory.0 / MIB).max(16);
         // A little less than the real stack, so that a runtime sees an overflow coming.
@@ -93,74 +75,88 @@ impl Recipe {
         launch
             .words
             .extend(self.rest.0.iter().map(|word| values.fill(word)));
-        match warmth {
-            None => {}
-            Some(Warmth::Linked) => launch.env.push((native::SERVE.into(), "1".into())),
-            Some(Warmth::Wrapped {
-                folder,
-                words,
-                from_end,
-            }) => {
-                let (at, values) = (launch.words.len() - from_end, values.with("server", folder));
-                launch
-                    .words
-                    .splice(at..at, words.iter().map(|word| values.fill(word)));
-                if let Some(access) = &mut launch.access {
-                    access.read.push(folder.clone());
-                }
-            }
+        launch
+    }
+
+    fn cold_launch(&self, job: Job<'_>) -> Launch {
+        let mut launch = self.launch(job.limits);
+        if let Some(access) = &mut launch.access {
+            access.write.extend(shared_folders(job.args));
         }
         launch
+    }
+
+    fn warm_launch(&self, warm: &WarmStart, limits: Limits) -> Launch {
+        let mut launch = self.launch(limits);
+        let at = launch.words.len() - warm.from_end;
+        launch.words.splice(at..at, warm.words.iter().cloned());
+        launch.env.extend(warm.env.iter().cloned());
+        launch.is_ungated |= warm.is_ungated;
+        // A server's streams are always files. If that changes an output, the cold run settles it.
+        launch.reopens_output = false;
+        if let Some(access) = &mut launch.access {
+            access.read.extend(warm.read.iter().cloned());
+        }
+        launch
+    }
+
+    /// Takes the folder of the copied sources out of the paths in standard error.
+    fn tidied(&self, mut run: Run) -> Run {
+        if let Some(copies) = self.copies.as_ref().filter(|_| !run.stderr.is_empty()) {
+            run.stderr = without(&run.stderr, copies.as_bytes());
+        }
+        run
     }
 }
 
 /// Ready to run, from any number of threads at once.
-pub struct Program(Box<Parts>);
-
-struct Parts {
+pub struct Program {
     name: String,
     recipe: Recipe,
     runner: Arc<Runner>,
     servers: Servers,
-    mishaps: AtomicU32,
+    warm_failures: AtomicU32,
     events: Events,
 }
 
 impl Program {
-    pub(super) fn new(name: String, recipe: Recipe, runner: Arc<Runner>, events: Events) -> Self {
-        Self(Box::new(Parts {
+    pub fn new(name: String, recipe: Recipe, runner: Arc<Runner>, events: Events) -> Self {
+        Self {
             name,
             recipe,
             servers: runner.servers(),
             runner,
-            mishaps: AtomicU32::new(0),
+            warm_failures: AtomicU32::new(0),
             events,
-        }))
+        }
     }
 
     /// Nothing, if this case has to run cold after all.
     fn run_warm(&self, job: Job<'_>) -> Result<Option<Run>> {
-        let Parts {
-            name,
-            recipe,
-            runner,
-            servers,
-            mishaps,
-            events,
-        } = &*self.0;
-        runner.tell_gaps(&recipe.launch);
-        match servers.run(|| recipe.launch(job.limits, recipe.warmth.as_ref()), job) {
+        let Some(warm) = self.recipe.warm.as_ref().filter(|_| self.is_warm()) else {
+            return Ok(None);
+        };
+        // A server's confinement was fixed when it started, before this folder existed.
+        if self.recipe.launch.access.is_some() && shared_folders(job.args).next().is_some() {
+            return Ok(None);
+        }
+        self.runner.tell_gaps(&self.recipe.launch);
+        match self
+            .servers
+            .run(|| self.recipe.warm_launch(warm, job.limits), job)
+        {
             // A server's own memory, and a JVM's garbage, are counted with the case's.
             Ok(Some(run)) if run.ending == Ending::Exceeded(Resource::Memory) => Ok(None),
             Ok(run) => {
-                let forgiven = |count| (1..MAX_MISHAPS).contains(&count).then_some(0);
-                let _ = mishaps.fetch_update(Ordering::Relaxed, Ordering::Relaxed, forgiven);
+                let reset = |count| (1..MAX_WARM_FAILURES).contains(&count).then_some(0);
+                let _ = self.warm_failures.fetch_update(Relaxed, Relaxed, reset);
                 Ok(run)
             }
             Err(cause) => {
                 interrupt::check()?;
-                if mishaps.fetch_add(1, Ordering::Relaxed) + 1 == MAX_MISHAPS {
-                    events.notice(format!(
+                if self.warm_failures.fetch_add(1, Relaxed) + 1 == MAX_WARM_FAILURES {
+                    let name = &self.name;
+                    self.events.notice(format!(
                         "{name} cannot start warm, so it runs cold: {cause}"
                     ));
                 }
@@ -172,25 +168,19 @@ impl Program {
 
 impl Executor for Program {
     fn run(&self, call: Call<'_>) -> Result<Run> {
-        let Call {
-            input,
-            args,
-            limits,
-            start,
-        } = call;
         let job = Job {
-            args,
-            ..Job::new(input, limits)
+            args: call.args,
+            ..Job::new(call.input, call.limits)
         };
-        let warm = match start {
-            Start::Warm if self.is_warm() => self.run_warm(job)?,
-            Start::Warm | Start::Cold => None,
+        let warm = match call.start {
+            Start::Warm => self.run_warm(job)?,
+            Start::Cold => None,
         };
         let run = match warm {
             Some(run) => run,
-            None => self.0.runner.run(&self.0.recipe.cold(job), job)?,
+            None => self.runner.run(&self.recipe.cold_launch(job), job)?,
         };
-        Ok(self.0.recipe.tidied(run))
+        Ok(self.recipe.tidied(run))
     }
 
     fn run_connected(&self, call: Call<'_>, connection: Connection<'_>) -> Result<Run> {
@@ -206,31 +196,31 @@ impl Executor for Program {
             },
             ..Job::new(call.input, call.limits)
         };
-        let mut launch = self.0.recipe.cold(job);
-        // The input is the interactor's secret.
+        let mut launch = self.recipe.cold_launch(job);
+        // The input is for the interactor alone.
         launch.input_file = None;
-        let run = self.0.runner.run_until(&launch, job, connection.stop)?;
-        Ok(self.0.recipe.tidied(run))
+        let run = self.runner.run_until(&launch, job, connection.stop)?;
+        Ok(self.recipe.tidied(run))
     }
 
     fn is_warm(&self) -> bool {
-        self.0.recipe.warmth.is_some() && self.0.mishaps.load(Ordering::Relaxed) < MAX_MISHAPS
+        self.recipe.warm.is_some() && self.warm_failures.load(Relaxed) < MAX_WARM_FAILURES
     }
 
     fn stay_cold(&self, title: &str) {
-        self.0.events.notice(format!(
+        self.events.notice(format!(
             "{title} behaves differently when started warm, so it runs cold from here on"
         ));
-        self.0.mishaps.store(MAX_MISHAPS, Ordering::Relaxed);
-        self.0.servers.clear();
+        self.warm_failures.store(MAX_WARM_FAILURES, Relaxed);
+        self.servers.clear();
     }
 
     fn is_adapted(&self) -> bool {
-        self.0.recipe.is_adapted
+        self.recipe.is_adapted
     }
 
     fn with_allowance(&self, time: Duration, memory: ByteSize) -> (Duration, ByteSize) {
-        let recipe = &self.0.recipe;
+        let recipe = &self.recipe;
         let cost = if recipe.is_sanitized {
             SANITIZER_COST
         } else {
@@ -244,7 +234,7 @@ impl Executor for Program {
     }
 
     fn crash(&self, run: &Run) -> Crash {
-        let (recipe, mut crash) = (&self.0.recipe, Crash::of(run));
+        let (recipe, mut crash) = (&self.recipe, Crash::of(run));
         if run.ending.is_signal("SIGSEGV") && recipe.can_sanitize && !recipe.is_sanitized {
             crash.cause += "; --sanitize finds the line";
         }
@@ -252,8 +242,13 @@ impl Executor for Program {
     }
 
     fn hint(&self) -> Option<&str> {
-        self.0.recipe.hint.as_deref()
+        self.recipe.hint.as_deref()
     }
+}
+
+fn shared_folders(args: &[OsString]) -> impl Iterator<Item = PathBuf> {
+    args.iter()
+        .filter_map(|arg| Some(shared_folder_of(arg.as_ref())?.into()))
 }
 
 fn without(text: &[u8], unwanted: &[u8]) -> Vec<u8> {

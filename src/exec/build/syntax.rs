@@ -26,6 +26,36 @@ impl Syntax {
         matches!(self, Self::C | Self::Cpp)
     }
 
+    /// Whether its compiler is given every source. Otherwise the entry pulls in the rest.
+    pub(super) fn links_sources(self) -> bool {
+        matches!(
+            self,
+            Self::C | Self::Cpp | Self::Go | Self::Java | Self::Kotlin
+        )
+    }
+
+    /// Whether `code`, which has no comments, is a program by itself. A script is if it reads input.
+    pub(super) fn has_main(self, code: &str) -> bool {
+        let main = match self {
+            Self::Python | Self::JavaScript => return self.reads_input(code),
+            Self::Java => r"\bvoid\s+main\s*\(",
+            _ => r"(?:^|[^\w.>:])main\s*\(",
+        };
+        pattern(main).is_match(code)
+    }
+
+    pub(super) fn reads_input(self, code: &str) -> bool {
+        let reading = match self {
+            Self::Python => {
+                r"\binput\s*\(|=\s*input\b|\b(?:stdin|fileinput)\b|\b(?:open|read|FileIO)\s*\(\s*0"
+            }
+            Self::JavaScript => r"\bstdin\b|\breadFileSync\b",
+            Self::Java => r"\b(?:System|FileDescriptor)\s*\.\s*in\b|stdin",
+            _ => r"\b(?:w?cin|stdin|STDIN_FILENO|scanf\w*|getchar\w*|gets)\b|\bread\s*\(\s*0",
+        };
+        pattern(reading).is_match(code)
+    }
+
     /// `text` with its comments dropped, and every line where it was.
     pub fn without_comments(self, text: &str) -> String {
         let tokens = match self {

@@ -28,9 +28,11 @@ pub struct Launch {
     pub output_file: Option<String>,
     /// Confines the program to these paths, the system's own and its scratch folder.
     pub access: Option<Access>,
-    /// A shell gives up when a signal interrupts a `fork` that the supervisor is holding, so a
-    /// shell's processes are counted after they start instead.
-    pub is_shell: bool,
+    /// Its processes and threads are counted after they start, and not held at the fork gate. A shell
+    /// needs this, since it gives up when a signal interrupts a `fork` that is being held.
+    pub is_ungated: bool,
+    /// It may open `/dev/stdout`. Its output is then a pipe, since opening a file anew would empty it.
+    pub reopens_output: bool,
     /// Sends standard error to standard output.
     pub joins_errors: bool,
 }
@@ -88,7 +90,7 @@ pub enum Confinement {
 
 impl Launch {
     pub(super) fn confinement(&self) -> Confinement {
-        match (&self.access, self.is_shell) {
+        match (&self.access, self.is_ungated) {
             (None, _) => Confinement::None,
             (Some(_), true) => Confinement::Filtered,
             (Some(_), false) => Confinement::Gated,

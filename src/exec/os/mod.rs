@@ -26,7 +26,7 @@ pub use scratch::shared_folder;
 pub(super) use scratch::shared_folder_of;
 pub(super) use slot::Slot;
 pub(super) use sys::{
-    PIPE_PATHS, Server, WARM_STARTS, confinement_gaps, create_private_folder, is_executable,
-    make_executable,
+    PIPE_PATHS, Server, WARM_STARTS, address_space_cap, confinement_gaps, create_private_folder,
+    is_executable, make_executable,
 };
 pub use sys::{create_executable, serve_if_helper, signal_name, stack_ceiling, symlink};

@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use super::launch::{Confinement, Job, Launch};
+use super::launch::{Confinement, Job, Launch, Pipes};
 use super::scratch::Scratch;
 use super::streams::Streams;
 use super::sys::Supervisor;
@@ -47,7 +47,16 @@ impl Slot {
         if !is_repeat {
             self.last = Some(launch.clone());
         }
-        self.supervisor.start(launch, is_repeat, job)
+        let relays = launch.reopens_output && job.pipes.output.is_none();
+        let relay = relays
+            .then(|| self.streams.relay(job.limits.output))
+            .transpose()?;
+        let pipes = Pipes {
+            output: relay.as_ref().or(job.pipes.output),
+            ..job.pipes
+        };
+        self.supervisor
+            .start(launch, is_repeat, Job { pipes, ..job })
     }
 
     /// The run, if it ends within `patience`. The slot is then ready for the next.

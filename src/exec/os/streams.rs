@@ -2,7 +2,8 @@
 //! deadlock, and a program may ignore its input or open `/dev/stdin`.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, PipeWriter, Read, Seek, SeekFrom, Write};
+use std::thread::{self, JoinHandle};
 
 use bytesize::ByteSize;
 
@@ -17,6 +18,8 @@ pub struct Streams {
     input_len: u64,
     output: File,
     errors: File,
+    /// Copies a pipe into `output`, until the program has ended.
+    relay: Option<JoinHandle<io::Result<u64>>>,
 }
 
 pub struct Printed {
@@ -36,6 +39,7 @@ impl Streams {
             input_len: 0,
             output,
             errors,
+            relay: None,
         })
     }
 
@@ -55,8 +59,20 @@ impl Streams {
         self.input.rewind()
     }
 
+    /// A pipe that leads to standard output, for one run.
+    pub fn relay(&mut self, limit: ByteSize) -> io::Result<PipeWriter> {
+        let ((reader, writer), mut output) = (io::pipe()?, self.output.try_clone()?);
+        self.relay = Some(thread::spawn(move || {
+            io::copy(&mut reader.take(limit.0 + 1), &mut output)
+        }));
+        Ok(writer)
+    }
+
     /// Takes what was printed, and leaves the streams empty. A `written` file stands for standard output.
     pub fn collect(&mut self, written: Option<File>, limit: ByteSize) -> io::Result<Printed> {
+        if let Some(relay) = self.relay.take() {
+            relay.join().expect("copying does not panic")?;
+        }
         if self.input_len > Blob::MAX_IN_MEMORY {
             self.input.set_len(0)?;
         }

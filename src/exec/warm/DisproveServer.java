@@ -1,16 +1,16 @@
 import java.io.*;
 import java.lang.reflect.*;
+import java.net.*;
 import java.nio.*;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.*;
 import java.util.*;
 
 /**
  * A living JVM that loads the program's classes afresh for each case, so that no static field
- * survives. os/unix/server.rs has the protocol.
+ * survives. Its arguments are `-cp PATH MAIN` or `-jar FILE`. os/unix/server.rs has the protocol.
  */
 public final class DisproveServer {
-    private static final int LINE = 198;
+    private static final int SOCKET = 198;
     private static final int MAX_REQUEST = 4096;
     /** How long the threads of a case that called exit get to unwind. */
     private static final long UNWINDING_MILLIS = 50;
@@ -25,14 +25,20 @@ public final class DisproveServer {
     private static volatile Case present;
 
     public static void main(String[] words) throws Exception {
-        FileDescriptor line = new FileDescriptor();
+        FileDescriptor socket = new FileDescriptor();
         Field number = FileDescriptor.class.getDeclaredField("fd");
         number.setAccessible(true);
-        number.setInt(line, LINE);
-        InputStream requests = new FileInputStream(line);
-        OutputStream replies = new FileOutputStream(line);
+        number.setInt(socket, SOCKET);
+        InputStream requests = new FileInputStream(socket);
+        OutputStream replies = new FileOutputStream(socket);
         Properties properties = (Properties) System.getProperties().clone();
         Locale locale = Locale.getDefault();
+
+        boolean isJar = words[0].equals("-jar");
+        String mainClass = isJar ? mainClassOf(words[1]) : words[2];
+        List<URL> places = new ArrayList<>();
+        for (String place : words[1].split(File.pathSeparator)) places.add(new File(place).toURI().toURL());
+        URLClassLoader shared = new URLClassLoader(places.toArray(new URL[0]), DisproveServer.class.getClassLoader());
 
         byte[] request = new byte[MAX_REQUEST];
         ByteBuffer reply = ByteBuffer.allocate(32).order(ByteOrder.nativeOrder());
@@ -41,16 +47,22 @@ public final class DisproveServer {
         for (int size, cases = 1; (size = requests.read(request)) > 0; cases++) {
             String[] parts = new String(request, 0, size, StandardCharsets.UTF_8).split("\0", -1);
             long started = System.nanoTime();
-            present = new Case(Paths.get(words[0]));
-            boolean isSpoilt = !present.run(words[1], Arrays.copyOfRange(parts, 1, parts.length - 1));
-            isSpoilt |= !FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid();
-            isSpoilt |= !properties.equals(System.getProperties()) || Locale.getDefault() != locale;
-            isSpoilt |= Thread.getDefaultUncaughtExceptionHandler() != null || cases == MAX_CASES;
+            present = new Case(shared);
+            boolean isSpent = !present.run(mainClass, Arrays.copyOfRange(parts, 1, parts.length - 1));
+            isSpent |= !FileDescriptor.in.valid() || !FileDescriptor.out.valid() || !FileDescriptor.err.valid();
+            isSpent |= !properties.equals(System.getProperties()) || Locale.getDefault() != locale;
+            isSpent |= Thread.getDefaultUncaughtExceptionHandler() != null || cases == MAX_CASES;
             // A case's own CPU time and memory cannot be told from the JVM's, which are watched from outside.
             reply.putLong(0, (present.status & 255) << 8).putLong(8, (System.nanoTime() - started) / 1000);
-            replies.write(reply.putLong(24, isSpoilt ? 1 : 0).array());
+            replies.write(reply.putLong(24, isSpent ? 1 : 0).array());
         }
         Runtime.getRuntime().halt(1);
+    }
+
+    private static String mainClassOf(String jar) throws IOException {
+        try (java.util.jar.JarFile file = new java.util.jar.JarFile(jar)) {
+            return file.getManifest().getMainAttributes().getValue("Main-Class");
+        }
     }
 
     /** What the program's calls of System.exit are turned into. */
@@ -66,14 +78,14 @@ public final class DisproveServer {
     }
 
     private static final class Case extends ClassLoader {
-        private final Path folder;
+        private final URLClassLoader shared;
         private volatile boolean isOver;
         private volatile boolean isBroken;
         volatile int status;
 
-        Case(Path folder) {
-            super(DisproveServer.class.getClassLoader());
-            this.folder = folder;
+        Case(URLClassLoader shared) {
+            super(shared);
+            this.shared = shared;
         }
 
         /** Says whether the JVM is fit for another case. */
@@ -153,12 +165,14 @@ public final class DisproveServer {
             }
         }
 
-        /** Empty for a class that is not the program's. */
+        /** Empty for a class that all cases share. Of Kotlin's library, only kotlin.io keeps input in static fields. */
         private byte[] read(String name) {
-            try {
-                return redirectExits(Files.readAllBytes(folder.resolve(name.replace('.', '/') + ".class")));
-            } catch (IOException absent) {
-                return new byte[0];
+            URL place = shared.findResource(name.replace('.', '/') + ".class");
+            if (place == null || name.startsWith("kotlin.") && !name.startsWith("kotlin.io.")) return new byte[0];
+            try (InputStream file = place.openStream()) {
+                return redirectExits(file.readAllBytes());
+            } catch (IOException cause) {
+                throw new UncheckedIOException(cause);
             }
         }
     }

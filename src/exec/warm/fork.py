@@ -1,45 +1,28 @@
-"""A loaded interpreter that forks for each case. os/unix/server.rs has the protocol."""
+"""A loaded interpreter that forks for each case: `fork.py MODULES SOURCE`. os/unix/server.rs has the protocol."""
 
 import atexit
 import builtins
 import gc
 import os
 import sys
+from _io import _IOBase
 from _struct import pack
 
 CodeType = type((lambda: None).__code__)
 
-# A program that names none of these holds no buffer or finaliser that only a real exit would see to.
-LINGERING = frozenset("__del__ finalize fdopen BufferedWriter BufferedRandom TextIOWrapper FileIO detach getwriter".split())
-WRITING_MODES = "w wb wt w+ wb+ w+b a ab at a+ r+".split()
-LINE = 198
+SOCKET = 198
 MAX_REQUEST = 4096
-# Importing these has no effect that a program could see, so it is done once.
-PRELOADABLE = frozenset(
-    "__future__ array bisect cmath collections collections.abc contextlib copy dataclasses datetime decimal enum"
-    " fractions functools heapq io itertools json math numbers operator pprint queue random re statistics string"
-    " struct textwrap threading time traceback types typing".split()
-)
+IS_CPYTHON = sys.implementation.name == "cpython"
 
 
-def bodies(code: CodeType) -> "list[CodeType]":
-    """`code`, and the functions and classes inside it."""
-    found = [code]
-    for body in found:
-        found += [value for value in body.co_consts if isinstance(value, CodeType)]
-    return found
-
-
-def preload(code: CodeType, folder: str) -> None:
-    for name in sorted(PRELOADABLE.intersection(name for body in bodies(code) for name in body.co_names)):
-        if not is_local(name.partition(".")[0], folder):
-            __import__(name)
-
-
-def lingers(body: CodeType) -> bool:
-    """Whether this part of the program may leave work for the interpreter's exit."""
-    opens_output = "open" in body.co_names and any(mode in body.co_consts for mode in WRITING_MODES)
-    return opens_output or not LINGERING.isdisjoint(body.co_names)
+def preload(names: "list[str]", folder: str) -> None:
+    """Imports the standard modules that the program names, once for all cases."""
+    for name in names:
+        if name and not is_local(name.partition(".")[0], folder):
+            try:
+                __import__(name)
+            except Exception:
+                pass  # It may be a function's name, or an import that the program never reaches.
 
 
 def is_local(name: str, folder: str) -> bool:
@@ -56,16 +39,16 @@ def has_children() -> bool:
 
 def serve() -> bytes:
     """Returns only in a child, with its request."""
-    os.read(LINE, 8)
+    os.read(SOCKET, 8)
     reply = bytes(32)
     while True:
-        os.write(LINE, reply)
+        os.write(SOCKET, reply)
         child = os.fork()
         if child == 0:
-            request = os.read(LINE, MAX_REQUEST)
+            request = os.read(SOCKET, MAX_REQUEST)
             if not request:
                 os._exit(1)
-            os.close(LINE)
+            os.close(SOCKET)
             return request
         _, status, used = os.wait4(child, 0)
         reply = pack("4q", status, int((used.ru_utime + used.ru_stime) * 1e6), used.ru_maxrss, has_children())
@@ -106,47 +89,75 @@ def flush(status: int) -> int:
     return status
 
 
-def finish(status: int, may_linger: bool) -> None:
+def awaits_finalising() -> bool:
+    """Whether an object of this case, such as an open file, has a finaliser that has yet to run."""
+    # The server's own objects are frozen, and so not listed.
+    objects = gc.get_objects()
+    kinds = {kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
+    return bool(kinds) and any(type(it) in kinds and not is_spent(it) for it in objects)
+
+
+def is_spent(value: object) -> bool:
+    """Whether it is a file that holds no output."""
+    try:
+        return isinstance(value, _IOBase) and type(value).__module__ == "_io" and (value.closed or not value.writable())
+    except ValueError:
+        return True
+
+
+def finish(status: int, server_modules: "set[str]", server_builtins: dict) -> None:
     """The steps of the interpreter's own exit that a program can see. The rest take milliseconds."""
-    if may_linger:
-        # Only a real exit runs every finaliser and flushes every file, in the right order.
-        if hasattr(gc, "unfreeze"):
-            gc.unfreeze()
+    if not IS_CPYTHON:
         sys.exit(status)
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     status = flush(status)
+    if awaits_finalising():
+        # As the interpreter does: collect garbage, let go of the program's modules, and collect again.
+        gc.collect()
+        sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
+        for name in sys.modules.keys() - server_modules:
+            del sys.modules[name]
+        vars(builtins).update(server_builtins)
+        for name in vars(builtins).keys() - server_builtins.keys():
+            delattr(builtins, name)
+        gc.collect()
+        if awaits_finalising():
+            # A standard module holds on to it, and only a real exit takes those apart.
+            gc.unfreeze()
+            sys.exit(status)
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     os._exit(flush(status))
 
 
+def new_main(path: str) -> dict:
+    module = sys.modules["__main__"] = type(sys)("__main__")
+    vars(module).update(__file__=path, __builtins__=builtins, __annotations__={}, __cached__=None)
+    return vars(module)
+
+
 def main() -> None:
-    del sys.argv[0]
-    path = sys.argv[0]
+    modules, path = sys.argv[1:3]
+    del sys.argv[:2]
     folder = os.path.dirname(path)
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec", dont_inherit=True)
     sys.path[0] = folder
-    preload(code, folder)
-    module = type(sys)("__main__")
-    module.__dict__.update(__file__=path, __builtins__=builtins, __annotations__={}, __cached__=None)
-    sys.modules["_disprove_server"], sys.modules["__main__"] = sys.modules["__main__"], module
-    if sys.implementation.name == "cpython":
+    # `os.wait4` imports `resource` when it is first called.
+    preload(["resource", *modules.split(",")], folder)
+    sys.modules["_disprove_server"] = sys.modules["__main__"]
+    server_modules, server_builtins = sys.modules.keys() - {"__main__"}, dict(vars(builtins))
+    if IS_CPYTHON:
         hide_own_frames()
     gc.collect()
-    if hasattr(gc, "freeze"):
+    if IS_CPYTHON:
         # Keeps a child's collections away from these objects, whose pages they would copy.
         gc.freeze()
-    may_linger = any(map(lingers, bodies(code)))
     request = serve()
-    # Counted here, since serving imports a module of its own: `os.wait4` needs `resource`.
-    loaded = len(sys.modules)
     if request != b"\0":
         sys.argv += map(os.fsdecode, request.split(b"\0")[1:-1])
-    status = run(code, module.__dict__)
-    # Nothing is known of a module that the case has imported itself.
-    finish(status, may_linger or len(sys.modules) > loaded)
+    finish(run(code, new_main(path)), server_modules, server_builtins)
 
 
 main()

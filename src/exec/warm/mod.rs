@@ -10,7 +10,11 @@ use std::time::{Duration, Instant};
 use super::os::{Job, Launch, Server};
 use super::run::Run;
 
-pub const C_SERVER: &str = include_str!("fork.c");
+pub const FORK_LOOP: &str = include_str!("serve.h");
+pub const LINKED_SERVER: &str = include_str!("linked.c");
+pub const LOADER: &str = include_str!("loader.c");
+pub const NODE_ADDON: &str = include_str!("addon.c");
+pub const NODE_SERVER: &str = include_str!("fork.cjs");
 pub const PYTHON_SERVER: &str = include_str!("fork.py");
 pub const JVM_SERVER: &str = include_str!("DisproveServer.java");
 

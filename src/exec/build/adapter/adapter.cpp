@@ -59,12 +59,18 @@ template <class... DpArguments> struct DpCall {
     }
 };
 
+FILE* dp_answer;
+
+// Runs before the source's own initialisers, so that nothing they print counts as the answer.
+__attribute__((constructor(101))) void dp_divert_output() {
+    const signed dp_duplicate = 0;
+    dp_answer = fdopen(dp_fcntl(1, dp_duplicate, 3), "w");
+    dp_dup2(2, 1);
+}
+
 }  // namespace disprove_adapter
 
 signed main() {
-    const signed dp_duplicate = 0;
-    FILE* dp_to = fdopen(disprove_adapter::dp_fcntl(1, dp_duplicate, 3), "w");
-    disprove_adapter::dp_dup2(2, 1);
-    disprove_adapter::DpCall<ARGUMENTS>::dp_run(dp_to);
-    return std::fclose(dp_to);
+    disprove_adapter::DpCall<ARGUMENTS>::dp_run(disprove_adapter::dp_answer);
+    return std::fclose(disprove_adapter::dp_answer);
 }

@@ -1,19 +1,25 @@
-def _disprove_adapter() -> None:
-    """Follows a contestant's source, whose globals may hide any built-in name."""
-    import builtins
-    import sys
+"""Runs a contestant's class. Only the method's result goes to standard output."""
 
-    def one(kind: type) -> object:
-        return kind(sys.stdin.readline().rstrip("\n"))
-
-    def many(kind: type) -> tuple:
-        return builtins.tuple(one(kind) for _ in builtins.range(one(builtins.int)))
-
-    out, sys.stdout = sys.stdout, sys.stderr
-    result = CLASS().METHOD(ARGUMENTS)
-    is_array = builtins.isinstance(result, (builtins.tuple, builtins.list))
-    lines = [builtins.len(result), *result] if is_array else [result]
-    builtins.print(*lines, sep="\n", file=out, flush=True)
+import os
+import sys
 
 
-_disprove_adapter()
+def one(kind: type) -> object:
+    return kind(sys.stdin.readline().rstrip("\n"))
+
+
+def many(kind: type) -> tuple:
+    return tuple(one(kind) for _ in range(int(sys.stdin.readline())))
+
+
+out = os.dup(1)
+os.dup2(2, 1)
+path = os.path.join(os.path.dirname(__file__), SOURCE)
+# Its name is not "__main__", so a demonstration under that condition does not run.
+module = sys.modules["solution"] = type(sys)("solution")
+with open(path, "rb") as source:
+    exec(compile(source.read(), path, "exec"), vars(module))
+result = module.CLASS().METHOD(ARGUMENTS)
+lines = [len(result), *result] if isinstance(result, (tuple, list)) else [result]
+with open(out, "w") as answer:
+    print(*lines, sep="\n", file=answer)

@@ -8,23 +8,52 @@ mod signature;
 use regex_lite::Captures;
 
 use super::syntax::{Syntax, line_breaks, pattern};
+use super::unit::Unit;
 pub use signature::{Parameter, Scalar, Signature, Type};
 
-/// The source with an adapter after it, if it has the method's class and no `main` of its own.
-pub fn adapt(text: &str, syntax: Syntax, method: &Signature) -> Option<String> {
-    let (template, main) = match syntax {
-        Syntax::Cpp => (include_str!("adapter.cpp"), r"\bmain\s*\("),
-        Syntax::Java => (include_str!("Adapter.java"), r"\bvoid\s+main\s*\("),
-        Syntax::Python => (
-            include_str!("adapter.py"),
-            r"__main__|\binput\s*\(|\bstdin\b|\bopen\s*\(\s*0",
-        ),
+/// What remains to be done to a unit once its source is adapted.
+pub enum Adapter {
+    /// The adapter follows the source, and has its `main`.
+    Cpp,
+    /// The adapter is a class that follows the source.
+    Java,
+    /// The adapter is this script, which loads the source.
+    Python(String),
+}
+
+impl Adapter {
+    pub fn attach(self, unit: &mut Unit) {
+        match self {
+            Self::Cpp => {}
+            Self::Java => {
+                let class = unit.main.rfind('.').map_or(0, |dot| dot + 1);
+                unit.main.replace_range(class.., "DisproveAdapter");
+            }
+            Self::Python(script) => {
+                let name = unit.entry.file_name().unwrap_or_default().to_string_lossy();
+                // A JSON string is a Python one too.
+                let script =
+                    script.replacen("SOURCE", &serde_json::Value::from(name).to_string(), 1);
+                unit.add_source("disprove_adapter.py", &script);
+                unit.entry.set_file_name("disprove_adapter.py");
+            }
+        }
+    }
+}
+
+/// The source as it runs through an adapter, if it has the method's class and reads no input itself.
+/// A `main` that reads nothing is only a demonstration, and is not run.
+pub fn adapt(text: &str, syntax: Syntax, method: &Signature) -> Option<(String, Adapter)> {
+    let template = match syntax {
+        Syntax::Cpp => include_str!("adapter.cpp"),
+        Syntax::Java => include_str!("Adapter.java"),
+        Syntax::Python => include_str!("adapter.py"),
         _ => return None,
     };
     let text = without_cuts(text);
     let code = syntax.without_comments(&text);
     let class = pattern(&format!(r"\b(?:class|struct)\s+{}\b", method.class));
-    if !class.is_match(&code) || pattern(main).is_match(&code) {
+    if !class.is_match(&code) || (syntax.has_main(&code) && syntax.reads_input(&code)) {
         return None;
     }
     let kinds = method.parameters.iter().map(|parameter| parameter.kind);
@@ -39,7 +68,14 @@ pub fn adapt(text: &str, syntax: Syntax, method: &Signature) -> Option<String> {
             "CLASS())->METHOD",
             &format!("{}())->{}", method.class, method.method),
         );
-    Some(format!("{text}\n\n{adapter}"))
+    Some(match syntax {
+        Syntax::Python => (text, Adapter::Python(adapter)),
+        Syntax::Java => (format!("{text}\n\n{adapter}"), Adapter::Java),
+        _ => {
+            let text = pattern(r"\bmain(\s*\()").replace_all(&text, "dp_demonstration$1");
+            (format!("{text}\n\n{adapter}"), Adapter::Cpp)
+        }
+    })
 }
 
 /// Editor plug-ins put their test code between these marks, and leave it out when submitting.
@@ -63,8 +99,8 @@ fn argument(kind: Type, syntax: Syntax) -> String {
         (Syntax::Cpp, Type::Array(_)) => format!("std::vector<{cpp}>"),
         (Syntax::Java, Type::One(_)) => format!("next{java}()"),
         (Syntax::Java, Type::Array(_)) => format!("next{java}s()"),
-        (_, Type::One(_)) => format!("one(builtins.{python})"),
-        (_, Type::Array(_)) => format!("many(builtins.{python})"),
+        (_, Type::One(_)) => format!("one({python})"),
+        (_, Type::Array(_)) => format!("many({python})"),
     }
 }
 
@@ -73,14 +109,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_named_class_without_a_main_is_adapted() {
+    fn only_the_named_class_that_reads_no_input_is_adapted() {
         let method = "int A.f(int n)".parse().unwrap();
         let is_adapted = |text| adapt(text, Syntax::Cpp, &method).is_some();
-        assert!(is_adapted("class A {}; // int main() {}"));
+        assert!(is_adapted("class A {}; // int main() { cin >> n; }"));
         assert!(is_adapted(
-            "class A {};\n// BEGIN CUT HERE\nint main() {}\n// END CUT HERE"
+            "class A {};\n// BEGIN CUT HERE\nint main() { cin >> n; }\n// END CUT HERE"
         ));
-        assert!(!is_adapted("class A {}; int main() {}"));
+        assert!(is_adapted("class A {}; int main() { cout << A().f(1); }"));
+        assert!(!is_adapted("class A {}; int main() { cin >> n; }"));
         assert!(!is_adapted("class AB {};"));
     }
 }

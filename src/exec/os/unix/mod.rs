@@ -43,6 +43,14 @@ pub fn stack_ceiling() -> Option<ByteSize> {
     getrlimit(Resource::Stack).maximum.map(ByteSize)
 }
 
+/// The hard limit on address space or data that we inherited, if there is one, with its `ulimit` flag.
+pub fn address_space_cap() -> Option<(&'static str, ByteSize)> {
+    let cap = |(flag, resource)| Some((flag, ByteSize(getrlimit(resource).maximum?)));
+    [("-v", Resource::As), ("-d", Resource::Data)]
+        .into_iter()
+        .find_map(cap)
+}
+
 /// Undoes any change that a program made to the flags of a stream that it shared with us.
 pub fn reset_flags(file: &File, appends: bool) -> io::Result<()> {
     let mut flags = OFlags::empty();

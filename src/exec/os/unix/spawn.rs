@@ -122,6 +122,9 @@ impl Command {
         }
         env::set_current_dir(&self.folder)?;
         limit(Resource::Core, 0);
+        // Runtimes reserve far more address space than they use, so a soft cap is lifted.
+        limit(Resource::As, u64::MAX);
+        limit(Resource::Data, u64::MAX);
         limit(Resource::Stack, limits.memory.min(MAX_STACK).0);
         // One byte over the limit, so that exceeding it can be told from reaching it.
         limit(Resource::Fsize, limits.output.0.saturating_add(1));
@@ -139,17 +142,17 @@ impl Command {
 /// Some systems refuse some limits. The run is measured all the same.
 fn limit(resource: Resource, wanted: u64) {
     let allowed = getrlimit(resource).maximum;
-    let value = wanted.min(allowed.unwrap_or(i64::MAX as u64));
+    let value = Some(wanted.min(allowed.unwrap_or(u64::MAX))).filter(|&it| it < i64::MAX as u64);
     // Programs often raise their own stack limit, and some fail if they cannot.
     let maximum = if resource == Resource::Stack {
         allowed
     } else {
-        Some(value)
+        value
     };
     let _ = setrlimit(
         resource,
         Rlimit {
-            current: Some(value),
+            current: value,
             maximum,
         },
     );

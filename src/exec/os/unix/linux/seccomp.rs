@@ -52,6 +52,12 @@ const LEGACY_FORKS: &[c_long] = &[libc::SYS_fork, libc::SYS_vfork];
 #[cfg(not(target_arch = "x86_64"))]
 const LEGACY_FORKS: &[c_long] = &[];
 
+/// Each with the place of its flags among its arguments.
+#[cfg(target_arch = "x86_64")]
+const OPENS: &[(c_long, u8)] = &[(libc::SYS_openat, 2), (libc::SYS_open, 1)];
+#[cfg(not(target_arch = "x86_64"))]
+const OPENS: &[(c_long, u8)] = &[(libc::SYS_openat, 2)];
+
 /// Allowed only with 0, meaning the caller, as their first argument.
 const ONLY_ON_ITSELF: [c_long; 5] = [
     libc::SYS_prlimit64,
@@ -94,12 +100,19 @@ fn dangerous() -> Result<Calls, BackendError> {
         libc::SYS_socketpair,
         datagrams.into_iter().collect::<Result<_, _>>()?,
     );
+    // Before Linux 6.2, Landlock lets `O_TRUNC` empty a file that is not opened for writing.
+    for &(call, flags) in OPENS {
+        let mask = (libc::O_TRUNC | libc::O_ACCMODE) as u64;
+        let modes = [libc::O_RDONLY, libc::O_ACCMODE]
+            .map(|mode| when(flags, MaskedEq(mask), (libc::O_TRUNC | mode) as u64));
+        calls.insert(call, modes.into_iter().collect::<Result<_, _>>()?);
+    }
     // Other modes take space without making the file longer.
     calls.insert(libc::SYS_fallocate, vec![when(1, Ne, 0)?]);
     Ok(calls)
 }
 
-/// Makes `clone3`, whose flags a filter cannot read, and the x32 twins of all calls seem absent.
+/// Makes `clone3` and `openat2`, whose flags a filter cannot read, and the x32 twins of all calls seem absent.
 /// seccompiler has no way to match a range of calls.
 fn absent_calls() -> BpfProgram {
     use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W};
@@ -112,7 +125,8 @@ fn absent_calls() -> BpfProgram {
     };
     vec![
         step(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0),
-        step(BPF_JMP | BPF_JGE, FIRST_X32, 1, 0),
+        step(BPF_JMP | BPF_JGE, FIRST_X32, 2, 0),
+        step(BPF_JMP | BPF_JEQ, libc::SYS_openat2 as u32, 1, 0),
         step(BPF_JMP | BPF_JEQ, libc::SYS_clone3 as u32, 0, 1),
         step(BPF_RET, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32, 0, 0),
     ]
@@ -146,7 +160,7 @@ impl ForkGate {
         compile(calls, SeccompAction::Trap)
     }
 
-    /// Lets the first waiting call go on. It may have been killed meanwhile, which is no matter.
+    /// Lets the first waiting call go on. It may have been killed meanwhile, which is harmless.
     pub fn admit_one(&self) {
         // SAFETY: both structures are plain integers, of the types that these requests take.
         unsafe {
@@ -157,7 +171,7 @@ impl ForkGate {
                 &mut call,
             ) == 0
             {
-                let mut leave = libc::seccomp_notif_resp {
+                let mut answer = libc::seccomp_notif_resp {
                     id: call.id,
                     val: 0,
                     error: 0,
@@ -166,7 +180,7 @@ impl ForkGate {
                 libc::ioctl(
                     self.0.as_raw_fd(),
                     libc::SECCOMP_IOCTL_NOTIF_SEND,
-                    &mut leave,
+                    &mut answer,
                 );
             }
         }
