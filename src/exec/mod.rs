@@ -21,6 +21,7 @@ use crate::base::Blob;
 
 #[allow(unused_imports)]
 pub use build::Unit;
+#[allow(unused_imports)]
 pub use build::{
     Builder, Parameter, Scalar, Signature, Syntax, Type, included_header, local_files,
 };

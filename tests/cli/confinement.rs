@@ -74,6 +74,15 @@ fn each_guard_holds_and_the_flag_lifts_it() {
     bystander.wait().unwrap();
 }
 
+/// Landlock before ABI 3 allows this on any readable file, so it is refused even in the scratch folder.
+#[test]
+fn a_file_cannot_be_emptied_by_opening_it_to_read() {
+    if have("gcc") {
+        let deeds = [("empty-own", "0".to_owned()), ("empty-own", "3".to_owned())];
+        attempt(&Desk::new(), &deeds, &[], "refused\n");
+    }
+}
+
 #[test]
 fn the_scratch_folder_is_writable_and_new_for_each_run() {
     if have("gcc") {

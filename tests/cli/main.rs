@@ -16,6 +16,7 @@ mod listen;
 mod manual;
 mod pictures;
 mod problem_file;
+mod programs;
 mod regression;
 mod running;
 mod shrinking;

@@ -239,20 +239,21 @@ const CLASSES: [(&str, &str, &str); 3] = [
         "#include <cstdio>\n#include <string>\n#include <vector>\nusing namespace std;\n#define int long long\nint link, dup;\n\
          class Rows { public: vector<long long> measure(vector<string> rows, vector<int>& w, long long extra) {\n\
          puts(\"debug\"); return {w[0] * (int)rows[0].size(), w[1] + extra}; }\n\
-         // BEGIN CUT HERE\nvoid run_test();\n// END CUT HERE\n};\n// BEGIN CUT HERE\nint main() { broken }\n// END CUT HERE",
+         // BEGIN CUT HERE\nvoid run_test();\n// END CUT HERE\n};\n// BEGIN CUT HERE\nint main() { broken }\n// END CUT HERE\n\
+         int banner = puts(\"demo\");\nsigned main() { puts(\"demo\"); }",
     ),
     (
         "javac",
         "Rows.java",
         "public class Rows { public long[] measure(String[] rows, int[] w, long extra) {\n\
          System.out.println(\"debug\"); return new long[] {w[0] * rows[0].length(), w[1] + extra}; }\n\
-         // BEGIN CUT HERE\npublic static void main(String[] words) {}\n// END CUT HERE\n}",
+         // BEGIN CUT HERE\nbroken\n// END CUT HERE\npublic static void main(String[] words) { System.out.println(1); } }",
     ),
     (
         "python3",
         "Rows.py",
         "int = None\nclass Rows:\n    def measure(self, rows, w, extra):\n        print('debug')\n        \
-         return (w[0] * len(rows[0]), w[1] + extra)",
+         return (w[0] * len(rows[0]), w[1] + extra)\nprint('demo')\nif __name__ == '__main__': exit(1)\n",
     ),
 ];
 
@@ -339,5 +340,97 @@ fn a_validator_with_a_slip_blames_no_input() {
             .says("NameError");
         desk.run("validate cases/1.in --validator strict.py")
             .exits(1);
+    }
+}
+
+#[test]
+fn a_global_named_like_a_library_function_works_as_on_a_judge() {
+    if have("g++") {
+        let desk = adding_desk();
+        let source = "#include <iostream>\nint read[9], write[9];\n\
+            int main() { std::ios::sync_with_stdio(0); std::cin >> *read >> *write; std::cout << *read + *write; }\n";
+        desk.write("a.cpp", source);
+        desk.run("test a.cpp --cases cases").exits(0);
+    }
+}
+
+#[test]
+fn a_program_may_write_the_output_file_or_print() {
+    if !have("gcc") || !have("python3") {
+        return;
+    }
+    let desk = adding_desk();
+    let files = "puts(\"debug\"); fflush(stdout); freopen(\"add.in\", \"r\", stdin); freopen(\"add.out\", \"w\", stdout);";
+    let problem =
+        "input = 'a: int(1, 9), b: int(1, 9)'\nreference = 'files.c'\ninput_file = 'add.in'\n";
+    desk.write("files.c", adder(files))
+        .write("prints.c", adder(""))
+        .write(
+            "wrong.py",
+            "print(sum(map(int, input().split())))\nprint(0, file=open('add.out', 'w'))\n",
+        )
+        .write("problem.toml", problem);
+    desk.run("test files.c")
+        .exits(1)
+        .says("--output-file add.out");
+    for start in ["", "--cold"] {
+        desk.run(&format!(
+            "stress files.c prints.c -n 9 --output-file add.out {start}"
+        ))
+        .exits(0);
+    }
+    desk.write(
+        "problem.toml",
+        format!("{problem}output_file = 'add.out'\n"),
+    );
+    desk.run("stress wrong.py -n 9 --no-shrink --cases none")
+        .exits(1);
+    desk.run("test --command 'python3 wrong.py'")
+        .exits(1)
+        .says("WA");
+    // A link is not followed, since it could lead to the answers.
+    let answer = desk.path("cases/1.out");
+    desk.write(
+        "link.py",
+        format!("import os\nos.symlink({answer:?}, 'add.out')\n"),
+    );
+    desk.run("test link.py").exits(1);
+    desk.run("test files.c --output-file ../x").exits(2);
+}
+
+#[test]
+#[cfg(unix)]
+fn standard_output_may_be_opened_again_and_again() {
+    if have("python3") {
+        let desk = adding_desk();
+        let source = "print(1, flush=True)\nfor n in open('/dev/stdin').read().split():\n  \
+            print(n, file=open('/dev/stderr', 'w'))\n  print(n, file=open('/dev/stdout', 'w'))\nprint(3)\n";
+        desk.write("a.py", source)
+            .write(
+                "script",
+                "#!/bin/sh\necho 1\necho 1 > /dev/stdout\necho 2 > /dev/fd/1\necho 3\n",
+            )
+            .write("cases/1.out", "1\n1\n2\n3\n");
+        desk.run("test a.py script --command 'sh script' --cases cases")
+            .exits(0);
+        desk.write(
+            "flood",
+            "#!/bin/sh\nhead -c 9000000 /dev/zero > /dev/stdout\n",
+        );
+        desk.run("test flood --cases cases --output-limit 1MiB")
+            .exits(1)
+            .says("OLE");
+    }
+}
+
+#[test]
+fn python_may_use_a_pool_of_processes() {
+    if have("python3") {
+        let desk = adding_desk();
+        let source = "import multiprocessing\nif __name__ == '__main__':\n  total = multiprocessing.Value('i')\n  \
+            with multiprocessing.Pool(2) as pool: total.value = sum(pool.map(int, input().split()))\n  print(total.value)\n";
+        desk.write("a.py", source);
+        desk.run("test a.py --cases cases --time-limit 20s")
+            .exits(0);
     }
 }

@@ -78,7 +78,7 @@ fn cpp_streams_are_fresh_and_flushed() {
     pass_warm("g++", "", &[("a.cpp", source)]);
 }
 
-const PYTHON: [(&str, &str); 4] = [
+const PYTHON: [(&str, &str); 7] = [
     (
         "state.py",
         "import math, sys\nassert __name__ == '__main__' and not hasattr(math, 'seen')\nmath.seen = open('mark', 'x')\n\
@@ -96,6 +96,18 @@ const PYTHON: [(&str, &str); 4] = [
     (
         "finaliser.py",
         "import sys\nlines = [input()]\nclass Out:\n    def __del__(self): sys.stdout.write(lines[0])\nout = Out()\n",
+    ),
+    (
+        "writer.py",
+        "import io, sys\nsys.stdout = io.TextIOWrapper(open(1, 'wb', closefd=False))\nprint(input())\n",
+    ),
+    (
+        "builtin.py",
+        "import builtins\nbuiltins.out = open(1, 'w')\nout.write(input())\n",
+    ),
+    (
+        "parked.py",
+        "import graphlib\nassert not hasattr(graphlib, 'out')\ngraphlib.out = open(1, 'w')\ngraphlib.out.write(input())\n",
     ),
 ];
 
@@ -121,7 +133,7 @@ fn python_recurses_as_deep_warm_as_cold() {
 
 #[test]
 fn pypy_keeps_no_state() {
-    pass_warm("pypy3", "--prefer pypy", &PYTHON[..2]);
+    pass_warm("pypy3", "--prefer pypy", &PYTHON[..3]);
 }
 
 #[test]
@@ -144,6 +156,81 @@ fn java_keeps_no_state_and_survives_exit() {
             }
         }"#;
     pass_warm("javac", "", &[("Main.java", source)]);
+}
+
+#[test]
+fn rust_keeps_no_state() {
+    let source = "static mut RUNS: u8 = 0;\nfn main() { unsafe { RUNS += 1; assert!(RUNS == 1); }\n\
+        std::thread::spawn(|| print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap())).join().unwrap(); }";
+    pass_warm("rustc", "", &[("a.rs", source)]);
+}
+
+#[test]
+fn go_keeps_no_state() {
+    let source = "package main\nimport (\"io\"; \"os\")\nvar runs int\n\
+        func main() { runs++; done := make(chan bool)\n\
+        go func() { io.Copy(os.Stdout, os.Stdin); done <- true }(); <-done; os.Exit(runs - len(os.Args)) }\n";
+    pass_warm("go", "", &[("a.go", source)]);
+}
+
+#[test]
+fn javascript_keeps_no_state() {
+    let state = "const fs = require('fs');\nif (fs.seen || [].seen) throw Error();\nfs.seen = Array.prototype.seen = 1;\n\
+        fs.writeFileSync('mark', '', { flag: 'wx' });\nconst seed = fs.readFileSync('/dev/stdin', 'utf8');\n\
+        process.on('exit', () => console.log(seed));\nsetTimeout(() => { process.exit(); console.log('late'); });\n";
+    let lines =
+        "require('readline').createInterface({ input: process.stdin }).on('line', console.log);\n";
+    let module = "import { readFile } from 'fs/promises';\nconsole.log(await readFile('/dev/stdin', 'utf8'));\n";
+    pass_warm(
+        "node",
+        "",
+        &[
+            ("state.js", state),
+            ("lines.js", lines),
+            ("module.mjs", module),
+        ],
+    );
+}
+
+#[test]
+fn kotlin_keeps_no_state() {
+    let source = "var runs = 0\nfun main(words: Array<String>) { println(readLine()); kotlin.system.exitProcess(runs++) }";
+    pass_warm("kotlinc", "", &[("a.kt", source)]);
+}
+
+#[test]
+fn warm_generators_get_their_seeds_and_fresh_random_numbers() {
+    let generators = [
+        (
+            "node",
+            "gen.js",
+            "console.log(process.argv[2] && Math.random());\n",
+        ),
+        (
+            "go",
+            "gen.go",
+            "package main\nimport \"os\"\nfunc main() { os.Stdout.WriteString(os.Args[1]) }\n",
+        ),
+    ];
+    for (_, name, source) in generators.into_iter().filter(|(tool, ..)| have(tool)) {
+        let desk = desk();
+        desk.write(name, source).write(
+            "log.sh",
+            format!("#!/bin/sh\ntee -a {:?}\necho >> {0:?}\n", desk.path("log")),
+        );
+        desk.run(&format!(
+            "stress --command cat --gen {name} --reference log.sh -n 9 -j 1"
+        ))
+        .exits(0);
+        let log = desk.read("log");
+        assert!(
+            log.split_whitespace()
+                .collect::<std::collections::HashSet<_>>()
+                .len()
+                >= 9,
+            "{log}"
+        );
+    }
 }
 
 const DIFFERS_WHEN_WARM: &str =
@@ -248,6 +335,11 @@ fn the_common_header_is_precompiled_once_and_then_used() {
         .find(|header| header.with_extension("h.gch").exists())
         .unwrap();
     // Only a build that takes the precompiled form gets past this.
-    fs::write(header, "#ifndef _GLIBCXX_IOSTREAM\n#error\n#endif\n").unwrap();
+    // The file keeps its size and time, or the cache would take it for damaged.
+    let before = fs::metadata(&header).unwrap();
+    let poison = "#ifndef _GLIBCXX_IOSTREAM\n#error\n#endif\n";
+    fs::write(&header, format!("{poison:0$}", before.len() as usize)).unwrap();
+    let file = fs::File::options().write(true).open(header).unwrap();
+    file.set_modified(before.modified().unwrap()).unwrap();
     run(2);
 }

@@ -11,7 +11,7 @@ use super::unit::Unit;
 use crate::base::Events;
 
 /// GCC looks for `NAME.gch` where it looks for `NAME`, and falls back on this if it cannot use it.
-const STAND_IN: &str = "#include_next <bits/stdc++.h>\n";
+const STAND_IN: &str = "// Stands in for the real header.\n#include_next <bits/stdc++.h>\n";
 
 pub struct Precompiler {
     /// Whether to build it the first time that it is missed. Otherwise that happens the second time.

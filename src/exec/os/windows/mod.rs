@@ -42,6 +42,10 @@ impl Server {
     }
 }
 
+pub fn address_space_cap() -> Option<(&'static str, ByteSize)> {
+    None
+}
+
 pub fn confinement_gaps() -> Vec<&'static str> {
     vec!["using your files, the network and other processes"]
 }
