@@ -41,7 +41,7 @@ impl Invocation {
             _ => word.clone(),
         };
         let args = args.iter().map(anchored).collect();
-        if beside(first).is_file() {
+        if beside(first).is_file() || (beside(first).is_dir() && which::which(first).is_err()) {
             Ok(Self {
                 source: Source::File(beside(first)),
                 args,

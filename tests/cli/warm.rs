@@ -169,7 +169,7 @@ fn rust_keeps_no_state() {
 fn go_keeps_no_state() {
     let source = "package main\nimport (\"io\"; \"os\")\nvar runs int\n\
         func main() { runs++; done := make(chan bool)\n\
-        go func() { io.Copy(os.Stdout, os.Stdin); done <- true }(); <-done; os.Exit(runs - len(os.Args)) }\n";
+        go func() { seed, _ := io.ReadAll(os.Stdin); os.Stdout.Write(seed); done <- true }(); <-done; os.Exit(runs - len(os.Args)) }\n";
     pass_warm("go", "", &[("a.go", source)]);
 }
 

@@ -39,12 +39,15 @@ pub fn openings(code: &str, is_judge_defined: bool) -> Vec<Opening> {
         }
         let may_open =
             line.contains(['"', '\'', '`']) && !conditions.is_local() && !line.contains("/dev/");
-        if let Some(call) = may_open.then(|| call.captures(line)).flatten() {
+        for statement in line.split(';').filter(|_| may_open) {
+            let Some(call) = call.captures(statement) else {
+                continue;
+            };
             found.push(Opening {
                 line: index + 1,
                 file: call[1].to_owned(),
-                is_output: writes.is_match(line),
-                is_redirection: redirects.is_match(line),
+                is_output: writes.is_match(statement),
+                is_redirection: redirects.is_match(statement),
             });
         }
     }
