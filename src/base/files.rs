@@ -70,3 +70,10 @@ pub fn parent(path: &Path) -> &Path {
 pub fn sha256(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
 }
+
+/// The folder that builds and generated tests are kept in. It may not exist yet.
+pub fn cache_root() -> std::path::PathBuf {
+    let named = std::env::var_os("DISPROVE_CACHE").filter(|name| !name.is_empty());
+    let usual = || Some(dirs::cache_dir()?.join("disprove"));
+    named.map(Into::into).or_else(usual).unwrap_or_default()
+}

@@ -232,7 +232,7 @@ impl Problem {
         Ok(Scoring {
             root,
             has_points: true,
-            minimises: false,
+            ..Scoring::default()
         })
     }
 

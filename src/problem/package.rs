@@ -1,12 +1,15 @@
 //! What a judge's package holds besides the settings that any problem has.
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::fs::{self, File};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use super::cases::Case;
+use super::cases::{Case, CaseFlags};
 use super::scoring::Scoring;
 use super::{Expectation, Invocation};
+use crate::base::{Context, Result, files};
 use crate::exec::Source;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -28,6 +31,10 @@ pub struct Package {
     pub cases: Vec<Case>,
     pub recipes: Vec<Recipe>,
     pub scoring: Scoring,
+    /// The program that grades the groups which have `grader_flags`.
+    pub grader: Option<Invocation>,
+    /// The flags of the first case in each group, by the group's name.
+    pub group_flags: BTreeMap<String, CaseFlags>,
     pub margins: Option<Margins>,
     /// The package's tests of its own validators and checker.
     pub self_tests: Vec<SelfTest>,
@@ -82,7 +89,56 @@ pub struct SelfTest {
     pub must_pass: bool,
 }
 
+/// The folder in the cache for files that follow from `identity`, such as a package's generated tests.
+/// Making a new one removes those that have gone unused for a week.
+pub fn cache_folder(identity: &[u8]) -> Result<PathBuf> {
+    const KEPT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+    const NAME: usize = 32;
+    let all = files::cache_root().join("packages");
+    let folder = all.join(&files::sha256(identity)[..NAME]);
+    let failed = || {
+        format!(
+            "cannot write in {}; DISPROVE_CACHE names another folder",
+            all.display()
+        )
+    };
+    if folder.exists() {
+        let _ = File::open(&folder).and_then(|folder| folder.set_modified(SystemTime::now()));
+    } else {
+        for entry in fs::read_dir(&all).into_iter().flatten().flatten() {
+            let age = entry
+                .metadata()
+                .ok()
+                .and_then(|it| it.modified().ok()?.elapsed().ok());
+            // The user chooses the cache's folder, and may keep other things in it.
+            let name = entry.file_name();
+            if age > Some(KEPT)
+                && name.len() == NAME
+                && hex::decode(name.as_encoded_bytes()).is_ok()
+            {
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
+        fs::create_dir_all(&folder).or_judge(failed)?;
+    }
+    std::path::absolute(folder).or_judge(failed)
+}
+
+impl Submission {
+    /// Whether it can be judged, and the setter holds it to be right.
+    pub fn is_accepted(&self) -> bool {
+        self.obstacle.is_none()
+            && self
+                .expectation
+                .as_ref()
+                .is_some_and(Expectation::is_accepted)
+    }
+}
+
 impl Margins {
+    /// The time limit for the runs from which the real one is derived.
+    pub const WHILE_UNKNOWN: Duration = Duration::from_secs(60);
+
     /// The limit that follows from the slowest run that must pass, unless the package states one.
     pub fn derive(&self, slowest: Duration) -> Option<Duration> {
         let step = self.derived_in_steps_of?;

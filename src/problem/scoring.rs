@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
 
 use super::Verdict;
 use crate::compare::Score;
@@ -25,6 +27,23 @@ pub struct Scoring {
     pub has_points: bool,
     /// Whether the lowest score is the best.
     pub minimises: bool,
+    /// Set once the package's own grader has been built.
+    pub grader: Option<Grader>,
+}
+
+/// From a group's `grader_flags` and its members' results to its own, unless the grader fails.
+#[derive(Clone)]
+pub struct Grader(pub Arc<GradeFn>);
+
+type GradeFn = dyn Fn(&[String], &[Graded]) -> Option<Graded> + Send + Sync;
+
+/// A verdict with its score.
+pub type Graded = (Verdict, f64);
+
+impl fmt::Debug for Grader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Grader")
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -46,6 +65,8 @@ pub struct TestGroup {
     pub reject_score: f64,
     /// The groups whose every case must pass for this one to score.
     pub requires: Vec<String>,
+    /// If there are any, the package's grader takes the place of the aggregation and the verdict rule.
+    pub grader_flags: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone)]
@@ -106,7 +127,11 @@ impl Scoring {
 
     /// Asks only for the outcomes that the judge itself would: none after a group has stopped.
     pub fn grade(&self, outcomes: Outcomes<'_>) -> Grade {
-        self.grade_group(&self.root, outcomes)
+        let mut grade = self.grade_group(&self.root, outcomes);
+        if !self.has_points {
+            grade.forget_scores();
+        }
+        grade
     }
 
     fn grade_group(&self, group: &TestGroup, outcomes: Outcomes<'_>) -> Grade {
@@ -130,11 +155,15 @@ impl Scoring {
             has_stopped = group.stops_at_failure && part.0.is_some_and(Verdict::is_failure);
             parts.push(part);
         }
+        let (verdict, score) = match &group.grader_flags {
+            Some(flags) => self.ask_grader(flags, &parts).unzip(),
+            None => (group.verdict(&parts), group.score(&parts)),
+        };
         let mut grade = Grade {
             name: group.name.clone(),
-            verdict: group.verdict(&parts),
-            score: group.score(&parts),
-            points: group.points.filter(|_| self.has_points),
+            verdict,
+            score,
+            points: group.points,
             blocked_by: None,
             groups,
         };
@@ -149,8 +178,12 @@ impl Scoring {
                 grade.score = grade.score.filter(|score| *score == 0.0);
             }
         }
-        grade.score = grade.score.filter(|_| self.has_points);
         grade
+    }
+
+    fn ask_grader(&self, flags: &[String], parts: &[Part]) -> Option<Graded> {
+        let known: Option<Vec<_>> = parts.iter().map(|part| part.0.zip(part.1)).collect();
+        self.grader.as_ref()?.0(flags, &known?)
     }
 
     /// Whether the judge would run the case `name`, given the outcomes so far of those before it.
@@ -286,6 +319,11 @@ impl TestGroup {
 }
 
 impl Grade {
+    fn forget_scores(&mut self) {
+        (self.score, self.points) = (None, None);
+        self.groups.iter_mut().for_each(Self::forget_scores);
+    }
+
     /// Itself and every grade below it, in order.
     pub fn all(&self) -> Vec<&Self> {
         let below = self.groups.iter().flat_map(Self::all);
@@ -329,7 +367,7 @@ mod tests {
         let scoring = Scoring {
             root,
             has_points: true,
-            minimises: false,
+            ..Scoring::default()
         };
         scoring.grade(&outcome)
     }

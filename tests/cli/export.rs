@@ -242,7 +242,7 @@ fn the_rule_becomes_the_judges_own_flags_where_it_has_them() {
             "data/sample/test_group.yaml",
             ["- float_tolerance", "- \"1e-4\""],
         ),
-        ("dmoj", "init.yml", ["name: floats", "precision: 4"]),
+        ("dmoj", "checker.cpp", ["AS_TESTLIB", "ABSOLUTE = 1e-4L"]),
         (
             "hydro",
             "testdata/config.yaml",

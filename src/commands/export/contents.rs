@@ -6,11 +6,11 @@ use std::collections::hash_map::Entry;
 use rayon::prelude::*;
 
 use super::Package;
-use super::source::Script;
+use super::groups::{Groups, Subtask};
 use super::statement::Statement;
 use crate::base::text::{counted, tokens, without_bom};
 use crate::base::{Blob, Error, Result, files, interrupt};
-use crate::compare::Mode;
+use crate::compare::{Mode, identical};
 use crate::judge::{Judge, Verdict};
 use crate::problem::Problem;
 use crate::problem::cases::{self, Case};
@@ -44,21 +44,27 @@ pub struct Test {
     /// How many tokens each line of the answer has.
     pub answer_lines: Vec<u32>,
     hash: String,
-    /// Whether each of the problem's groups allows it.
-    fits: Vec<bool>,
-}
-
-pub struct Subtask {
-    pub name: String,
-    pub points: u32,
-    /// Indices of tests.
-    pub tests: Vec<usize>,
+    /// Whether each of the problem's groups holds it.
+    pub groups: Vec<bool>,
 }
 
 impl<'a> Contents<'a> {
     pub fn gather(judge: &'a Judge, cases: &[Case], package: &mut Package) -> Result<Self> {
         let problem = &judge.problem;
-        let mut tests = distinct(judge, checked(judge, cases)?, package)?;
+        let differs =
+            |case: &&Case| case.flags.rule.is_some() || case.flags.checker != problem.flags.checker;
+        if let Some(case) = cases
+            .iter()
+            .find(differs)
+            .filter(|_| problem.package.is_some())
+        {
+            return Err(Error::Input(format!(
+                "{} is checked with other flags than the last case, which export does not support",
+                case.label()
+            )));
+        }
+        let groups = Groups::of(problem);
+        let mut tests = distinct(judge, checked(judge, cases, &groups)?, package)?;
         tests.sort_by_key(|test| !test.is_sample);
         let id: String = problem
             .name
@@ -81,8 +87,8 @@ impl<'a> Contents<'a> {
         Ok(Self {
             problem,
             statement: Statement::of(problem, &title)?,
-            groups: groups(problem, &tests, package)?,
-            is_scored: !problem.groups.is_empty(),
+            groups: groups.subtasks(&tests, package),
+            is_scored: groups.have_points(),
             id,
             title,
             tests,
@@ -91,18 +97,15 @@ impl<'a> Contents<'a> {
 
     /// The groups if their points count, and else one group of everything for 100 points.
     pub fn subtasks(&self) -> Vec<Subtask> {
-        let whole = |name: &str, points, tests| Subtask {
-            name: name.into(),
-            points,
-            tests,
-        };
-        if !self.is_scored {
-            return vec![whole("all", 100, (0..self.tests.len()).collect())];
+        if self.is_scored {
+            return self.groups.clone();
         }
-        self.groups
-            .iter()
-            .map(|group| whole(&group.name, group.points, group.tests.clone()))
-            .collect()
+        vec![Subtask {
+            name: "all".into(),
+            points: 100,
+            tests: (0..self.tests.len()).collect(),
+            validator_args: None,
+        }]
     }
 
     /// A number from one for the test at `index`, padded so that text sorts as the numbers do.
@@ -121,38 +124,17 @@ impl<'a> Contents<'a> {
             .iter()
             .any(|test| test.answer_lines.iter().sum::<u32>() > 1)
     }
-
-    /// The solution that a judge can check the package with: the model, or else the reference.
-    pub fn accepted(&self, package: &mut Package) -> Result<Option<Script>> {
-        let problem = self.problem;
-        let script = match (
-            problem.model.as_ref().or(problem.reference.as_ref()),
-            problem.builtin(),
-        ) {
-            (Some(solution), _) => Script::read(solution)?,
-            (None, Some(builtin)) => Ok(Script::cpp("accepted", builtin.accepted().into())),
-            (None, None) => Err("the problem names no `model` or `reference`".into()),
-        };
-        match &script {
-            Err(cause) => package.note(format!("there is no accepted solution: {cause}")),
-            Ok(_) if problem.model.is_none() && problem.reference.is_some() => package.note(
-                "the accepted solution is the reference; name a `model` if that is too slow for the time limit",
-            ),
-            Ok(_) => {}
-        }
-        Ok(script.ok())
-    }
 }
 
 /// Every case as a test, unless any is unfit for a judge.
-fn checked<'c>(judge: &Judge, cases: &'c [Case]) -> Result<Vec<(&'c Case, Test)>> {
+fn checked<'c>(judge: &Judge, cases: &'c [Case], groups: &Groups) -> Result<Vec<(&'c Case, Test)>> {
     judge.events.stage(
         &format!("Checking {}", counted(cases.len(), "case")),
         Some(cases.len() as u64),
     );
     let results: Vec<_> = cases
         .par_iter()
-        .map(|case| test(judge, case).inspect(|_| judge.events.advance(1)))
+        .map(|case| test(judge, case, groups).inspect(|_| judge.events.advance(1)))
         .collect();
     let (mut tests, mut faults) = (Vec::new(), Vec::new());
     for (case, result) in cases.iter().zip(results) {
@@ -178,7 +160,7 @@ fn checked<'c>(judge: &Judge, cases: &'c [Case]) -> Result<Vec<(&'c Case, Test)>
     )))
 }
 
-fn test(judge: &Judge, case: &Case) -> Result<Result<Test, String>> {
+fn test(judge: &Judge, case: &Case, groups: &Groups) -> Result<Result<Test, String>> {
     interrupt::check()?;
     let (problem, given) = (&judge.problem, case.input.open()?);
     let given = if problem.format.is_some() {
@@ -196,10 +178,11 @@ fn test(judge: &Judge, case: &Case) -> Result<Result<Test, String>> {
         Ok(admitted) => admitted,
         Err(invalid) => return Ok(Err(invalid.in_file(case.label()))),
     };
-    let Some(answer) = &case.answer else {
-        return Ok(Err(format!("{}: it has no answer", case.label())));
+    let answer = match &case.answer {
+        Some(answer) => tidy_answer(problem, &answer.open()?.bytes()?),
+        None if problem.interactor.is_some() => Vec::new(),
+        None => return Ok(Err(format!("{}: it has no answer", case.label()))),
     };
-    let answer = tidy_answer(problem, &answer.open()?.bytes()?);
     if let Some(invalid) = judge.forbids(&answer.clone().into())? {
         return Ok(Err(invalid.in_file(case.label())));
     }
@@ -224,11 +207,7 @@ fn test(judge: &Judge, case: &Case) -> Result<Result<Test, String>> {
             .map(|line| tokens(line).count() as u32)
             .collect(),
         hash: files::sha256(&input),
-        fits: problem
-            .groups
-            .iter()
-            .map(|group| group.format.read(&input).is_ok())
-            .collect(),
+        groups: groups.holding(case, &input),
         input: held(input)?,
         answer: held(answer)?,
     }))
@@ -259,7 +238,7 @@ fn with_plain_lines(text: &[u8]) -> Vec<u8> {
 
 /// Judges forgive less than we do, so whatever our rule ignores is put in its usual form.
 fn tidy_answer(problem: &Problem, answer: &[u8]) -> Vec<u8> {
-    if problem.checker.is_some() {
+    if problem.checker.is_some() || problem.interactor.is_some() {
         return with_plain_lines(answer);
     }
     if problem.rule.mode == Mode::Exact {
@@ -298,10 +277,11 @@ fn distinct(judge: &Judge, all: Vec<(&Case, Test)>, package: &mut Package) -> Re
             }
         };
         let kept = &mut tests[index];
-        if judge
-            .judge_output(&kept.input, &kept.answer, &test.answer)?
-            .verdict
-            != Verdict::Accepted
+        if !identical(&kept.answer, &test.answer)?
+            && judge
+                .judge_output(&kept.input, &kept.answer, &test.answer)?
+                .verdict
+                != Verdict::Accepted
         {
             return Err(Error::Input(format!(
                 "{} and {} are the same input with different answers, so nothing was written",
@@ -310,42 +290,13 @@ fn distinct(judge: &Judge, all: Vec<(&Case, Test)>, package: &mut Package) -> Re
             )));
         }
         kept.is_sample |= test.is_sample;
+        for (holds, holds_repeat) in kept.groups.iter_mut().zip(test.groups) {
+            *holds |= holds_repeat;
+        }
         package.note(format!(
             "{} is left out: it repeats {}",
             case.name, first.name
         ));
     }
     Ok(tests)
-}
-
-fn groups(problem: &Problem, tests: &[Test], package: &mut Package) -> Result<Vec<Subtask>> {
-    let those = |wanted: &dyn Fn(&Test) -> bool| -> Vec<usize> {
-        (0..tests.len())
-            .filter(|index| wanted(&tests[*index]))
-            .collect()
-    };
-    let mut groups = Vec::new();
-    for (index, group) in problem.groups.iter().enumerate() {
-        let tests = those(&|test| test.fits[index]);
-        groups.push(Subtask {
-            name: group.name.clone(),
-            points: group.points,
-            tests,
-        });
-    }
-    let rest = those(&|test| !test.is_sample && !test.fits.contains(&true));
-    if !groups.is_empty() && !rest.is_empty() {
-        // No group of the user's can have a hyphen in its name.
-        let name = "no-group";
-        package.note(format!(
-            "`{name}`, worth no points, holds {} that no group allows",
-            counted(rest.len(), "case")
-        ));
-        groups.push(Subtask {
-            name: name.into(),
-            points: 0,
-            tests: rest,
-        });
-    }
-    Ok(groups)
 }

@@ -2,8 +2,11 @@
 
 mod checker;
 mod contents;
+mod groups;
+mod interactor;
 mod layouts;
 mod package;
+mod solutions;
 mod source;
 mod statement;
 mod validator;
@@ -88,6 +91,7 @@ pub fn export(
             group.name
         )));
     }
+    note_what_is_lost(&contents, target, &mut package)?;
     if options.pass_fail {
         contents.is_scored = false;
     }
@@ -113,6 +117,58 @@ pub fn export(
         cases: contents.tests.len(),
         samples: contents.tests.iter().filter(|test| test.is_sample).count(),
     })
+}
+
+/// Names the settings that `target` has no place for. One without which verdicts would change is an error.
+fn note_what_is_lost(contents: &Contents<'_>, target: Target, package: &mut Package) -> Result<()> {
+    use Target::*;
+    let (problem, setup) = (contents.problem, &contents.problem.setup);
+    let is_kattis = matches!(target, Kattis | Kattis2025 | Domjudge);
+    let refuse = |what: &str| {
+        Err(Error::Input(format!(
+            "the {target} format cannot hold {what}, so nothing was written"
+        )))
+    };
+    if problem.passes > 1 && !matches!(target, Kattis2025 | Domjudge | Zip) {
+        return refuse("a problem with several passes");
+    }
+    if !problem.flags.checker.is_empty() && !is_kattis && target != Zip {
+        return refuse("the checker's flags");
+    }
+    let names_files = setup.input_file.is_some() || setup.output_file.is_some();
+    let has_solutions = !problem.submissions.is_empty();
+    let from = problem.package.as_ref();
+    for (is_lost, note) in [
+        (
+            names_files && !matches!(target, Polygon | Cms),
+            "solutions must use the standard streams there, and not named files",
+        ),
+        (
+            !setup.graders.is_empty() && !is_kattis && target != Cms,
+            "the graders are left out; add them on the judge",
+        ),
+        (
+            has_solutions && !is_kattis && !matches!(target, Polygon | Cms),
+            "the filed solutions are left out",
+        ),
+        (
+            problem.interactor.is_some() && target == Zip,
+            "the interactor is left out",
+        ),
+        (
+            from.is_some_and(|it| it.lacks_validator),
+            "a validator that could not be run here is left out",
+        ),
+        (
+            from.is_some_and(|it| it.self_tests.iter().any(|test| !test.must_pass)),
+            "the tests of the validators and the checker are left out",
+        ),
+    ] {
+        if is_lost {
+            package.note(note);
+        }
+    }
+    Ok(())
 }
 
 impl fmt::Display for Target {

@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
@@ -92,6 +93,25 @@ impl Package {
 
     pub(super) fn add_executable(&mut self, path: &str, content: Blob) {
         self.insert(path.into(), Entry::Executable(content));
+    }
+
+    /// Adds a file of the user's, or a folder with all that it holds.
+    pub(super) fn add_copy(&mut self, path: &str, from: &Path) -> Result<()> {
+        for entry in WalkDir::new(from).follow_links(true) {
+            let file = entry.or_input(|| from.display())?.into_path();
+            let below = file.strip_prefix(from).unwrap_or(&file).iter();
+            let path = below.fold(path.to_owned(), |path, part| {
+                format!("{path}/{}", part.display())
+            });
+            if file.is_file() && !self.files.contains_key(&path) {
+                let content = Blob::open(&file)?;
+                match *content.head(2)? == *b"#!" {
+                    true => self.add_executable(&path, content),
+                    false => self.add(path, &content),
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Adds the file at `original` under another name too.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::base::text::decode;
 use crate::base::{Blob, Context, Result, files};
 use crate::exec::Source;
-use crate::problem::Invocation;
+use crate::problem::{Invocation, Problem};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -23,7 +23,10 @@ pub struct Script {
     pub stem: String,
     pub extension: String,
     pub language: Language,
+    /// With its local headers in it.
     pub text: String,
+    /// The part of the text that came from `testlib.h`.
+    pub testlib: Option<String>,
 }
 
 impl Script {
@@ -33,12 +36,17 @@ impl Script {
             extension: "cpp".into(),
             language: Language::Cpp,
             text,
+            testlib: None,
         }
     }
 
     /// The program's source with its local headers in it, or else why it cannot be shipped.
-    pub fn read(invocation: &Invocation) -> Result<Result<Self, String>> {
+    pub fn read(invocation: &Invocation, problem: &Problem) -> Result<Result<Self, String>> {
         let path = match (&invocation.source, invocation.args.as_slice()) {
+            (Source::File(folder), []) if folder.is_dir() => match only_source(folder)? {
+                Some(path) => path,
+                None => return Ok(Err(format!("{} is not one source file", folder.display()))),
+            },
             (Source::File(path), []) => path.clone(),
             // As in `python3 check.py`.
             (Source::Command(_), [script]) if Path::new(script).is_file() => script.into(),
@@ -64,8 +72,13 @@ impl Script {
             "py" | "py3" => (Language::Python, "py"),
             other => (Language::Other, other),
         };
+        let mut headers = Headers {
+            folders: &problem.setup.include,
+            seen: HashSet::new(),
+            testlib: None,
+        };
         let text = match language {
-            Language::C | Language::Cpp => with_headers(&path, &mut HashSet::new())?,
+            Language::C | Language::Cpp => headers.inlined(&path)?,
             Language::Python | Language::Other => plain(&bytes),
         };
         if language == Language::Python
@@ -76,26 +89,25 @@ impl Script {
                 module.display()
             )));
         }
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let stem: String = stem
-            .chars()
-            .filter(|character| character.is_ascii_alphanumeric() || *character == '_')
-            .take(60)
-            .collect();
         Ok(Ok(Self {
-            stem: if stem.is_empty() {
-                "program".into()
-            } else {
-                stem
-            },
+            stem: safe_stem(&path),
             extension: extension.into(),
             language,
             text,
+            testlib: headers.testlib,
         }))
     }
 
     pub fn name(&self) -> String {
         format!("{}.{}", self.stem, self.extension)
+    }
+
+    /// Its text with `testlib.h` included by name again, for judges that swap in their own.
+    pub fn without_testlib(&self) -> String {
+        match &self.testlib {
+            Some(header) => self.text.replacen(header, "#include \"testlib.h\"\n", 1),
+            None => self.text.clone(),
+        }
     }
 
     /// Its text as a Python string, with its lines still on lines of their own.
@@ -119,29 +131,79 @@ fn plain(bytes: &[u8]) -> String {
         .collect()
 }
 
-/// Each `#include "file"` that names a file beside the source is replaced by that file, once.
-fn with_headers(path: &Path, seen: &mut HashSet<PathBuf>) -> Result<String> {
-    if !seen.insert(fs::canonicalize(path).or_input(|| path.display())?) {
-        return Ok(String::new());
+/// The file's name without its extension, and safe on any judge.
+pub fn safe_stem(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let safe = stem
+        .chars()
+        .filter(|it| it.is_ascii_alphanumeric() || *it == '_');
+    let safe: String = safe.take(60).collect();
+    if safe.is_empty() {
+        "program".into()
+    } else {
+        safe
     }
-    let mut whole = String::new();
-    for line in plain(&Blob::open(path)?.bytes()?).split_inclusive('\n') {
-        let directive = line.trim().strip_prefix('#').map(str::trim_start);
-        let header = directive
-            .and_then(|rest| {
-                rest.strip_prefix("include")?
-                    .trim_start()
-                    .strip_prefix('"')?
-                    .split_once('"')
-            })
-            .map(|(name, _)| files::parent(path).join(name));
-        match header {
-            Some(header) if header.is_file() => whole += &with_headers(&header, seen)?,
-            _ if directive == Some("pragma once") => {}
-            _ => whole += line,
+}
+
+/// The one file in `folder` that is not a header.
+fn only_source(folder: &Path) -> Result<Option<PathBuf>> {
+    let mut sources = Vec::new();
+    for entry in fs::read_dir(folder).or_input(|| folder.display())? {
+        let path = entry.or_input(|| folder.display())?.path();
+        let is_header = path.extension().is_some_and(|it| it == "h" || it == "hpp");
+        sources.extend((!is_header).then_some(path));
+    }
+    Ok(sources
+        .pop()
+        .filter(|only| sources.is_empty() && only.is_file()))
+}
+
+struct Headers<'a> {
+    /// Where to look for a header that is not beside the file that includes it.
+    folders: &'a [PathBuf],
+    seen: HashSet<PathBuf>,
+    testlib: Option<String>,
+}
+
+impl Headers<'_> {
+    /// The text at `path`, with each local header in place of its first `#include`.
+    fn inlined(&mut self, path: &Path) -> Result<String> {
+        if !self
+            .seen
+            .insert(fs::canonicalize(path).or_input(|| path.display())?)
+        {
+            return Ok(String::new());
         }
+        let mut whole = String::new();
+        for line in plain(&Blob::open(path)?.bytes()?).split_inclusive('\n') {
+            let folders = [files::parent(path)]
+                .into_iter()
+                .chain(self.folders.iter().map(PathBuf::as_path));
+            let header = included_header(line).and_then(|name| {
+                folders
+                    .map(|folder| folder.join(name))
+                    .find(|it| it.is_file())
+            });
+            match header {
+                Some(header) => whole += &self.inlined(&header)?,
+                None if line.split_whitespace().eq(["#pragma", "once"]) => {}
+                None => whole += line,
+            }
+        }
+        if path.ends_with("testlib.h") && !whole.is_empty() {
+            self.testlib = Some(whole.clone());
+        }
+        Ok(whole)
     }
-    Ok(whole)
+}
+
+fn included_header(line: &str) -> Option<&str> {
+    let rest = line
+        .trim()
+        .strip_prefix('#')?
+        .trim_start()
+        .strip_prefix("include")?;
+    Some(rest.trim_start().strip_prefix('"')?.split_once('"')?.0)
 }
 
 fn local_import(path: &Path, text: &str) -> Option<PathBuf> {

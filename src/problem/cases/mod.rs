@@ -6,7 +6,7 @@ pub mod import;
 mod naming;
 mod save;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::base::{Blob, Result};
 use crate::compare::{FullScore, Rule};
@@ -49,6 +49,13 @@ pub enum Content {
 }
 
 impl Content {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Embedded(_) => None,
+        }
+    }
+
     pub fn open(&self) -> Result<Blob> {
         match self {
             Self::File(path) => Blob::open(path),

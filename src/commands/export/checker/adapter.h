@@ -17,7 +17,7 @@ int on_exit(void (*)(int, void *), void *);
 char *mkdtemp(char *);
 #endif
 
-static char disprove_feedback[4096], disprove_said[2][1024];
+static char disprove_feedback[4096], disprove_said[2][1 << 16];
 /* For standard output and standard error: the judge's own, and where the checker's arrives. */
 static int disprove_real[2], disprove_caught[2];
 
@@ -34,13 +34,25 @@ static int disprove_scored(const char *text) {
     return end != text && score >= 0 && score <= 1 ? score == 1 : -1;
 }
 
+/* Where testlib states its ruling, which may follow the checker's debug output. */
+static const char *disprove_report(const char *said, int code) {
+    static const char *openings[] = {"ok ", "wrong answer ", "wrong output format ", "unexpected eof ", "FAIL ", "points ", "partially correct ("};
+    const char *line, *found = NULL;
+    int each;
+    for (line = said; *line; line++)
+        for (each = 0; each < 7 && (line == said || line[-1] == '\n'); each++)
+            if (!strncmp(line, openings[each], strlen(openings[each]))) found = line;
+    if (!found) found = strstr(said, openings[code == 7 ? 5 : 6]);
+    return found ? found : said;
+}
+
 static int disprove_ruling(int code) {
-    const char *said = disprove_said[1];
+    const char *said = disprove_report(disprove_said[1], code);
     if (DISPROVE_FROM == DISPROVE_KATTIS) return code == 42 ? 1 : code == 43 ? 0 : -1;
     if (DISPROVE_FROM == DISPROVE_CMS) return code ? -1 : disprove_scored(disprove_said[0]);
     if (!strncmp(said, "FAIL ", 5)) return -1;
     if (!strncmp(said, "partially correct (", 19) || !strncmp(said, "unexpected eof ", 15)) return 0;
-    if (code == 7 && !strncmp(said, "points ", 7)) return disprove_scored(said + 7);
+    if (code == 7 && !strncmp(said, "points ", 7)) return strtod(said + 7, NULL) > 1 ? 1 : disprove_scored(said + 7);
     return code == 0 ? 1 : code <= 2 ? 0 : -1;
 }
 

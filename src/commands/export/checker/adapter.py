@@ -33,13 +33,20 @@ def run() -> Tuple[object, str, str]:
     return code, printed, said
 
 
-def scored(text: str) -> Optional[bool]:
+def scored(text: str, most: float = 1) -> Optional[bool]:
     """Only the full score passes."""
     try:
         score = float(text.split()[0])
     except (IndexError, ValueError):
         return None
-    return score == 1 if 0 <= score <= 1 else None
+    return score >= 1 if 0 <= score <= most else None
+
+
+def report(said: str, code: object) -> str:
+    """Where testlib states its ruling, which may follow the checker's debug output."""
+    openings = ("ok ", "wrong answer ", "wrong output format ", "unexpected eof ", "FAIL ", "points ", "partially correct (")
+    lines = [line for line in said.split("\n") if line.startswith(openings)]
+    return lines[-1] if lines else said[max(0, said.find(openings[5 if code == 7 else 6])):]
 
 
 def ruling(code: object, printed: str, said: str) -> Optional[bool]:
@@ -48,8 +55,9 @@ def ruling(code: object, printed: str, said: str) -> Optional[bool]:
         return code == 42 if code in (42, 43) else None
     if FROM == "CMS":
         return scored(printed) if code == 0 else None
+    said = report(said, code)
     if code == 7 and said.startswith("points "):
-        return scored(said[7:])
+        return scored(said[7:], sys.float_info.max)
     if said.startswith("partially correct ("):
         return False
     return code == 0 if code in (0, 1, 2) and not said.startswith("FAIL ") else None
@@ -74,15 +82,15 @@ def main() -> int:
     accepted = ruling(code, printed, said)
     if feedback:
         if os.path.exists(feedback + "/judgemessage.txt"):
-            with open(feedback + "/judgemessage.txt", errors="replace") as report:
-                said = report.read()
+            with open(feedback + "/judgemessage.txt", errors="replace") as message:
+                said = message.read()
         shutil.rmtree(feedback, ignore_errors=True)
     if accepted is None:
         print("FAIL", said.strip(), file=sys.stderr)
         return 3
     if TO == "KATTIS":
-        with open(os.path.join(third, "judgemessage.txt"), "w", encoding="utf-8") as report:
-            report.write(said or printed)
+        with open(os.path.join(third, "judgemessage.txt"), "w", encoding="utf-8") as message:
+            message.write(said or printed)
         return 42 if accepted else 43
     print("ok" if accepted else "wrong answer", said.strip(), file=sys.stderr)
     if TO == "CMS":

@@ -12,7 +12,7 @@ pub fn own(problem: &Problem) -> Result<Option<Script>> {
     let Some(checker) = &problem.checker else {
         return Ok(None);
     };
-    let script = Script::read(checker)?;
+    let script = Script::read(checker, problem)?;
     script
         .map(Some)
         .map_err(|cause| Error::Input(format!("the checker cannot be exported: {cause}")))
@@ -23,9 +23,25 @@ pub fn adapted(problem: &Problem, to: Protocol, package: &mut Package) -> Result
     let (from, Some(script)) = (problem.checker_protocol, own(problem)?) else {
         return Ok(None);
     };
+    if script.language == Language::Other && !["java", "sh"].contains(&script.extension.as_str()) {
+        package.note(format!(
+            "few judges can build a checker in the language of {}",
+            script.name()
+        ));
+    }
     if from == to {
         return Ok(Some(script));
     }
+    with_adapter(script, from, to, package).map(Some)
+}
+
+/// `script`, which speaks the protocol `from`, with its rulings read as we do and given in `to`.
+pub fn with_adapter(
+    script: Script,
+    from: Protocol,
+    to: Protocol,
+    package: &mut Package,
+) -> Result<Script> {
     let (from, to) = (constant(from), constant(to));
     let text = match script.language {
         Language::C | Language::Cpp => format!(
@@ -53,11 +69,11 @@ pub fn adapted(problem: &Problem, to: Protocol, package: &mut Package) -> Result
         ", which needs Linux with the GNU C library"
     };
     package.note(format!(
-        "the checker has an adapter from the {} protocol to the {} one{needs}",
+        "the checker has an adapter from the {} protocol to the {} one{needs}; it gives no partial scores",
         from.to_lowercase(),
         to.to_lowercase()
     ));
-    Ok(Some(Script { text, ..script }))
+    Ok(Script { text, ..script })
 }
 
 /// The problem's own checker, or else one for its rule unless the judge's default comparison is that rule.
@@ -101,7 +117,7 @@ pub fn of_rule(rule: Rule, protocol: Protocol) -> Script {
     Script::cpp("checker", text)
 }
 
-fn constant(protocol: Protocol) -> &'static str {
+pub fn constant(protocol: Protocol) -> &'static str {
     match protocol {
         Protocol::Testlib => "TESTLIB",
         Protocol::Kattis => "KATTIS",

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::numbered;
 use crate::base::{Error, Result};
 use crate::commands::export::contents::Contents;
-use crate::commands::export::source::Language;
-use crate::commands::export::{Package, checker};
+use crate::commands::export::source::{Language, Script};
+use crate::commands::export::{Package, checker, interactor};
 use crate::compare::{Mode, Protocol, Rule};
 
 pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
@@ -22,7 +22,10 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
         .iter()
         .map(|subtask| json!({ "points": subtask.points, "batched": subtask.tests.iter().map(case).collect::<Vec<_>>() }))
         .collect();
-    let checker = comparison(contents, package)?;
+    let (interactive, checker) = match interactor::alone(contents.problem, package)? {
+        Some(script) => (bridged("interactor", &script, package)?, Value::Null),
+        None => (Value::Null, comparison(contents, package)?),
+    };
     // The judge's default of 24 MiB would fail a right answer that is longer.
     let longest = contents
         .tests
@@ -33,7 +36,7 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
     let output_limit = (longest > 12 << 20).then_some(2 * longest);
     package.add_yaml(
         "init.yml",
-        &json!({ "checker": checker, "output_limit_length": output_limit, "test_cases": batches }),
+        &json!({ "interactive": interactive, "checker": checker, "output_limit_length": output_limit, "test_cases": batches }),
     );
     package.add_text("problem.md", &contents.statement.markdown());
     contents.statement.note_gaps(package);
@@ -54,6 +57,12 @@ fn comparison(contents: &Contents<'_>, package: &mut Package) -> Result<Value> {
         checker::adapted(problem, Protocol::Testlib, package)?,
         stock(problem.rule),
     ) {
+        // DMOJ goes by the exit code alone, which is 0 after testlib's `_pc(0)`, and takes no fractional points.
+        (Some(own), _)
+            if problem.checker_protocol == Protocol::Testlib && own.language != Language::Other =>
+        {
+            checker::with_adapter(own, Protocol::Testlib, Protocol::Testlib, package)?
+        }
         (Some(own), _) => own,
         (None, Some(stock)) => {
             let has_blank_lines = contents
@@ -67,6 +76,16 @@ fn comparison(contents: &Contents<'_>, package: &mut Package) -> Result<Value> {
         }
         (None, None) => checker::of_rule(problem.rule, Protocol::Testlib),
     };
+    if problem.checker.is_some() && problem.checker_protocol == Protocol::Kattis {
+        package.note(
+            "DMOJ lets a checker write no files, so this one must do without its feedback folder",
+        );
+    }
+    Ok(json!({ "name": "bridged", "args": bridged("checker", &script, package)? }))
+}
+
+/// Adds a testlib program, and gives the settings by which DMOJ builds and calls it.
+fn bridged(role: &str, script: &Script, package: &mut Package) -> Result<Value> {
     let language = match script.language {
         Language::C => "C11",
         Language::Cpp => "CPP17",
@@ -74,19 +93,14 @@ fn comparison(contents: &Contents<'_>, package: &mut Package) -> Result<Value> {
         Language::Other if script.extension == "java" => "JAVA",
         Language::Other => {
             return Err(Error::Input(format!(
-                "the checker {} cannot be exported: DMOJ's must be in C, C++, Python or Java",
+                "the {role} {} cannot be exported: DMOJ's must be in C, C++, Python or Java",
                 script.name()
             )));
         }
     };
-    if problem.checker.is_some() && problem.checker_protocol == Protocol::Kattis {
-        package.note(
-            "DMOJ lets a checker write no files, so this one must do without its feedback folder",
-        );
-    }
-    let name = format!("checker.{}", script.extension);
+    let name = format!("{role}.{}", script.extension);
     package.add_text(&name, &script.text);
-    Ok(json!({ "name": "bridged", "args": { "files": name, "lang": language, "type": "testlib" } }))
+    Ok(json!({ "files": name, "lang": language, "type": "testlib" }))
 }
 
 /// DMOJ's own checker for `rule`, if it has one.

@@ -7,8 +7,12 @@ use crate::base::Result;
 use crate::commands::export::contents::Contents;
 use crate::commands::export::source::Script;
 use crate::commands::export::validator::{self, Convention};
-use crate::commands::export::{Package, checker};
+use crate::commands::export::{Package, checker, interactor};
 use crate::compare::Protocol;
+
+/// What a judge with the default settings allows one problem, counting a case once for each subtask.
+const MAX_CASES: usize = 100;
+const MAX_SECONDS: f64 = 60.0;
 
 pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
     let problem = contents.problem;
@@ -25,13 +29,17 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
     } else {
         (Protocol::Kattis, "kattis")
     };
-    let checker = checker::unless_default(problem, protocol, package)?;
+    let interactor = interactor::alone(problem, package)?;
+    let checker = match interactor {
+        Some(_) => None,
+        None => checker::unless_default(problem, protocol, package)?,
+    };
     let has_gaps = contents
         .tests
         .iter()
         .flat_map(|test| &test.answer_lines)
         .any(|tokens| *tokens > 1);
-    if checker.is_none() && has_gaps {
+    if checker.is_none() && interactor.is_none() && has_gaps {
         package.note("Hydro's comparison demands single spaces within a line");
     }
     let validator = validator::input_validators(problem, Convention::Testlib, package)?.pop();
@@ -41,7 +49,8 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
         package.add_text(format!("testdata/{name}"), &script.text);
         name
     };
-    let (checker, validator) = (
+    let (interactor, checker, validator) = (
+        interactor.map(|script| add("interactor", script)),
         checker.map(|script| add("checker", script)),
         validator.map(|script| add("validator", script)),
     );
@@ -54,6 +63,13 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
             100 - total
         ));
     }
+    let runs: usize = subtasks.iter().map(|subtask| subtask.tests.len()).sum();
+    let seconds = problem.time_limit.as_secs_f64() * runs as f64;
+    if runs > MAX_CASES || seconds > MAX_SECONDS {
+        package.note(format!(
+            "Hydro judges at most {MAX_CASES} cases and {MAX_SECONDS} s of time limits, and this problem has {runs} and {seconds:.0} s; raise `testcases_max` and `total_time_limit` there, or export fewer cases"
+        ));
+    }
     let case = |index: &usize| {
         let [input, output] = numbered::names(*index);
         json!({ "input": input, "output": output })
@@ -62,7 +78,8 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
         json!({ "id": id, "score": subtask.points, "type": "min", "cases": subtask.tests.iter().map(case).collect::<Vec<_>>() })
     });
     let config = json!({
-        "type": "default",
+        "type": if interactor.is_some() { "interactive" } else { "default" },
+        "interactor": interactor,
         "time": format!("{}ms", problem.time_limit.as_millis()),
         "memory": format!("{}m", contents.memory_mib()),
         "checker_type": if checker.is_some() { checker_type } else { "default" },

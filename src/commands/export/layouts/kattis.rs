@@ -7,9 +7,13 @@ use uuid::Uuid;
 
 use crate::base::Result;
 use crate::commands::export::contents::Contents;
+use crate::commands::export::groups::{self, Subtask};
+use crate::commands::export::solutions::{Program, solutions};
 use crate::commands::export::validator::{self, Convention};
-use crate::commands::export::{Destination, License, Options, Package, checker};
+use crate::commands::export::{Destination, License, Options, Package, checker, interactor};
 use crate::compare::{Mode, Protocol, Rule, Tolerance};
+use crate::exec::Source;
+use crate::problem::package::PackageFormat;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -58,7 +62,7 @@ pub fn lay_out(
         has_checker: false,
     };
     layout.programs()?;
-    layout.statement();
+    layout.statement()?;
     layout.metadata(options);
     layout.data();
     Ok(())
@@ -68,7 +72,7 @@ struct Layout<'a> {
     contents: &'a Contents<'a>,
     dialect: Dialect,
     package: &'a mut Package,
-    /// For the default output validator.
+    /// For the output validator.
     flags: Vec<String>,
     has_checker: bool,
 }
@@ -76,6 +80,12 @@ struct Layout<'a> {
 impl Layout<'_> {
     fn is_legacy(&self) -> bool {
         self.dialect != Dialect::V2025
+    }
+
+    /// DOMjudge has no use for groups, but a validator's flags may depend on them.
+    fn has_groups(&self) -> bool {
+        let mut groups = self.contents.groups.iter();
+        groups.any(|group| self.dialect != Dialect::Domjudge || group.validator_args.is_some())
     }
 
     fn programs(&mut self) -> Result<()> {
@@ -86,25 +96,10 @@ impl Layout<'_> {
                 &script.text,
             );
         }
-        if let Some(script) = self.contents.accepted(self.package)? {
-            self.package.add_text(
-                format!("submissions/accepted/{}", script.name()),
-                &script.text,
-            );
-        }
-        // The default output validator applies a tolerance to integers too.
-        let is_beyond_default = problem.rule.exact_integers && problem.rule.tolerance.is_some();
-        let of_rule = is_beyond_default.then(|| checker::of_rule(problem.rule, Protocol::Kattis));
-        if let Some(script) = checker::adapted(problem, Protocol::Kattis, self.package)?.or(of_rule)
-        {
-            self.has_checker = true;
-            let folder = if self.is_legacy() {
-                "output_validators/checker"
-            } else {
-                "output_validator"
-            };
-            self.package
-                .add_text(format!("{folder}/{}", script.name()), &script.text);
+        self.solutions()?;
+        self.has_checker = self.output_validator()?;
+        if self.has_checker {
+            self.flags = problem.flags.checker.clone();
             return Ok(());
         }
         self.flags = flags(problem.rule);
@@ -120,19 +115,96 @@ impl Layout<'_> {
         Ok(())
     }
 
-    fn statement(&mut self) {
+    fn solutions(&mut self) -> Result<()> {
+        for filed in solutions(self.contents.problem, self.package)? {
+            let folder = match filed.folder {
+                "partially_accepted" if !self.is_legacy() || !self.contents.is_scored => "rejected",
+                // The legacy format accepts a solution that wins any points.
+                "wrong_answer" | "time_limit_exceeded" | "run_time_error" if self.rescored() => {
+                    "rejected"
+                }
+                other => other,
+            };
+            let path = format!("submissions/{folder}/{}", filed.name);
+            match filed.program {
+                Program::Script(script) => self.package.add_text(path, &script.text),
+                Program::Folder(from) => self.package.add_copy(&path, &from)?,
+            }
+        }
+        for grader in &self.contents.problem.setup.graders {
+            let name = grader.file_name().unwrap_or_default().to_string_lossy();
+            let language = match grader.extension().and_then(|it| it.to_str()) {
+                None => String::new(),
+                Some("py") => "python3/".into(),
+                Some("cc" | "h" | "hpp") => "cpp/".into(),
+                Some(other) => format!("{other}/"),
+            };
+            self.package
+                .add_copy(&format!("include/{language}{name}"), grader)?;
+        }
+        Ok(())
+    }
+
+    /// Whether solutions that were filed by their failures are about to be judged by their points.
+    fn rescored(&self) -> bool {
+        let from = self.contents.problem.package.as_ref().map(|it| it.format);
+        self.is_legacy() && self.contents.is_scored && from != Some(PackageFormat::Kattis)
+    }
+
+    /// Adds the checker or the interactor, and says whether there is one.
+    fn output_validator(&mut self) -> Result<bool> {
+        let problem = self.contents.problem;
+        let folder = if self.is_legacy() {
+            "output_validators/checker"
+        } else {
+            "output_validator"
+        };
+        let own = problem.interactor.as_ref().or(problem.checker.as_ref());
+        let script = match (own.map(|it| &it.source), problem.checker_protocol) {
+            (Some(Source::File(path)), Protocol::Kattis) if path.is_dir() => {
+                return self.package.add_copy(folder, path).map(|()| true);
+            }
+            (_, Protocol::Testlib) if problem.interactor.is_some() => {
+                return interactor::add_as_kattis(problem, folder, self.package).map(|()| true);
+            }
+            _ if problem.interactor.is_some() => interactor::own(problem, Protocol::Kattis)?,
+            (Some(_), _) => checker::adapted(problem, Protocol::Kattis, self.package)?,
+            // The default output validator applies a tolerance to integers too.
+            (None, _) => (problem.rule.exact_integers && problem.rule.tolerance.is_some())
+                .then(|| checker::of_rule(problem.rule, Protocol::Kattis)),
+        };
+        if let Some(script) = &script {
+            self.package
+                .add_text(format!("{folder}/{}", script.name()), &script.text);
+        }
+        Ok(script.is_some())
+    }
+
+    fn statement(&mut self) -> Result<()> {
         let statement = &self.contents.statement;
-        statement.note_gaps(self.package);
         let folder = if self.is_legacy() {
             "problem_statement"
         } else {
             "statement"
         };
+        let from = self
+            .contents
+            .problem
+            .package
+            .iter()
+            .filter(|it| it.format.is_kattis());
+        let mut own =
+            from.flat_map(|it| ["problem_statement", "statement"].map(|name| it.root.join(name)));
+        if let Some(own) = own.find(|it| it.is_dir()) {
+            return self.package.add_copy(folder, &own);
+        }
+        statement.note_gaps(self.package);
         self.package
             .add_text(format!("{folder}/problem.en.tex"), &statement.tex());
         if self.dialect == Dialect::Domjudge {
             self.package.add_text("problem.html", &statement.html());
         }
+        Ok(())
     }
 
     fn metadata(&mut self, options: &Options) {
@@ -159,9 +231,25 @@ impl Layout<'_> {
             .max()
             .unwrap_or(0);
         let (legacy, seconds) = (self.is_legacy(), problem.time_limit.as_secs_f64());
+        let manner = [
+            (problem.interactor.is_some(), "interactive"),
+            (problem.passes > 1, "multi-pass"),
+        ];
+        let manner = manner
+            .into_iter()
+            .filter_map(|(is_so, word)| is_so.then_some(word));
+        let scoring = contents.is_scored.then_some("scoring").into_iter();
+        let kinds: Vec<_> = scoring.chain(manner.clone().filter(|_| !legacy)).collect();
+        let validation: Vec<_> = ["custom"].into_iter().chain(manner).collect();
+        let stated_output = problem.output_limit.filter(|_| {
+            problem
+                .package
+                .as_ref()
+                .is_some_and(|it| it.format.is_kattis())
+        });
         let metadata = json!({
             "problem_format_version": (!legacy).then_some("2025-09"),
-            "type": contents.is_scored.then_some("scoring"),
+            "type": if let [only] = kinds[..] { json!(only) } else { json!(kinds) },
             "name": contents.title,
             "uuid": Uuid::new_v5(&Uuid::NAMESPACE_URL, identity.as_bytes()).to_string(),
             "license": spelling(license),
@@ -172,9 +260,10 @@ impl Layout<'_> {
                 "time_resolution": (!legacy && seconds.fract() != 0.0).then_some(seconds),
                 "memory": contents.memory_mib(),
                 // The usual 8 MiB must leave an answer as much room again.
-                "output": (longest > 4 << 20).then(|| (2 * longest).div_ceil(1 << 20)),
+                "output": (longest > 4 << 20).then(|| (2 * longest).div_ceil(1 << 20)).max(stated_output.map(|it| it.as_u64() >> 20)),
+                "validation_passes": (problem.passes > 1).then_some(problem.passes),
             },
-            "validation": (legacy && self.has_checker).then_some("custom"),
+            "validation": (legacy && self.has_checker).then(|| validation.join(" ")),
             "validator_flags": (legacy && !self.flags.is_empty()).then(|| self.flags.join(" ")),
             "grading": { "show_test_data_groups": (legacy && contents.is_scored).then_some(true) },
         });
@@ -202,7 +291,7 @@ impl Layout<'_> {
         let (samples, secret): (Vec<_>, Vec<_>) =
             (0..contents.tests.len()).partition(|index| contents.tests[*index].is_sample);
         let mut folders = vec![("sample".to_owned(), &samples)];
-        if contents.groups.is_empty() || self.dialect == Dialect::Domjudge {
+        if !self.has_groups() {
             // There must be secret data, even if it only repeats the samples.
             folders.push((
                 "secret".into(),
@@ -212,7 +301,7 @@ impl Layout<'_> {
             for (index, group) in contents.groups.iter().enumerate() {
                 // Groups run in the order of their names.
                 let folder = format!("secret/{:02}-{}", index + 1, group.name);
-                self.configure(&folder, self.group(&group.name, group.points));
+                self.configure(&folder, self.group(group));
                 folders.push((folder, &group.tests));
             }
         }
@@ -251,13 +340,14 @@ impl Layout<'_> {
     }
 
     /// The settings of one of the problem's groups, whose points are all or nothing.
-    fn group(&self, name: &str, points: u32) -> Value {
-        let scored = self.contents.is_scored;
+    fn group(&self, group: &Subtask) -> Value {
+        let (scored, name, points) = (self.contents.is_scored, &group.name, group.points);
+        let by_name = || json!({ "validator": ["--group", name] });
         if !self.is_legacy() {
             return json!({
                 "max_score": scored.then_some(points),
                 "score_aggregation": scored.then_some("pass-fail"),
-                "input_validator_args": { "validator": ["--group", name] },
+                "input_validator_args": group.validator_args.as_ref().map_or_else(by_name, |args| json!(args)),
                 "output_validator_args": self.flags,
             });
         }
@@ -266,7 +356,7 @@ impl Layout<'_> {
             "accept_score": scored.then_some(points),
             "range": scored.then(|| format!("0 {points}")),
             "grader_flags": scored.then_some("min"),
-            "input_validator_flags": format!("--group {name}"),
+            "input_validator_flags": group.validator_args.as_ref().map_or(format!("--group {name}"), |args| args.join(" ")),
         })
     }
 
@@ -278,20 +368,33 @@ impl Layout<'_> {
             .map(|group| group.points)
             .sum::<u32>();
         let total = self.contents.is_scored.then_some(total);
-        if !self.is_legacy() {
-            self.configure("sample", json!({ "output_validator_args": self.flags }));
-            self.configure(
-                "secret",
-                json!({ "max_score": total, "output_validator_args": self.flags }),
-            );
-        } else if let Some(total) = total {
-            let range = format!("0 {total}");
-            self.configure(
-                "",
-                json!({ "on_reject": "continue", "range": range, "grader_flags": "ignore_sample" }),
-            );
-            self.configure("sample", json!({ "on_reject": "continue", "accept_score": 0, "range": "0 0", "grader_flags": "first_error" }));
-            self.configure("secret", json!({ "on_reject": "continue", "range": range, "grader_flags": "first_error accept_if_any_accepted" }));
+        let problem = self.contents.problem;
+        let range = total.map(|total| format!("0 {total}"));
+        let scored = |text: &'static str| total.map(|_| text);
+        for (folder, points, range, grader_flags) in [
+            ("", None, range.clone(), "ignore_sample"),
+            (
+                "sample",
+                None,
+                scored("0 0").map(String::from),
+                "first_error",
+            ),
+            ("secret", total, range, "first_error accept_if_any_accepted"),
+        ] {
+            let args = groups::validator_args(problem, folder).filter(|args| !args.is_empty());
+            if self.is_legacy() {
+                let settings = json!({
+                    "on_reject": scored("continue"),
+                    "accept_score": total.filter(|_| folder == "sample").map(|_| 0),
+                    "range": range,
+                    "grader_flags": scored(grader_flags),
+                    "input_validator_flags": args.map(|args| args.join(" ")),
+                });
+                self.configure(folder, settings);
+            } else if !folder.is_empty() {
+                let settings = json!({ "max_score": points, "input_validator_args": args, "output_validator_args": self.flags });
+                self.configure(folder, settings);
+            }
         }
     }
 }

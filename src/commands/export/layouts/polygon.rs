@@ -4,9 +4,10 @@ use maud::{Markup, html};
 
 use crate::base::{Error, Result};
 use crate::commands::export::contents::Contents;
+use crate::commands::export::solutions::{Program, solutions};
 use crate::commands::export::source::{Language, Script};
 use crate::commands::export::validator::{self, Convention};
-use crate::commands::export::{Package, checker};
+use crate::commands::export::{Package, checker, interactor};
 use crate::compare::Protocol;
 
 const STATEMENT: &str = "statements/.html/english/problem.html";
@@ -31,9 +32,34 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
     let checker = checker::adapted(problem, Protocol::Testlib, package)?
         .unwrap_or_else(|| checker::of_rule(problem.rule, Protocol::Testlib));
     let validator = validator::input_validators(problem, Convention::Testlib, package)?.pop();
-    let accepted = contents.accepted(package)?;
+    let interactor = interactor::own(problem, Protocol::Testlib)?;
     // Importers look for the checker in either place.
-    package.add_text(format!("check.{}", checker.extension), &checker.text);
+    package.add_text(
+        format!("check.{}", checker.extension),
+        &checker.without_testlib(),
+    );
+    // Importers swap in a testlib.h that speaks their own judge's protocol, so it must be a file.
+    let header = [Some(&checker), interactor.as_ref(), validator.as_ref()]
+        .into_iter()
+        .flatten()
+        .find_map(|it| it.testlib.clone());
+    if let Some(header) = &header {
+        package.add_text("files/testlib.h", header);
+        package.add_text("testlib.h", header);
+    }
+    let interactor = interactor.map(|script| {
+        let element = source(
+            format!("files/interactor.{}", script.extension),
+            &script,
+            package,
+        );
+        element.ok_or_else(|| {
+            Error::Input(
+                "the interactor cannot be exported: Polygon does not know its language".into(),
+            )
+        })
+    });
+    let interactor = interactor.transpose()?;
     let checker = source(
         format!("files/check.{}", checker.extension),
         &checker,
@@ -47,8 +73,27 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
     })?;
     let validator =
         validator.and_then(|script| source(format!("files/{}", script.name()), &script, package));
-    let accepted = accepted
-        .and_then(|script| source(format!("solutions/{}", script.name()), &script, package));
+    let mut filed = Vec::new();
+    for solution in solutions(problem, package)? {
+        let tag = if filed.is_empty() && solution.tag == "accepted" {
+            "main"
+        } else {
+            solution.tag
+        };
+        match &solution.program {
+            Program::Script(script) => {
+                filed.extend(
+                    source(format!("solutions/{}", solution.name), script, package)
+                        .map(|it| (tag, it)),
+                );
+            }
+            Program::Folder(path) => package.note(format!(
+                "{} is left out: Polygon takes one file",
+                path.display()
+            )),
+        }
+    }
+    let named = |file: &Option<String>| file.clone().unwrap_or_default();
 
     let is_first = |index: usize, same: &dyn Fn(&Slot, &Slot) -> bool| {
         !slots[..index]
@@ -59,7 +104,7 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
         problem revision="1" short-name=(contents.id) {
             names { name language="english" value=(contents.title) {} }
             statements { statement charset="UTF-8" language="english" mathjax="true" path=(STATEMENT) type="text/html" {} }
-            judging input-file="" output-file="" {
+            judging input-file=(named(&problem.setup.input_file)) output-file=(named(&problem.setup.output_file)) {
                 testset name="tests" {
                     time-limit { (problem.time_limit.as_millis()) }
                     memory-limit { (problem.memory_limit.as_u64()) }
@@ -88,10 +133,12 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
                     }
                 }
             }
+            @if header.is_some() { files { resources { file path="files/testlib.h" type="h.g++" {} } } }
             assets {
                 checker type="testlib" { (checker) }
+                @if let Some(source) = interactor { interactor { (source) } }
                 @if let Some(source) = validator { validators { validator { (source) } } }
-                @if let Some(source) = accepted { solutions { solution tag="main" { (source) } } }
+                @if !filed.is_empty() { solutions { @for (tag, source) in &filed { solution tag=(tag) { (source) } } } }
             }
         }
     };
@@ -163,7 +210,15 @@ fn source(path: String, script: &Script, package: &mut Package) -> Option<Markup
             return None;
         }
     };
-    package.add_text(&path, &script.text);
+    let is_jury = path.starts_with("files/");
+    package.add_text(
+        &path,
+        &if is_jury {
+            script.without_testlib()
+        } else {
+            script.text.clone()
+        },
+    );
     Some(
         html! { (maud::PreEscaped("<source path=\"")) (path) (maud::PreEscaped("\" type=\"")) (language) (maud::PreEscaped("\"/>")) },
     )

@@ -4,7 +4,7 @@ mod pdf;
 mod tex;
 
 use maud::{DOCTYPE, PreEscaped, html};
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::Package;
 use super::contents::Contents;
@@ -16,6 +16,7 @@ pub struct Statement {
     title: String,
     /// Markdown, without the title. Empty if the problem has no statement.
     body: String,
+    is_from_package: bool,
 }
 
 impl Statement {
@@ -38,13 +39,16 @@ impl Statement {
         };
         Ok(Self {
             title: title.into(),
+            is_from_package: problem.package.is_some(),
             body: text[start..].trim_matches('\n').into(),
         })
     }
 
     /// Names what a reader of the package will miss.
     pub fn note_gaps(&self, package: &mut Package) {
-        if self.body.is_empty() {
+        if self.body.is_empty() && self.is_from_package {
+            package.note("the statement is only a title: that of the package is not converted");
+        } else if self.body.is_empty() {
             package.note("the statement is only a title: name a Markdown file as `statement` in the problem file");
         }
         if self
@@ -59,8 +63,17 @@ impl Statement {
         Parser::new_ext(&self.body, Options::ENABLE_MATH | Options::ENABLE_TABLES)
     }
 
+    /// With whatever looks like a tag escaped, so that `vector<int>` and `<script>` stay text.
     pub fn markdown(&self) -> String {
-        format!("{}\n", self.body)
+        let (mut text, mut copied) = (String::new(), 0);
+        for (event, place) in self.events().into_offset_iter() {
+            if matches!(event, Event::Html(_) | Event::InlineHtml(_)) && place.start >= copied {
+                text += &self.body[copied..place.start];
+                text += &self.body[place.clone()].replace('<', "&lt;");
+                copied = place.end;
+            }
+        }
+        format!("{text}{}\n", &self.body[copied..])
     }
 
     /// A whole page. Formulas keep their dollar signs, for a judge's MathJax.
@@ -69,6 +82,20 @@ impl Statement {
         let events = self.events().map(|event| match event {
             Event::InlineMath(formula) => Event::Text(format!("${formula}$").into()),
             Event::DisplayMath(formula) => Event::Text(format!("$${formula}$$").into()),
+            Event::Html(tags) | Event::InlineHtml(tags) => Event::Text(tags),
+            Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
+            Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
+            Event::Start(Tag::Link {
+                link_type,
+                dest_url,
+                title,
+                id,
+            }) if runs_code(&dest_url) => Event::Start(Tag::Link {
+                link_type,
+                dest_url: "".into(),
+                title,
+                id,
+            }),
             other => other,
         });
         pulldown_cmark::html::push_html(&mut body, events);
@@ -108,5 +135,33 @@ impl Statement {
             }
         }
         Ok(document.finish(&self.title))
+    }
+}
+
+/// Whether a link has a scheme other than those of the web and of mail, such as `javascript:`.
+fn runs_code(address: &str) -> bool {
+    let scheme = address
+        .split_once(':')
+        .map(|(scheme, _)| scheme.to_lowercase());
+    scheme.is_some_and(|it| {
+        !it.contains(['/', '#', '?']) && !["http", "https", "mailto"].contains(&it.as_str())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_looks_like_a_tag_stays_text() {
+        let statement = Statement {
+            title: "T".into(),
+            body: "A vector<int> and `a<b>`. [x](javascript:go())\n\n<script>go()</script>".into(),
+            is_from_package: false,
+        };
+        let (html, markdown) = (statement.html(), statement.markdown());
+        assert!(html.contains("vector&lt;int&gt;") && html.contains("<p>&lt;script&gt;"));
+        assert!(!html.contains("<script") && !html.contains("javascript"));
+        assert!(markdown.contains("vector&lt;int> and `a<b>`") && !markdown.contains("<script"));
     }
 }

@@ -7,6 +7,7 @@ use super::Package;
 use super::source::{Language, Script};
 use crate::base::Result;
 use crate::problem::Problem;
+use crate::problem::package::PackageFormat;
 pub use answers::answer_validator;
 
 /// How a validator says that an input is valid.
@@ -35,15 +36,33 @@ pub fn input_validators(
             )
         })
         .collect();
-    for own in &problem.validators {
+    for (own, number) in problem.validators.iter().zip(1..) {
+        // Polygon's flags only name a group, and a validator does without them.
+        let needs_flags = problem.package.as_ref().is_some_and(|it| {
+            let is_carried = it.format.is_kattis() && convention == Convention::Kattis;
+            let has_flags = it
+                .cases
+                .iter()
+                .any(|case| !case.flags.of_validator(number - 1).is_empty());
+            has_flags && !is_carried && it.format != PackageFormat::Polygon
+        });
         let script = if convention == Convention::Testlib && !all.is_empty() {
-            Err("this format holds one validator, which is the description's".into())
+            Err("this format holds one validator".into())
+        } else if needs_flags {
+            Err("this format cannot pass it its flags".into())
         } else {
-            Script::read(own)?.and_then(|script| adapted(script, convention))
+            Script::read(own, problem)?.and_then(|script| adapted(script, convention))
         };
         match script {
             Ok(script) => all.push(Script {
-                stem: "own_validator".into(),
+                stem: format!(
+                    "own_validator{}",
+                    if number == 1 {
+                        String::new()
+                    } else {
+                        number.to_string()
+                    }
+                ),
                 ..script
             }),
             Err(cause) => package.note(format!("the validator {own} is left out: {cause}")),

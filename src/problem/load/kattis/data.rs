@@ -1,0 +1,411 @@
+//! The `data` folder of a Kattis package: its cases, their flags and how their groups score.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::settings::{GroupSettings, Metadata};
+use super::{Kind, text, words};
+use crate::base::{Result, units};
+use crate::compare::{Mode, Rule, Tolerance};
+use crate::problem::Problem;
+use crate::problem::cases::{Case, CaseFlags, Content};
+use crate::problem::load::folder::{Folder, children, has_extension, name_of, stem_of};
+use crate::problem::package::{PackageFormat, SelfTest};
+use crate::problem::scoring::{Aggregation, Member, Scoring, TestGroup, VerdictRule};
+
+/// A link to a folder above itself would otherwise be followed for ever.
+const MAX_DEPTH: usize = 16;
+
+struct Reader<'a> {
+    folder: &'a mut Folder,
+    metadata: &'a Metadata,
+    /// For each input validator that takes flags, its name.
+    validators: &'a [Option<String>],
+    has_checker: bool,
+    needs_answers: bool,
+    is_modern: bool,
+    /// The cases so far, by the files that they are links to.
+    linked: HashMap<[PathBuf; 2], usize>,
+}
+
+pub fn load(
+    folder: &mut Folder,
+    metadata: &Metadata,
+    kind: &Kind,
+    validators: &[Option<String>],
+    problem: &mut Problem,
+) -> Result<()> {
+    let mut reader = Reader {
+        has_checker: problem.checker.is_some() || problem.interactor.is_some(),
+        needs_answers: !kind.is_interactive,
+        is_modern: folder.package.format == PackageFormat::Kattis2025,
+        linked: HashMap::new(),
+        folder,
+        metadata,
+        validators,
+    };
+    let (settings, _) = reader.settings("", &GroupSettings::default())?;
+    let mut members = Vec::new();
+    for name in ["sample", "secret"] {
+        members.extend(reader.members_of(name, &settings)?);
+    }
+    let has_secret = |member: &Member| matches!(member, Member::Group(it) if it.name == "secret");
+    if !members.iter().any(has_secret) {
+        if reader.folder.path("generators/generators.yaml").exists() {
+            let cause = "making tests from this file is not supported; `bt generate` writes them";
+            return Err(reader.folder.mistake("generators/generators.yaml", cause));
+        }
+        reader
+            .folder
+            .add_fault("data/secret", "there are no secret cases");
+    }
+    let root = reader.group("", &settings, members)?;
+    for (name, gives_output, must_pass) in [
+        ("invalid_input", false, false),
+        ("invalid_output", true, false),
+        ("valid_output", true, true),
+    ] {
+        reader.self_tests(name, &settings, gives_output, must_pass)?;
+    }
+    let package = &mut folder.package;
+    package.scoring = Scoring {
+        root,
+        has_points: kind.is_scored,
+        minimises: metadata.grading.objective.as_deref() == Some("min"),
+        grader: None,
+    };
+    // The last case's rule is the problem's, and only a case with another keeps its own.
+    problem.rule = package
+        .cases
+        .last()
+        .and_then(|case| case.flags.rule)
+        .unwrap_or_default();
+    for case in &mut package.cases {
+        case.flags.rule = case.flags.rule.filter(|rule| *rule != problem.rule);
+    }
+    Ok(())
+}
+
+impl Reader<'_> {
+    fn place(&self, name: &str) -> PathBuf {
+        self.folder.path("data").join(name)
+    }
+
+    /// The settings of the folder `name`, and whether it has a file of them.
+    fn settings(&self, name: &str, parent: &GroupSettings) -> Result<(GroupSettings, bool)> {
+        let place = self.folder.programs.join("data").join(name);
+        let files = ["test_group.yaml", "testdata.yaml"].map(|file| place.join(file));
+        match files.iter().find(|file| file.exists()) {
+            Some(file) => Ok((self.read_settings(file, parent)?, true)),
+            None => Ok((GroupSettings::default().inheriting(parent), false)),
+        }
+    }
+
+    fn read_settings(&self, file: &Path, parent: &GroupSettings) -> Result<GroupSettings> {
+        let settings: GroupSettings = self.folder.yaml(file)?;
+        if !words(&settings.args).is_empty() {
+            return Err(self
+                .folder
+                .unsupported(file, "`args`, for the solution's command line,"));
+        }
+        Ok(settings.inheriting(parent))
+    }
+
+    /// What the folder `name` adds to the group around it: itself as a group, or else its cases.
+    fn members_of(&mut self, name: &str, parent: &GroupSettings) -> Result<Vec<Member>> {
+        let (place, depth) = (self.place(name), name.matches('/').count());
+        if depth > MAX_DEPTH {
+            return Err(self
+                .folder
+                .mistake(place, format!("folders nest more than {MAX_DEPTH} deep")));
+        }
+        let (settings, has_file) = self.settings(name, parent)?;
+        let mut members = Vec::new();
+        for path in children(&place)? {
+            if path.is_dir() && has_extension(&path, &["files"]) {
+                return Err(self
+                    .folder
+                    .unsupported(path, "a folder of files for one case"));
+            } else if path.is_dir() {
+                members.extend(self.members_of(&format!("{name}/{}", name_of(&path)), &settings)?);
+            } else if has_extension(&path, &["in"]) {
+                let case = self.case(name, &path, &settings)?;
+                if case.answer.is_none() && self.needs_answers {
+                    self.folder.add_fault(&path, "it has no .ans file");
+                }
+                let group_flags = self.folder.package.group_flags.entry(name.into());
+                group_flags.or_insert_with(|| case.flags.clone());
+                members.push(Member::Case(self.add(case), 0.0));
+            } else if has_extension(&path, &["ans"]) && !path.with_extension("in").exists() {
+                self.folder.add_fault(&path, "it has no .in file");
+            }
+        }
+        let is_group =
+            !self.is_modern || depth == 0 || has_file && depth == 1 && name.starts_with("secret/");
+        if members.is_empty() || !is_group {
+            return Ok(members);
+        }
+        Ok(vec![Member::Group(self.group(name, &settings, members)?)])
+    }
+
+    fn case(&self, group: &str, input: &Path, settings: &GroupSettings) -> Result<Case> {
+        let own = input.with_extension("yaml");
+        let settings = &self.read_settings(&own, settings)?;
+        let given = settings.output_validator_args.as_ref().map(words);
+        let checker = [
+            words(&self.metadata.validator_flags),
+            given.unwrap_or_default(),
+        ]
+        .concat();
+        let for_validator = |name: &Option<String>| match (&settings.input_validator_args, name) {
+            (Some(Value::Object(by_name)), Some(name)) => {
+                by_name.get(name).map(words).unwrap_or_default()
+            }
+            (Some(args), Some(_)) => words(args),
+            _ => Vec::new(),
+        };
+        let mut flags = CaseFlags {
+            validators: self.validators.iter().map(for_validator).collect(),
+            ..CaseFlags::default()
+        };
+        if self.has_checker {
+            flags.checker = checker;
+        } else {
+            flags.rule = Some(rule(&checker).map_err(|cause| self.folder.mistake(input, cause))?);
+        }
+        let answer = input.with_extension("ans");
+        Ok(Case {
+            name: format!("{group}/{}", stem_of(input)),
+            input: Content::File(input.to_owned()),
+            answer: answer.exists().then_some(Content::File(answer)),
+            flags,
+        })
+    }
+
+    /// Adds a case and gives its name. Groups often share a case through links, and it is then run
+    /// once, under its first name. It must still be valid under the flags of each group.
+    fn add(&mut self, case: Case) -> String {
+        let package = &mut self.folder.package;
+        let real = |content: &Content| content.path()?.canonicalize().ok();
+        let files = real(&case.input).zip(case.answer.as_ref().and_then(real));
+        // In 2025-09, expectations name the cases of each group.
+        if let Some(files) = files.filter(|_| !self.is_modern) {
+            let index = *self
+                .linked
+                .entry(files.into())
+                .or_insert(package.cases.len());
+            if let Some(first) = package.cases.get(index)
+                && (&first.flags.checker, first.flags.rule)
+                    == (&case.flags.checker, case.flags.rule)
+            {
+                let is_new = first.flags.validators != case.flags.validators;
+                package.self_tests.extend(is_new.then_some(SelfTest {
+                    case,
+                    output: None,
+                    must_pass: true,
+                }));
+                return first.name.clone();
+            }
+        }
+        let name = case.name.clone();
+        package.cases.push(case);
+        name
+    }
+
+    fn self_tests(
+        &mut self,
+        name: &str,
+        parent: &GroupSettings,
+        gives_output: bool,
+        must_pass: bool,
+    ) -> Result<()> {
+        let (settings, _) = self.settings(name, parent)?;
+        for path in children(&self.place(name))? {
+            if path.is_dir() && name.matches('/').count() < MAX_DEPTH {
+                self.self_tests(
+                    &format!("{name}/{}", name_of(&path)),
+                    &settings,
+                    gives_output,
+                    must_pass,
+                )?;
+            } else if has_extension(&path, &["in"]) {
+                let test = SelfTest {
+                    case: self.case(name, &path, &settings)?,
+                    output: gives_output.then(|| path.with_extension("out")),
+                    must_pass,
+                };
+                self.folder.package.self_tests.push(test);
+            }
+        }
+        Ok(())
+    }
+
+    fn group(
+        &self,
+        name: &str,
+        settings: &GroupSettings,
+        members: Vec<Member>,
+    ) -> Result<TestGroup> {
+        let mut group = TestGroup {
+            name: name.into(),
+            members,
+            ..TestGroup::default()
+        };
+        let worth = match self.is_modern {
+            true => score_as_2025(&mut group, settings),
+            false => self.score_as_legacy(&mut group, settings),
+        };
+        let worth = worth.map_err(|cause| self.folder.mistake(self.place(name), cause))?;
+        for member in &mut group.members {
+            if let Member::Case(_, points) = member {
+                *points = worth;
+            }
+        }
+        Ok(group)
+    }
+
+    /// Sets how `group` scores, and gives what each of its own cases is worth.
+    fn score_as_legacy(
+        &self,
+        group: &mut TestGroup,
+        settings: &GroupSettings,
+    ) -> Result<f64, String> {
+        let overrides = &self.metadata.grading;
+        let on_reject = overrides.on_reject.as_ref().or(settings.on_reject.as_ref());
+        group.stops_at_failure = match on_reject.map_or("break", String::as_str) {
+            "break" | "first_error" => true,
+            "continue" | "grade" | "worst_error" => false,
+            other => return Err(format!("`on_reject: {other}` is not supported")),
+        };
+        let range = overrides.range.as_ref().or(settings.range.as_ref());
+        let range = range.map_or_else(Vec::new, words);
+        let best = if overrides.objective.as_deref() == Some("min") {
+            range.first()
+        } else {
+            range.last()
+        };
+        group.points = best
+            .and_then(|best| best.parse().ok())
+            .filter(|best: &f64| best.is_finite());
+        let flags = settings.grader_flags.as_ref().map_or_else(Vec::new, words);
+        match settings.grading.as_deref().unwrap_or("default") {
+            "default" => default_grader(group, &flags)?,
+            "custom" if self.folder.package.grader.is_some() => group.grader_flags = Some(flags),
+            "custom" => return Err("`grading: custom` needs a program in graders/".into()),
+            other => return Err(format!("`grading: {other}` is not supported")),
+        }
+        let rejected = overrides
+            .reject_score
+            .as_ref()
+            .or(settings.reject_score.as_ref());
+        group.reject_score = rejected.map_or(Ok(0.0), |it| number("reject_score", it))?;
+        let accepted = overrides
+            .accept_score
+            .as_ref()
+            .or(settings.accept_score.as_ref());
+        accepted.map_or(Ok(1.0), |it| number("accept_score", it))
+    }
+}
+
+fn default_grader(group: &mut TestGroup, flags: &[String]) -> Result<(), String> {
+    group.verdict_rule = VerdictRule::WorstFailure;
+    for flag in flags {
+        match flag.as_str() {
+            "sum" => group.aggregation = Aggregation::Sum,
+            "avg" => group.aggregation = Aggregation::Average,
+            "min" => group.aggregation = Aggregation::Min,
+            "max" => group.aggregation = Aggregation::Max,
+            "worst_error" | "no_errors" => group.verdict_rule = VerdictRule::WorstFailure,
+            "first_error" => group.verdict_rule = VerdictRule::FirstFailure,
+            "always_accept" => group.verdict_rule = VerdictRule::AlwaysAccept,
+            "accept_if_any_accepted" => group.accepts_any = true,
+            "ignore_sample" => {
+                if let [Member::Group(sample), _] = group.members.as_mut_slice() {
+                    sample.is_ignored = sample.name == "sample";
+                }
+            }
+            other => return Err(format!("the grader flag `{other}` is not supported")),
+        }
+    }
+    Ok(())
+}
+
+/// Sets how `group` scores, and gives what each of its own cases is worth.
+fn score_as_2025(group: &mut TestGroup, settings: &GroupSettings) -> Result<f64, String> {
+    let (points, aggregation) = match group.name.as_str() {
+        "" => {
+            let secret = group.all().into_iter().find(|it| it.name == "secret");
+            group.points = secret.and_then(|secret| secret.points);
+            return Ok(0.0);
+        }
+        "sample" => (Some(0.0), "pass-fail"),
+        "secret" => (Some(100.0), "sum"),
+        _ => (None, "pass-fail"),
+    };
+    if settings.accept_score.is_some()
+        || settings.grader_flags.is_some()
+        || settings.grading.is_some()
+    {
+        return Err(
+            "the legacy keys for scoring are not supported in this version of the format".into(),
+        );
+    }
+    group.points = match &settings.max_score {
+        None => points,
+        Some(stated) if stated == "unbounded" => None,
+        Some(stated) => Some(number("max_score", stated)?),
+    };
+    group.aggregation = match settings.score_aggregation.as_deref().unwrap_or(aggregation) {
+        "pass-fail" => Aggregation::AllOrNothing,
+        "sum" => Aggregation::Sum,
+        "min" => Aggregation::Min,
+        other => return Err(format!("`score_aggregation: {other}` is not supported")),
+    };
+    group.requires = words(&settings.require_pass);
+    let shares = if group.aggregation == Aggregation::Sum {
+        group.members.len()
+    } else {
+        1
+    };
+    Ok(group.points.unwrap_or(0.0) / shares as f64)
+}
+
+fn number(key: &str, value: &Value) -> Result<f64, String> {
+    let number = text(value).parse().ok().filter(|it: &f64| it.is_finite());
+    number.ok_or_else(|| format!("`{key}` is {value}, not a number"))
+}
+
+/// How the default output validator compares under `flags`.
+fn rule(flags: &[String]) -> Result<Rule, String> {
+    let mut rule = Rule {
+        mode: Mode::Tokens,
+        ignore_case: true,
+        ..Rule::default()
+    };
+    let mut flags = flags.iter().map(String::as_str);
+    while let Some(flag) = flags.next() {
+        let mut error = || {
+            let given = units::tolerance(flags.next().unwrap_or_default());
+            given.map_err(|cause| format!("after the flag `{flag}`: {cause}"))
+        };
+        match flag {
+            "case_sensitive" => rule.ignore_case = false,
+            "space_change_sensitive" => rule.mode = Mode::Exact,
+            "float_tolerance" => rule.tolerance = Some(Tolerance::either(error()?)),
+            "float_absolute_tolerance" => {
+                rule.tolerance.get_or_insert_default().absolute = error()?
+            }
+            "float_relative_tolerance" => {
+                rule.tolerance.get_or_insert_default().relative = error()?
+            }
+            other => {
+                return Err(format!(
+                    "the default output validator has no flag `{other}`"
+                ));
+            }
+        }
+    }
+    Ok(rule)
+}
