@@ -4,6 +4,7 @@ mod audit;
 mod case_folders;
 mod checkers;
 mod comparing;
+mod compatibility;
 mod confinement;
 mod examples;
 mod export;

@@ -50,6 +50,19 @@ impl Desk {
         self
     }
 
+    /// A folder that holds a copy of what `tests/fixtures/NAME` does, under `place`.
+    pub fn with_fixture(name: &str, place: &str) -> Self {
+        let (desk, from) = (Self::new(), repo(&format!("tests/fixtures/{name}")));
+        for entry in walkdir::WalkDir::new(&from) {
+            let file = entry.unwrap().into_path();
+            if file.is_file() {
+                let target = Path::new(place).join(file.strip_prefix(&from).unwrap());
+                desk.write(target.to_str().unwrap(), fs::read(&file).unwrap());
+            }
+        }
+        desk
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
