@@ -8,7 +8,7 @@ use crate::base::text::decode;
 use crate::problem::Problem;
 use crate::spec::generate::Scale;
 use crate::spec::guess::{Bounds, infer};
-use crate::spec::model::{Kind, Length};
+use crate::spec::model::Kind;
 use crate::spec::rng::Rng;
 use crate::spec::{Format, Instance};
 
@@ -93,12 +93,10 @@ fn parts(data: &[u8]) -> Vec<&[u8]> {
 fn small_format(text: &[u8]) -> Option<Format> {
     let format = Format::parse(&decode(text)).ok()?;
     let sizes = format.fields.iter().flat_map(|field| match &field.kind {
-        Kind::Row(row) => match &row.length {
-            Length::Exact(most) | Length::Free(_, most) => vec![most],
-        },
+        Kind::Row(row) => vec![row.length.bounds().1],
         Kind::Grid(grid) => vec![&grid.rows, &grid.cols],
         Kind::Graph(graph) => vec![&graph.vertices, &graph.edges],
-        Kind::Repeat { count, .. } => vec![count],
+        Kind::Repeat(repeat) => vec![repeat.rounds.bounds().1],
         _ => Vec::new(),
     });
     let is_small = sizes

@@ -1,8 +1,7 @@
 //! The grids of an input with the cells that point into them, as plain data to draw.
 
-use super::model::Kind;
-use super::value::Value;
-use super::{Format, Instance};
+use super::model::{Format, Kind};
+use super::value::{Instance, Value};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Board {

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::expr::{Expr, Lookup};
-use super::model::{Domain, FieldId, Item, Kind, Length, Span};
-use super::repair::Demand;
-use super::scope::{Cursor, Scope};
-use super::value::Value;
-use super::{Format, Instance, Int};
+use super::expr::Expr;
+use super::model::{Domain, Format, Kind, Length, Repeat};
+use super::scope::{Cursor, Scope, Step};
+use super::solve::{Demand, Unknown};
+use super::value::{FieldId, Instance, Int, Span, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum End {
@@ -45,6 +44,7 @@ impl Format {
             let aspects: &[Aspect] = match (&self[field].kind, self[field].kind.domain()) {
                 (Kind::Cell(_), _) => &[Aspect::Row, Aspect::Col],
                 (Kind::Row(row), _) if matches!(row.length, Length::Free(..)) => &[Aspect::Length],
+                (Kind::Repeat(Repeat { until: Some(_), .. }), _) => &[Aspect::Length],
                 (_, Some(Domain::Int { .. } | Domain::Real { .. })) => &[Aspect::Value],
                 _ => &[],
             };
@@ -57,7 +57,7 @@ impl Format {
             }));
             let empty = Scope::new(self);
             let limits = self[field].checks.iter().enumerate().filter(|(_, check)| {
-                Demand::of(&check.condition, is_total, &empty).is_some_and(|demand| {
+                Demand::of(&check.condition, is_total, empty.context()).is_some_and(|demand| {
                     !demand.avoid && Span::WIDEST.contains(demand.wanted.high)
                 })
             });
@@ -74,10 +74,9 @@ impl Format {
     pub fn reached(&self, instance: &Instance) -> BTreeSet<Bound> {
         let mut tour = Tour {
             scope: Scope::new(self),
-            cursor: Cursor::new(instance),
             reached: BTreeSet::new(),
         };
-        tour.items(&self.body);
+        Cursor::new(instance).walk(&self.body, &mut |step| tour.follow(step));
         self.bounds()
             .into_iter()
             .filter(|bound| tour.reached.contains(bound))
@@ -116,33 +115,34 @@ impl Format {
     }
 }
 
+/// Goes through an input and notes each bound that a value is at.
 struct Tour<'a> {
     scope: Scope<'a>,
-    cursor: Cursor<'a>,
     reached: BTreeSet<Bound>,
 }
 
 impl Tour<'_> {
-    fn items(&mut self, items: &[Item]) {
-        for item in items {
-            match item {
-                Item::Line(fields) => fields.iter().for_each(|id| self.field(*id)),
-                Item::Either(id, lines) => {
-                    let branch = self.cursor.next_count(*id);
-                    lines[branch].iter().for_each(|id| self.field(*id));
-                }
-                Item::Repeat(id, body) => {
-                    let rounds = self.cursor.next_count(*id);
-                    self.scope.push(*id, Value::Atom(rounds as Int));
-                    (0..rounds).for_each(|_| self.items(body));
-                    self.sums(*id);
-                }
+    fn follow(&mut self, step: Step<'_>) {
+        match step {
+            Step::Field(id, value) => self.field(id, value),
+            Step::BeginRepeat(id) => self.scope.begin_repeat(id),
+            Step::BeginRound(id, round) => self.scope.set_round(id, round),
+            Step::EndRound(id) => self.scope.end_round(id),
+            Step::EndRepeat(id) => {
+                let allowed = self.scope.lengths(&self.scope.format.repeat(id).rounds);
+                self.touch(
+                    id,
+                    Aspect::Length,
+                    allowed,
+                    self.scope.eval(&Expr::Field(id)),
+                );
+                self.sums(id);
             }
         }
     }
 
-    fn field(&mut self, id: FieldId) {
-        let (kind, value) = (&self.scope.format[id].kind, self.cursor.next(id));
+    fn field(&mut self, id: FieldId, value: &Value) {
+        let kind = &self.scope.format[id].kind;
         let span = kind
             .domain()
             .map_or(Span::WIDEST, |domain| self.scope.span(domain));
@@ -158,13 +158,15 @@ impl Tour<'_> {
             }
             (_, Value::Atom(atom)) => {
                 // A requirement may stop a number short of its range's end, which is then as far as it can go.
+                let unknown = Unknown::scalar(&self.scope, id);
                 let stops = |step: Int| {
+                    let beyond = [
+                        atom + step,
+                        atom + 2 * step,
+                        if step < 0 { span.low } else { span.high },
+                    ];
                     !span.contains(atom + step)
-                        || !self.scope.would_meet_checks(id, atom + step)
-                            && !self.scope.would_meet_checks(id, atom + 2 * step)
-                            && !self
-                                .scope
-                                .would_meet_checks(id, if step < 0 { span.low } else { span.high })
+                        || !beyond.into_iter().any(|value| unknown.allows(value))
                 };
                 let ends = Span::new(
                     if stops(-1) { *atom } else { span.low },
@@ -176,9 +178,12 @@ impl Tour<'_> {
                 id,
                 Aspect::Value,
                 span,
-                edges.iter().map(|edge| edge.weight),
+                (0..edges.rows).map(|row| edges.at(row, edges.cols - 1)),
             ),
-            (Kind::Row(row), Value::Row(items)) if row.parents => {
+            (Kind::Row(row), Value::Row(items))
+                if row.parents.is_some_and(|parents| !parents.any_order) =>
+            {
+                // The highest parent that a vertex can have is the vertex before it.
                 let is_chained = |(parent, index): (Int, Int)| {
                     if parent == span.low + index {
                         span.high
@@ -219,7 +224,7 @@ impl Tour<'_> {
                 figure: Expr::Total(total),
                 wanted,
                 ..
-            }) = Demand::of(&check.condition, is_total, &self.scope)
+            }) = Demand::of(&check.condition, is_total, self.scope.context())
             {
                 self.touch(id, Aspect::Sum(index), wanted, self.scope.total(*total));
             }

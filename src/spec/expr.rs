@@ -1,15 +1,21 @@
-//! Expressions in bounds and requirements, and their evaluation.
+//! Expressions in bounds and requirements, as data. `scope::Context` evaluates them.
 
-use super::model::{Field, FieldId, Span};
-use super::value::{Int, Value};
+use super::value::{FieldId, Int};
+
+/// How many `for`s may nest.
+pub const MAX_LOOPS: usize = 3;
 
 /// Types were checked when it was parsed, so everything is an integer here: truth is 1 or 0, and
 /// a symbol or a word is its index.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Expr {
     Number(Int),
+    /// A scalar, or the rounds of a repeat that has ended. In `Compare` and `Unique`, also a whole row.
     Field(FieldId),
     Binary(Op, Box<Expr>, Box<Expr>),
+    /// A condition, the value if it holds, and the value if not.
+    If(Box<[Expr; 3]>),
+    Prime(Box<Expr>),
     /// `list[i]` or `grid[row][col]`, counted from zero.
     Item(FieldId, Vec<Expr>),
     /// A cell's row, counted from zero.
@@ -17,10 +23,40 @@ pub enum Expr {
     /// A cell's column, counted from zero.
     ColOf(FieldId),
     Fold(Fold, FieldId),
-    /// How many items of a row or a grid are among these values.
+    /// How many items of a row or a grid are among these constants.
     Count(FieldId, Vec<Int>),
+    /// How many items of a row or a grid equal a computed value.
+    Occurrences(FieldId, Box<Expr>),
+    /// -1, 0 or 1, as a row comes before, equals or comes after another row or a `Text`.
+    Compare(FieldId, Box<Expr>),
+    /// A constant string, for `Compare`.
+    Text(Vec<Int>),
+    Loop(Box<Loop>),
+    /// The variable of the loop at this depth.
+    Variable(usize),
     /// An index into the description's totals.
     Total(usize),
+    /// The number of a repeat's current round, from one.
+    Round(FieldId),
+    /// A scalar's value in the round before the current one.
+    Previous(FieldId),
+    /// A scalar's value in one round of its repeat, counted from zero.
+    Column(FieldId, Box<Expr>),
+    /// Whether no earlier round had these values. The index is into the description's keys.
+    Unique(usize, Vec<Expr>),
+    /// The counter with this index, at these keys.
+    Counter(usize, Vec<Expr>),
+}
+
+/// `body` for each value of a variable from `low` to `high`, combined into one number.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Loop {
+    /// `And`, `Or`, `Add`, `Min` or `Max`.
+    pub combine: Op,
+    pub variable: usize,
+    pub low: Expr,
+    pub high: Expr,
+    pub body: Expr,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,6 +72,7 @@ pub enum Op {
     Max,
     /// The absolute difference.
     Distance,
+    Gcd,
     Less,
     AtMost,
     Equal,
@@ -53,25 +90,6 @@ pub enum Fold {
     Max,
 }
 
-/// Where an expression finds the current values.
-pub trait Lookup {
-    fn value(&self, field: FieldId) -> Option<&Value>;
-    fn total(&self, index: usize) -> Option<Int>;
-}
-
-/// Knows no field, so only constants evaluate.
-struct Nothing;
-
-impl Lookup for Nothing {
-    fn value(&self, _: FieldId) -> Option<&Value> {
-        None
-    }
-
-    fn total(&self, _: usize) -> Option<Int> {
-        None
-    }
-}
-
 impl Op {
     pub fn of(self, left: Expr, right: Expr) -> Expr {
         if let (Expr::Number(left), Expr::Number(right)) = (&left, &right)
@@ -82,7 +100,8 @@ impl Op {
         Expr::Binary(self, Box::new(left), Box::new(right))
     }
 
-    fn apply(self, left: Int, right: Int) -> Option<Int> {
+    /// `None` for an overflow or a division by zero.
+    pub fn apply(self, left: Int, right: Int) -> Option<Int> {
         match self {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
@@ -93,6 +112,13 @@ impl Op {
             Self::Min => Some(left.min(right)),
             Self::Max => Some(left.max(right)),
             Self::Distance => left.checked_sub(right)?.checked_abs(),
+            Self::Gcd => {
+                let (mut left, mut right) = (left.checked_abs()?, right.checked_abs()?);
+                while right != 0 {
+                    (left, right) = (right, left % right);
+                }
+                Some(left)
+            }
             Self::Less => Some((left < right).into()),
             Self::AtMost => Some((left <= right).into()),
             Self::Equal => Some((left == right).into()),
@@ -104,71 +130,62 @@ impl Op {
 }
 
 impl Expr {
-    /// `None` for an overflow, a division by zero or an index that is out of range.
-    pub fn eval(&self, lookup: &impl Lookup) -> Option<Int> {
-        match self {
-            Self::Number(number) => Some(*number),
-            Self::Field(field) => lookup.value(*field)?.atom(),
-            Self::Binary(op, left, right) => match (op, left.eval(lookup)?) {
-                (Op::And, 0) => Some(0),
-                (Op::Or, 1) => Some(1),
-                (_, left) => op.apply(left, right.eval(lookup)?),
-            },
-            Self::Item(field, indices) => {
-                let value = lookup.value(*field)?;
-                Some(value.items()?.get(Self::position(value, indices, lookup)?))
-            }
-            Self::RowOf(field) | Self::ColOf(field) => match (self, lookup.value(*field)?) {
-                (Self::RowOf(_), Value::Cell(index, _)) | (_, Value::Cell(_, index)) => {
-                    Some(*index as Int)
-                }
-                _ => None,
-            },
-            Self::Fold(fold, field) => {
-                let items = lookup.value(*field)?.items()?;
-                match fold {
-                    Fold::Len => Some(items.len() as Int),
-                    Fold::Sum => Some(items.iter().sum()),
-                    Fold::Min => items.iter().min(),
-                    Fold::Max => items.iter().max(),
-                }
-            }
-            Self::Count(field, values) => Some(lookup.value(*field)?.items()?.count(values) as Int),
-            Self::Total(index) => lookup.total(*index),
-        }
+    pub const ZERO: Self = Self::Number(0);
+    pub const ONE: Self = Self::Number(1);
+
+    pub fn negated(self) -> Self {
+        Op::Equal.of(self, Self::ZERO)
     }
 
-    /// Where `indices` point among the items of `value`.
-    pub fn position(value: &Value, indices: &[Self], lookup: &impl Lookup) -> Option<usize> {
-        match indices {
-            [index] => value.position(&[index.eval(lookup)?]),
-            [row, col] => value.position(&[row.eval(lookup)?, col.eval(lookup)?]),
+    /// `body`, combined over the indices below `count`, which the loop variable `variable` takes.
+    pub fn over(combine: Op, variable: usize, count: Self, body: Self) -> Self {
+        let (low, high) = (Self::ZERO, Op::Subtract.of(count, Self::ONE));
+        Self::Loop(Box::new(Loop {
+            combine,
+            variable,
+            low,
+            high,
+            body,
+        }))
+    }
+
+    /// Its value, if it is the same in every input. Constants are folded as they are parsed.
+    pub fn constant(&self) -> Option<Int> {
+        match self {
+            Self::Number(number) => Some(*number),
             _ => None,
         }
     }
 
-    pub fn holds(&self, lookup: &impl Lookup) -> bool {
-        self.eval(lookup) == Some(1)
-    }
-
-    pub fn constant(&self) -> Option<Int> {
-        self.eval(&Nothing)
-    }
-
     /// Calls `visit` on this expression and on every one inside it.
-    pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
+        let mut inside = |inner: &'a Self| inner.walk(visit);
         match self {
-            Self::Binary(_, left, right) => {
-                left.walk(visit);
-                right.walk(visit);
+            Self::Binary(_, left, right) => [&**left, right].into_iter().for_each(inside),
+            Self::If(parts) => parts.iter().for_each(inside),
+            Self::Loop(each) => [&each.low, &each.high, &each.body]
+                .into_iter()
+                .for_each(inside),
+            Self::Item(_, parts) | Self::Unique(_, parts) | Self::Counter(_, parts) => {
+                parts.iter().for_each(inside)
             }
-            Self::Item(_, indices) => indices.iter().for_each(|index| index.walk(visit)),
+            Self::Prime(inner)
+            | Self::Occurrences(_, inner)
+            | Self::Compare(_, inner)
+            | Self::Column(_, inner) => inside(inner),
             _ => {}
         }
     }
 
-    /// The field that this node itself reads.
+    /// Whether this expression, or one inside it, passes `test`.
+    pub fn has(&self, test: impl Fn(&Self) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |node| found = found || test(node));
+        found
+    }
+
+    /// The field whose latest value this node itself reads.
     pub fn field(&self) -> Option<FieldId> {
         match self {
             Self::Field(field)
@@ -176,8 +193,10 @@ impl Expr {
             | Self::RowOf(field)
             | Self::ColOf(field)
             | Self::Fold(_, field)
-            | Self::Count(field, _) => Some(*field),
-            Self::Number(_) | Self::Binary(..) | Self::Total(_) => None,
+            | Self::Count(field, _)
+            | Self::Occurrences(field, _)
+            | Self::Compare(field, _) => Some(*field),
+            _ => None,
         }
     }
 
@@ -188,53 +207,31 @@ impl Expr {
     }
 
     pub fn mentions(&self, field: FieldId) -> bool {
-        let mut found = false;
-        self.walk(&mut |node| found |= node.field() == Some(field));
-        found
-    }
-
-    /// A range that holds its value in every input, as far as 64 bits reach.
-    pub fn span(&self, fields: &[Field]) -> Span {
-        let of_items = |field: &FieldId| {
-            fields[field.0]
-                .kind
-                .domain()
-                .map_or(Span::WIDEST, |domain| domain.span())
-        };
-        let span = match self {
-            Self::Number(number) => Span::new(*number, *number),
-            Self::Field(field)
-            | Self::Item(field, _)
-            | Self::Fold(Fold::Min | Fold::Max, field) => of_items(field),
-            Self::RowOf(_) | Self::ColOf(_) | Self::Fold(Fold::Len, _) | Self::Count(..) => {
-                Span::new(0, super::MAX_VALUES as Int)
-            }
-            Self::Binary(op, left, right) => {
-                span_of(*op, left.span(fields), right.span(fields)).unwrap_or(Span::WIDEST)
-            }
-            Self::Fold(Fold::Sum, _) | Self::Total(_) => Span::WIDEST,
-        };
-        Span::new(
-            Span::WIDEST.nearest(span.low),
-            Span::WIDEST.nearest(span.high),
-        )
+        self.has(|node| node.field() == Some(field))
     }
 }
 
-/// Where an operation is monotonic in each operand, its extremes lie at the corners.
-fn span_of(op: Op, left: Span, right: Span) -> Option<Span> {
-    match op {
-        Op::Add | Op::Subtract | Op::Multiply | Op::Min | Op::Max => {}
-        Op::Divide if right.low > 0 => {}
-        Op::Power if left.low > 0 => {}
-        Op::Remainder if right.low > 0 => return Some(Span::new(0, right.high - 1)),
-        _ => return None,
+/// The Miller-Rabin test, which these twelve bases make exact for 64 bits.
+pub fn is_prime(number: u64) -> bool {
+    const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+    if number < 2 || BASES.iter().any(|base| number.is_multiple_of(*base)) {
+        return BASES.contains(&number);
     }
-    let corners = [
-        op.apply(left.low, right.low)?,
-        op.apply(left.low, right.high)?,
-        op.apply(left.high, right.low)?,
-        op.apply(left.high, right.high)?,
-    ];
-    Some(Span::new(*corners.iter().min()?, *corners.iter().max()?))
+    let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(number)) as u64;
+    let twos = (number - 1).trailing_zeros();
+    BASES.into_iter().all(|base| {
+        let power = (twos..u64::BITS).rev().fold(1, |power, bit| {
+            let factor = if (number - 1) >> bit & 1 == 1 {
+                base
+            } else {
+                1
+            };
+            times(times(power, power), factor)
+        });
+        let squares = std::iter::successors(Some(power), |power| Some(times(*power, *power)));
+        power == 1
+            || squares
+                .take(twos as usize)
+                .any(|square| square == number - 1)
+    })
 }

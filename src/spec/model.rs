@@ -1,19 +1,34 @@
 //! A parsed input description: its fields, their types and the order they come in.
+//!
+//! This is data only. What each type does is in `types/`.
 
-use super::expr::Expr;
+use std::ops::Index;
+
+use super::expr::{Expr, Fold, Op};
 use super::value::Int;
+pub use super::value::{FieldId, Span};
 
-/// Fields are numbered in the order of the description.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FieldId(pub usize);
+/// The most numbers, symbols and edges in one input.
+pub const MAX_VALUES: usize = 50_000_000;
+
+#[derive(Debug, Clone, Default)]
+pub struct Format {
+    pub fields: Vec<Field>,
+    pub body: Vec<Item>,
+    pub totals: Vec<Total>,
+    pub keys: Vec<Key>,
+    /// For each counter, the field that is its `let`.
+    pub counters: Vec<FieldId>,
+}
 
 #[derive(Debug, Clone)]
 pub enum Item {
+    /// Fields that follow one another on a line. The line may go on with an `inline` repeat.
     Line(Vec<FieldId>),
     /// The field is a [`Kind::Repeat`].
     Repeat(FieldId, Vec<Item>),
-    /// One of several lines, each of which opens with a [`Kind::Literal`] of its own.
-    Either(FieldId, Vec<Vec<FieldId>>),
+    /// One of several branches, each of which opens with a [`Kind::Literal`] of its own.
+    Either(FieldId, Vec<Vec<Item>>),
 }
 
 #[derive(Debug, Clone)]
@@ -23,11 +38,26 @@ pub struct Field {
     pub role: Role,
     /// The blocks around it, outermost first.
     pub path: Vec<Block>,
-    /// The conditions that can be decided once this field is known; for a repeat, once it has ended.
+    /// The conditions that can be decided once this field is known; for a block, once it has ended.
     pub checks: Vec<Check>,
+    /// Comparisons that leave a later field a value to take, as `u < n` does for `u < v`. Only the generator uses them.
+    pub lookahead: Vec<Expr>,
+    /// Set where a requirement makes the field rise or fall from round to round.
+    pub trend: Option<Trend>,
+    /// Whether it touches the field before it, with no space between.
+    pub joins_previous: bool,
+    pub joins_next: bool,
+    /// Whether a line feed follows it. A type that takes whole lines writes its own.
+    pub ends_line: bool,
 }
 
-/// A repeat's body, or one line of an `either`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trend {
+    Rising,
+    Falling,
+}
+
+/// A repeat's body, or one branch of an `either`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Block {
     pub owner: FieldId,
@@ -55,20 +85,24 @@ pub enum Kind {
     Grid(Grid),
     Cell(Cell),
     Graph(Graph),
-    /// Its value is the number of rounds. `last` is the last field inside it.
-    Repeat {
-        count: Expr,
-        last: FieldId,
-    },
-    /// Its value is the index of the chosen line.
+    /// It changes a counter, and has no text in the input.
+    Counter(Assignment),
+    /// Its value is the number of rounds.
+    Repeat(Repeat),
+    /// Its value is the index of the chosen branch.
     Either,
 }
 
 /// The values of one token or symbol. Each is held as an integer, and the one nearest zero is the simplest.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Domain {
-    /// `span` holds whatever the bounds can evaluate to.
-    Int { low: Expr, high: Expr, span: Span },
+    /// `span` holds whatever the bounds can evaluate to. A `width` above zero is a fixed number of digits.
+    Int {
+        low: Expr,
+        high: Expr,
+        span: Span,
+        width: usize,
+    },
     /// Held multiplied by ten to the power of `digits`.
     Real { span: Span, digits: u32 },
     /// Held as the index of the word.
@@ -77,14 +111,7 @@ pub enum Domain {
     Symbol(Vec<u8>),
 }
 
-/// An inclusive range, which is empty if `low > high`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Span {
-    pub low: Int,
-    pub high: Int,
-}
-
-/// A list, a string, a permutation or a tree's parents.
+/// A list, a string, a line of text, a permutation or a tree's parents.
 #[derive(Debug, Clone)]
 pub struct Row {
     pub length: Length,
@@ -92,14 +119,25 @@ pub struct Row {
     pub gap: Gap,
     pub distinct: bool,
     pub sorted: bool,
-    /// Item `i` is the parent of vertex `i + 1`, so it is at most `i` above the lowest value.
-    pub parents: bool,
+    /// The alphabet is pairs of brackets, which must match.
+    pub balanced: bool,
+    pub parents: Option<Parents>,
+}
+
+/// How a row of integers is a rooted tree.
+#[derive(Debug, Clone, Copy)]
+pub struct Parents {
+    pub base: Int,
+    /// Whether a parent may have a higher number than its child.
+    pub any_order: bool,
+    /// What stands for the root's parent. Without it, the root is the first vertex and has no item.
+    pub root: Option<Int>,
 }
 
 #[derive(Debug, Clone)]
 pub enum Length {
     Exact(Expr),
-    /// A string whose length the input does not state: any between these two.
+    /// The input does not state it: any between these two.
     Free(Expr, Expr),
 }
 
@@ -109,6 +147,8 @@ pub enum Gap {
     None,
     Space,
     Newline,
+    /// A punctuation mark, and whether a space follows it.
+    Mark(u8, bool),
 }
 
 #[derive(Debug, Clone)]
@@ -133,12 +173,52 @@ pub struct Graph {
     pub vertices: Expr,
     pub edges: Expr,
     pub base: Int,
-    pub weight: Option<Domain>,
+    /// The values after the two vertices of each edge.
+    pub weights: Vec<Domain>,
     /// Ignoring the direction of edges.
     pub connected: bool,
-    pub simple: bool,
+    pub no_loops: bool,
+    pub no_repeats: bool,
     pub directed: bool,
     pub acyclic: bool,
+    /// Each edge gives its lower vertex first.
+    pub ordered: bool,
+    pub bipartite: bool,
+    pub strongly_connected: bool,
+    /// Exactly one edge leaves each vertex.
+    pub functional: bool,
+    /// A tree whose edges lead away from the first vertex.
+    pub rooted: bool,
+    /// Bounds on the number of edge ends at each vertex, in either direction.
+    pub min_degree: Option<Expr>,
+    pub max_degree: Option<Expr>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Assignment {
+    pub counter: usize,
+    /// The keys to set; `None` in a `let`, which sets the counter at every key.
+    pub keys: Option<Vec<Expr>>,
+    pub value: Expr,
+}
+
+#[derive(Debug, Clone)]
+pub struct Repeat {
+    pub rounds: Length,
+    /// What ends it, where the number of rounds is free.
+    pub until: Option<Until>,
+    /// Whether its rounds share one line.
+    pub inline: bool,
+    /// The last field inside it.
+    pub last: FieldId,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Until {
+    EndOfInput,
+    EndOfLine,
+    /// These words, which are a line of their own unless the repeat is inline.
+    Sentinel(Vec<String>),
 }
 
 #[derive(Debug, Clone)]
@@ -158,6 +238,59 @@ pub struct Total {
     pub repeat: FieldId,
 }
 
+/// The values that `unique` remembers from each round of a repeat.
+#[derive(Debug, Clone)]
+pub struct Key {
+    pub parts: Vec<Expr>,
+    /// The last field that it needs. A round in which this has no value adds nothing.
+    pub after: FieldId,
+    pub repeat: FieldId,
+}
+
+impl Format {
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = FieldId> + use<> {
+        (0..self.fields.len()).map(FieldId)
+    }
+
+    /// The last field of this name.
+    pub fn named(&self, name: &str) -> Option<FieldId> {
+        self.ids().rfind(|id| self[*id].name == name)
+    }
+
+    /// The repeat that the field `id` is.
+    pub fn repeat(&self, id: FieldId) -> &Repeat {
+        match &self[id].kind {
+            Kind::Repeat(repeat) => repeat,
+            _ => unreachable!("a repeat's field is a repeat"),
+        }
+    }
+
+    /// The repeat that gives `id` exactly one value in each round.
+    pub fn repeat_of(&self, id: FieldId) -> Option<FieldId> {
+        let owner = self[id].path.last()?.owner;
+        matches!(self[owner].kind, Kind::Repeat(_)).then_some(owner)
+    }
+
+    /// The fields that open the branches of the `either` at `id`.
+    pub fn openers(&self, id: FieldId) -> impl Iterator<Item = &Field> {
+        let fields = self.fields[id.0..].windows(2);
+        let block = move |field: &Field| field.path.get(self[id].path.len()).copied();
+        fields
+            .filter(move |pair| {
+                block(&pair[1]).is_some_and(|new| new.owner == id && block(&pair[0]) != Some(new))
+            })
+            .map(|pair| &pair[1])
+    }
+}
+
+impl Index<FieldId> for Format {
+    type Output = Field;
+
+    fn index(&self, id: FieldId) -> &Field {
+        &self.fields[id.0]
+    }
+}
+
 impl Field {
     /// The atom that stands for the number 1: more than that where all its atoms are reals.
     pub fn one(&self) -> Int {
@@ -175,7 +308,7 @@ impl Field {
         })
     }
 
-    /// Whether it counts something, or is a string whose length is its own.
+    /// Whether it counts something, or is a row whose length is its own.
     pub fn decides_a_size(&self) -> bool {
         self.role != Role::Plain
             || matches!(
@@ -188,36 +321,22 @@ impl Field {
     }
 }
 
-impl Span {
-    /// Every value of a signed or an unsigned 64-bit integer.
-    pub const WIDEST: Self = Self::new(i64::MIN as Int, u64::MAX as Int);
-
-    pub const fn new(low: Int, high: Int) -> Self {
-        Self { low, high }
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.low > self.high
-    }
-
-    pub fn contains(self, value: Int) -> bool {
-        self.low <= value && value <= self.high
-    }
-
-    pub fn count(self) -> Int {
-        self.high - self.low + 1
-    }
-
-    pub fn nearest(self, value: Int) -> Int {
-        value.min(self.high).max(self.low)
-    }
-
-    pub fn within(self, other: Self) -> Self {
-        Self::new(self.low.max(other.low), self.high.min(other.high))
-    }
-}
-
 impl Domain {
+    pub fn integers(low: Expr, high: Expr, fields: &[Field]) -> Self {
+        let span = Span::new(low.span(fields).low, high.span(fields).high);
+        Self::Int {
+            low,
+            high,
+            span,
+            width: 0,
+        }
+    }
+
+    /// Whether it is the alphabet of a line of text.
+    pub fn has_space(&self) -> bool {
+        matches!(self, Self::Symbol(symbols) if symbols.contains(&b' '))
+    }
+
     /// Whether the same atom means the same in both.
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
@@ -237,16 +356,55 @@ impl Domain {
     }
 }
 
+impl Length {
+    pub fn bounds(&self) -> (&Expr, &Expr) {
+        match self {
+            Self::Exact(exact) => (exact, exact),
+            Self::Free(low, high) => (low, high),
+        }
+    }
+}
+
 impl Kind {
-    /// The domain of its items, or of a graph's weights.
+    /// The domain of its items, or of a graph's last weight.
     pub fn domain(&self) -> Option<&Domain> {
         match self {
             Self::Scalar(domain)
             | Self::Row(Row { domain, .. })
             | Self::Grid(Grid { domain, .. }) => Some(domain),
-            Self::Graph(graph) => graph.weight.as_ref(),
-            Self::Literal(_) | Self::Cell(_) | Self::Repeat { .. } | Self::Either => None,
+            Self::Graph(graph) => graph.weights.last(),
+            _ => None,
         }
+    }
+
+    /// The domain of the cell at `position` in its value. The vertices of an edge have none.
+    pub fn domain_at(&self, position: usize) -> Option<&Domain> {
+        match self {
+            Self::Graph(graph) => graph
+                .weights
+                .get((position % graph.width()).checked_sub(2)?),
+            _ => self.domain(),
+        }
+    }
+
+    /// The numbers whose product is the fewest items, edges or rounds that it has.
+    pub fn sizes(&self) -> [Option<&Expr>; 2] {
+        match self {
+            Self::Row(Row { length, .. }) | Self::Repeat(Repeat { rounds: length, .. }) => {
+                [Some(length.bounds().0), None]
+            }
+            Self::Grid(grid) => [Some(&grid.rows), Some(&grid.cols)],
+            Self::Graph(graph) => [Some(&graph.edges), None],
+            _ => [None, None],
+        }
+    }
+
+    /// Whether it has a name and values of its own, unlike a literal, a counter or a block.
+    pub fn is_named(&self) -> bool {
+        !matches!(
+            self,
+            Self::Literal(_) | Self::Counter(_) | Self::Repeat(_) | Self::Either
+        )
     }
 
     /// Whether it takes whole lines, however many, and so shares none with another field.
@@ -267,4 +425,78 @@ impl Cell {
     pub fn may_stand_on(&self, value: Int) -> bool {
         self.on.is_empty() || self.on.contains(&value)
     }
+}
+
+impl Graph {
+    /// The columns of its table of edges.
+    pub fn width(&self) -> usize {
+        2 + self.weights.len().max(1)
+    }
+
+    pub fn is_simple(&self) -> bool {
+        self.no_loops && self.no_repeats
+    }
+}
+
+impl Expr {
+    /// A range that holds its value in every input, as far as 64 bits reach.
+    pub fn span(&self, fields: &[Field]) -> Span {
+        let sizes = Span::new(0, MAX_VALUES as Int);
+        let span = match self {
+            Self::Number(number) => Span::new(*number, *number),
+            Self::Field(field)
+            | Self::Item(field, _)
+            | Self::Previous(field)
+            | Self::Column(field, _)
+            | Self::Fold(Fold::Min | Fold::Max, field) => match &fields[field.0].kind {
+                Kind::Graph(_) => Span::WIDEST,
+                kind => kind.domain().map_or(Span::WIDEST, Domain::span),
+            },
+            Self::Round(repeat) => match &fields[repeat.0].kind {
+                Kind::Repeat(repeat) => {
+                    Span::new(1, repeat.rounds.bounds().1.span(fields).high.max(1))
+                }
+                _ => sizes,
+            },
+            Self::RowOf(_)
+            | Self::ColOf(_)
+            | Self::Fold(Fold::Len, _)
+            | Self::Count(..)
+            | Self::Occurrences(..) => sizes,
+            Self::Binary(op, left, right) => {
+                span_of(*op, left.span(fields), right.span(fields)).unwrap_or(Span::WIDEST)
+            }
+            Self::If(parts) => {
+                let (first, second) = (parts[1].span(fields), parts[2].span(fields));
+                Span::new(first.low.min(second.low), first.high.max(second.high))
+            }
+            Self::Prime(_) | Self::Unique(..) => Span::new(0, 1),
+            _ => Span::WIDEST,
+        };
+        Span::new(
+            Span::WIDEST.nearest(span.low),
+            Span::WIDEST.nearest(span.high),
+        )
+    }
+}
+
+/// Where an operation is monotonic in each operand, its extremes lie at the corners.
+fn span_of(op: Op, left: Span, right: Span) -> Option<Span> {
+    match op {
+        Op::Add | Op::Subtract | Op::Multiply | Op::Min | Op::Max => {}
+        Op::Divide if right.low > 0 => {}
+        Op::Power if left.low > 0 => {}
+        Op::Remainder if right.low > 0 => return Some(Span::new(0, right.high - 1)),
+        Op::Less | Op::AtMost | Op::Equal | Op::Unequal | Op::And | Op::Or => {
+            return Some(Span::new(0, 1));
+        }
+        _ => return None,
+    }
+    let corners = [
+        op.apply(left.low, right.low)?,
+        op.apply(left.low, right.high)?,
+        op.apply(left.high, right.low)?,
+        op.apply(left.high, right.high)?,
+    ];
+    Some(Span::new(*corners.iter().min()?, *corners.iter().max()?))
 }

@@ -4,8 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::Int;
-use super::model::Span;
+use super::value::{Int, Span};
 
 pub struct Rng(Xoshiro256PlusPlus);
 

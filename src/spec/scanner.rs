@@ -33,6 +33,7 @@ pub fn normalised(bytes: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(plain)
 }
 
+#[derive(Clone)]
 pub struct Scanner<'a> {
     rest: &'a [u8],
     /// The line of the next byte, from one.
@@ -70,20 +71,37 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Moves past spaces, and says whether the current line has nothing more.
+    pub fn at_line_end(&mut self) -> bool {
+        let gaps = self.rest.iter().take_while(|byte| is_gap(**byte)).count();
+        self.rest = &self.rest[gaps..];
+        self.rest.first().is_none_or(|byte| *byte == b'\n')
+    }
+
     /// The next token, if the current line has one more.
     pub fn token(&mut self) -> Option<&'a [u8]> {
-        let start = self
-            .rest
-            .iter()
-            .position(|byte| !is_gap(*byte))
-            .unwrap_or(self.rest.len());
-        self.rest = &self.rest[start..];
-        let len = self
-            .rest
-            .iter()
-            .position(|byte| is_gap(*byte) || *byte == b'\n')
-            .unwrap_or(self.rest.len());
-        (len > 0).then(|| self.take(len))
+        self.prefix(|_| 0)
+    }
+
+    /// As many bytes as `measure` says, after any spaces. If it says none, the whole token.
+    pub fn prefix(&mut self, measure: impl FnOnce(&[u8]) -> usize) -> Option<&'a [u8]> {
+        if self.at_line_end() {
+            return None;
+        }
+        let len = match measure(self.rest) {
+            0 => self
+                .rest
+                .iter()
+                .take_while(|byte| !is_gap(**byte) && **byte != b'\n')
+                .count(),
+            len => len,
+        };
+        Some(self.take(len))
+    }
+
+    /// Takes `mark` if it comes next on the current line.
+    pub fn eat(&mut self, mark: u8) -> bool {
+        !self.at_line_end() && self.rest[0] == mark && !self.take(1).is_empty()
     }
 
     /// The next `len` bytes, which must lie on one line.

@@ -1,7 +1,9 @@
-//! How one value is written in an input.
+//! How one value, or a run of them, is written in an input.
 
-use super::model::{Domain, Span};
-use super::value::Int;
+use std::ops::Range;
+
+use super::model::{Domain, Gap, Span};
+use super::value::{Atoms, Int};
 use crate::base::text::escape_line;
 
 impl Domain {
@@ -11,7 +13,11 @@ impl Domain {
     /// The value that `token` spells, in range or not.
     pub(super) fn parse(&self, token: &[u8]) -> Option<Int> {
         let index = match (self, token) {
-            (Self::Int { .. }, _) => return integer(token),
+            (Self::Int { width: 0, .. }, _) => return integer(token),
+            (Self::Int { width, .. }, _) => {
+                let is_padded = token.len() == *width && token.iter().all(u8::is_ascii_digit);
+                return integer(token).filter(|_| is_padded);
+            }
             (Self::Real { digits, .. }, _) => return decimal(token, *digits),
             (Self::Word(words), _) => words.iter().position(|word| word.as_bytes() == token),
             (Self::Symbol(symbols), [symbol]) => symbols.iter().position(|known| known == symbol),
@@ -22,6 +28,9 @@ impl Domain {
 
     pub(super) fn write(&self, value: Int, out: &mut Vec<u8>) {
         match self {
+            Self::Int {
+                width: width @ 1.., ..
+            } => out.extend(format!("{value:0width$}").bytes()),
             Self::Int { .. } | Self::Real { digits: 0, .. } => write_integer(value, out),
             Self::Real { digits, .. } => {
                 let (sign, unit, width) = (
@@ -40,6 +49,86 @@ impl Domain {
             }
             Self::Word(words) => out.extend(words[value as usize].bytes()),
             Self::Symbol(symbols) => out.push(symbols[value as usize]),
+        }
+    }
+
+    /// Writes the `range` of `items`, with `gap` between them.
+    pub(super) fn write_run(
+        &self,
+        items: &Atoms,
+        range: Range<usize>,
+        gap: Gap,
+        out: &mut Vec<u8>,
+    ) {
+        let (bytes, len) = gap.bytes();
+        match (self, items) {
+            (Self::Symbol(symbols), Atoms::Narrow(indices)) if len < 2 => {
+                let spelt = indices[range.clone()]
+                    .iter()
+                    .map(|index| symbols[usize::from(*index)]);
+                match len {
+                    0 => out.extend(spelt),
+                    _ => out.extend(spelt.flat_map(|symbol| [symbol, bytes[0]])),
+                }
+            }
+            _ => range.clone().for_each(|index| {
+                self.write(items.get(index), out);
+                out.extend(&bytes[..len]);
+            }),
+        }
+        if !range.is_empty() {
+            out.truncate(out.len() - len);
+        }
+    }
+
+    /// How many bytes at the start of `text` spell one value, where something else may follow without a space.
+    pub(super) fn prefix_len(&self, text: &[u8]) -> usize {
+        let digits_from = |start: usize| {
+            start
+                + text
+                    .iter()
+                    .skip(start)
+                    .take_while(|byte| byte.is_ascii_digit())
+                    .count()
+        };
+        let whole = digits_from(usize::from(text.starts_with(b"-")));
+        match self {
+            Self::Int {
+                width: width @ 1.., ..
+            } => whole.min(*width),
+            Self::Real { .. } if text.get(whole) == Some(&b'.') => digits_from(whole + 1),
+            Self::Int { .. } | Self::Real { .. } => whole,
+            Self::Word(words) => {
+                let found = words
+                    .iter()
+                    .filter(|word| text.starts_with(word.as_bytes()));
+                found.map(String::len).max().unwrap_or(0)
+            }
+            Self::Symbol(_) => usize::from(text.first().is_some_and(u8::is_ascii_graphic)),
+        }
+    }
+
+    /// Whether a value may begin with `byte`.
+    pub(super) fn may_start_with(&self, byte: u8) -> bool {
+        match self {
+            Self::Int { .. } | Self::Real { .. } => {
+                byte.is_ascii_digit() || (byte == b'-' && self.span().low < 0)
+            }
+            Self::Word(words) => words.iter().any(|word| word.as_bytes()[0] == byte),
+            Self::Symbol(symbols) => symbols.contains(&byte),
+        }
+    }
+
+    /// Whether `byte`, straight after a whole value, could be taken for more of that value.
+    pub(super) fn may_continue_with(&self, byte: u8) -> bool {
+        match self {
+            Self::Int { width, .. } => *width == 0 && byte.is_ascii_digit(),
+            Self::Real { .. } => byte.is_ascii_digit() || byte == b'.',
+            Self::Word(words) => words.iter().any(|short| {
+                let mut rests = words.iter().filter_map(|long| long.strip_prefix(short));
+                rests.any(|rest| rest.as_bytes().first() == Some(&byte))
+            }),
+            Self::Symbol(_) => false,
         }
     }
 
@@ -70,6 +159,18 @@ impl Domain {
             indices[usize::from(*symbol)] = index;
         }
         Some(indices)
+    }
+}
+
+impl Gap {
+    /// Its text, as a buffer and the length that is used.
+    pub fn bytes(self) -> ([u8; 2], usize) {
+        match self {
+            Self::None => ([0, 0], 0),
+            Self::Space => ([b' ', 0], 1),
+            Self::Newline => ([b'\n', 0], 1),
+            Self::Mark(mark, is_spaced) => ([mark, b' '], 1 + usize::from(is_spaced)),
+        }
     }
 }
 

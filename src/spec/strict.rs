@@ -1,6 +1,8 @@
 //! Demanding the exact whitespace and spelling that a judge's data has.
 
-use super::{Flaw, Format, Instance};
+use super::model::Format;
+use super::reader::Flaw;
+use super::value::Instance;
 use crate::base::text::escape_line;
 
 impl Format {
@@ -37,15 +39,19 @@ fn pieces(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.chunk_by(|before, after| !before.is_ascii_whitespace() && !after.is_ascii_whitespace())
 }
 
-/// A real number need not be padded with zeros.
+/// A real number need not be padded with zeros. Punctuation may join several into one token.
 fn has_fewer_decimals(found: &[u8], wanted: &[u8]) -> bool {
-    let Some(point) = wanted.iter().position(|byte| *byte == b'.') else {
-        return false;
-    };
+    let is_numeric = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
+    let parts = |token| <[u8]>::chunk_by(token, |a, b| is_numeric(a) == is_numeric(b));
     let is_padding = |rest: &[u8]| rest.iter().all(|byte| matches!(byte, b'0' | b'.'));
-    found.len() >= point
-        && !found.ends_with(b".")
-        && wanted.strip_prefix(found).is_some_and(is_padding)
+    let is_same = |(found, wanted): (&[u8], &[u8])| {
+        let point = wanted.iter().position(|byte| *byte == b'.');
+        found == wanted
+            || point.is_some_and(|point| found.len() >= point)
+                && !found.ends_with(b".")
+                && wanted.strip_prefix(found).is_some_and(is_padding)
+    };
+    parts(found).count() == parts(wanted).count() && parts(found).zip(parts(wanted)).all(is_same)
 }
 
 fn describe(piece: Option<&[u8]>) -> String {

@@ -1,9 +1,47 @@
-//! One input, parsed.
-
-use super::model::FieldId;
+//! One input, parsed: its values, and the integers and ranges that they are made of.
 
 /// Wide enough for signed and unsigned 64-bit values, and for their sums.
 pub type Int = i128;
+
+/// Fields are numbered in the order of the description.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FieldId(pub usize);
+
+/// An inclusive range, which is empty if `low > high`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Span {
+    pub low: Int,
+    pub high: Int,
+}
+
+impl Span {
+    /// Every value of a signed or an unsigned 64-bit integer.
+    pub const WIDEST: Self = Self::new(i64::MIN as Int, u64::MAX as Int);
+
+    pub const fn new(low: Int, high: Int) -> Self {
+        Self { low, high }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    pub fn contains(self, value: Int) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    pub fn count(self) -> Int {
+        self.high - self.low + 1
+    }
+
+    pub fn nearest(self, value: Int) -> Int {
+        value.min(self.high).max(self.low)
+    }
+
+    pub fn within(self, other: Self) -> Self {
+        Self::new(self.low.max(other.low), self.high.min(other.high))
+    }
+}
 
 /// An input as columns: for each field, its values in the order that they occur.
 /// A field inside a repeat has one for each round.
@@ -19,7 +57,8 @@ pub enum Value {
     Table(Table),
     /// Row and column, from zero.
     Cell(usize, usize),
-    Edges(Vec<Edge>),
+    /// A row for each edge: its two vertices, from zero, then its weights, or one zero if it has none.
+    Edges(Table),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -27,14 +66,6 @@ pub struct Table {
     pub rows: usize,
     pub cols: usize,
     pub cells: Atoms,
-}
-
-/// Vertices count from zero. The weight is zero in an unweighted graph.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Edge {
-    pub from: usize,
-    pub to: usize,
-    pub weight: Int,
 }
 
 /// A sequence of integers that takes a byte for each while they fit, as symbols always do.
@@ -66,20 +97,30 @@ impl Value {
         }
     }
 
-    pub fn items_mut(&mut self) -> Option<&mut Atoms> {
+    /// Like [`Self::items`], but also the numbers of a graph's edges.
+    pub(super) fn cells(&self) -> Option<&Atoms> {
         match self {
-            Self::Row(items) | Self::Table(Table { cells: items, .. }) => Some(items),
-            _ => None,
+            Self::Edges(table) => Some(&table.cells),
+            _ => self.items(),
         }
     }
 
-    /// Where `[i]` or `[row][col]` lies among [`Self::items`], if it is inside.
+    pub(super) fn cells_mut(&mut self) -> Option<&mut Atoms> {
+        match self {
+            Self::Row(cells)
+            | Self::Table(Table { cells, .. })
+            | Self::Edges(Table { cells, .. }) => Some(cells),
+            Self::Atom(_) | Self::Cell(..) => None,
+        }
+    }
+
+    /// Where `[i]` or `[row][col]` lies among the cells, if it is inside. One index counts a table row by row.
     pub fn position(&self, indices: &[Int]) -> Option<usize> {
         let below =
             |index: Int, len: usize| usize::try_from(index).ok().filter(|index| *index < len);
         match (self, indices) {
-            (Self::Row(items), &[index]) => below(index, items.len()),
-            (Self::Table(table), &[row, col]) => {
+            (_, &[index]) => below(index, self.cells()?.len()),
+            (Self::Table(table) | Self::Edges(table), &[row, col]) => {
                 Some(below(row, table.rows)? * table.cols + below(col, table.cols)?)
             }
             _ => None,
@@ -90,6 +131,11 @@ impl Value {
 impl Table {
     pub fn at(&self, row: usize, col: usize) -> Int {
         self.cells.get(row * self.cols + col)
+    }
+
+    /// The two vertices of each edge, where this is a graph.
+    pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        (0..self.rows).map(|row| (self.at(row, 0) as usize, self.at(row, 1) as usize))
     }
 }
 

@@ -70,7 +70,7 @@ impl Shrinker<'_> {
         for field in self.format.plain_fields() {
             let domain = match &self.format[field].kind {
                 Kind::Graph(_) => continue,
-                Kind::Row(row) if row.parents => continue,
+                Kind::Row(row) if row.parents.is_some() => continue,
                 kind => kind.domain(),
             };
             let Some(domain) = domain else { continue };

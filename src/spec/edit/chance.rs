@@ -1,9 +1,9 @@
 //! Edits chosen at random, for when orderly ones have stalled.
 
 use super::{Axis, Cut, Manner};
-use crate::spec::model::FieldId;
+use crate::spec::model::Format;
 use crate::spec::rng::Rng;
-use crate::spec::{Format, Instance, Int};
+use crate::spec::value::{FieldId, Instance, Int};
 
 impl Format {
     /// `instance` with one or two narrow bands cut, and perhaps some values changed.

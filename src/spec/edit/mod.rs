@@ -4,13 +4,11 @@
 
 mod atoms;
 mod chance;
-mod cut;
 mod rewrite;
 
-use super::model::{FieldId, Kind, Length, Role};
-use super::value::Value;
-use super::{Format, Instance};
-pub use cut::{Cut, Manner};
+pub use super::cutter::{Cut, Manner, Place};
+use super::model::{Format, Kind, Length, Repeat, Role, Row};
+use super::value::{Instance, Int, Value};
 
 /// The order in which shrinking goes down: grid area, then other elements, decimals and values.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,14 +21,7 @@ pub struct Size {
     pub weight: u128,
 }
 
-/// One value of one field: a field inside a repeat has many.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Place {
-    pub field: FieldId,
-    pub occurrence: usize,
-}
-
-/// Something that can be made shorter: a size, or a string whose length the input does not state.
+/// Something that can be made shorter: a size, or a row or a repeat whose length the input does not state.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Axis {
     pub place: Place,
@@ -57,7 +48,8 @@ impl Format {
             match value {
                 Value::Table(table) => size.cells += table.cells.len(),
                 Value::Row(items) => size.elements += items.len(),
-                Value::Edges(edges) => size.elements += edges.len(),
+                Value::Edges(edges) => size.elements += edges.rows,
+                Value::Atom(_) if matches!(field.kind, Kind::Counter(_)) => {}
                 Value::Atom(_) | Value::Cell(..) => size.elements += 1,
             }
             atoms::visit(value, &mut |atom| size.weight += atom.unsigned_abs());
@@ -78,10 +70,17 @@ impl Format {
                 Kind::Scalar(domain) if self[field].role != Role::Plain => {
                     (self[field].role, domain.span().low)
                 }
-                Kind::Row(row) => match &row.length {
-                    Length::Free(low, _) => (Role::Length, low.span(&self.fields).low.max(1)),
-                    Length::Exact(_) => continue,
-                },
+                Kind::Row(Row {
+                    length: Length::Free(low, _),
+                    ..
+                })
+                | Kind::Repeat(Repeat {
+                    rounds: Length::Free(low, _),
+                    ..
+                }) => (
+                    self[field].role.max(Role::Length),
+                    low.span(&self.fields).low,
+                ),
                 _ => continue,
             };
             axes.extend(instance.column(field).iter().enumerate().filter_map(
@@ -110,7 +109,7 @@ impl Format {
 
     /// The input with these axes set to these lengths, cut or padded at their ends.
     pub fn resized(&self, instance: &Instance, lengths: &[(Place, usize)]) -> Option<Instance> {
-        let mut changed = instance.clone();
+        let (mut changed, mut cuts) = (instance.clone(), Vec::new());
         for (place, len) in lengths {
             match &mut changed.columns[place.field.0][place.occurrence] {
                 Value::Row(items) => {
@@ -120,9 +119,17 @@ impl Format {
                         .take(*len)
                         .collect()
                 }
-                value => *value = Value::Atom(*len as super::Int),
+                // A repeat's value says how many rounds are stored, so it changes only by a cut.
+                Value::Atom(rounds) if matches!(self[place.field].kind, Kind::Repeat(_)) => cuts
+                    .push(Cut {
+                        place: *place,
+                        start: *len,
+                        count: (*rounds as usize).checked_sub(*len)?,
+                        manner: Manner::Drop,
+                    }),
+                value => *value = Value::Atom(*len as Int),
             }
         }
-        rewrite::rewrite(self, &changed, &[])
+        rewrite::rewrite(self, &changed, &cuts)
     }
 }

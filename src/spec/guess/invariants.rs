@@ -87,13 +87,13 @@ fn groups(format: &Format, subject: &Subject) -> Vec<Groups> {
         Subject::Rounds(..) => vec![patterns::PAIRS],
         Subject::Route(..) => vec![patterns::ROUTE],
         Subject::Field(id) => match &format[*id].kind {
-            Kind::Row(row) if row.parents || row.sorted => Vec::new(),
+            Kind::Row(row) if row.parents.is_some() || row.sorted => Vec::new(),
             Kind::Row(row) => match row.domain {
                 Domain::Symbol(_) => vec![patterns::STRING],
                 Domain::Int { .. } => vec![patterns::LIST],
                 _ => Vec::new(),
             },
-            Kind::Graph(graph) if graph.simple => vec![patterns::GRAPH],
+            Kind::Graph(graph) if graph.is_simple() => vec![patterns::GRAPH],
             Kind::Graph(_) => vec![patterns::LOOPLESS, patterns::GRAPH],
             _ => vec![patterns::GRID],
         },

@@ -22,6 +22,7 @@ mod structure;
 mod table;
 #[cfg(test)]
 mod tests;
+mod uncounted;
 mod views;
 mod words;
 
@@ -73,13 +74,15 @@ impl Inferred {
     fn promises(&self) -> usize {
         let of = |field: &Field| match &field.kind {
             Kind::Graph(graph) => {
-                3 + [graph.connected, graph.simple, graph.acyclic]
+                3 + [graph.connected, graph.is_simple(), graph.acyclic]
                     .map(usize::from)
                     .iter()
                     .sum::<usize>()
             }
             Kind::Row(row) => {
-                usize::from(row.distinct) + usize::from(row.sorted) + usize::from(row.parents)
+                usize::from(row.distinct)
+                    + usize::from(row.sorted)
+                    + usize::from(row.parents.is_some())
             }
             Kind::Scalar(Domain::Int { low, high, .. }) => {
                 low.fields().len() + high.fields().len() + field.checks.len()
@@ -117,9 +120,7 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
     let splits: Vec<_> = texts.iter().map(|text| Split::new(text)).collect();
     let samples: Vec<_> = splits.iter().map(Split::lines).collect();
     let layouts = ranked(&samples);
-    let described = |layout: &Vec<Node>| {
-        let taken = layout::collect(layout, &samples)?;
-        let mut text = describe::describe(&Structure::new(layout, &taken, samples.len())?, bounds)?;
+    let confirmed = |mut text: String| {
         let format = Format::parse(&text).ok()?;
         let instances: Vec<_> = texts
             .iter()
@@ -142,16 +143,21 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
             invariants,
         })
     };
-    let (index, first) = layouts
-        .iter()
-        .enumerate()
-        .take(MAX_TRIES)
-        .find_map(|(index, layout)| Some((index, described(layout)?)))?;
+    let of_layout = |layout: &Vec<Node>| confirmed(described(layout, &samples, bounds)?);
+    let uncounted = || uncounted::descriptions(&samples, bounds).find_map(confirmed);
+    let mut tries = layouts.iter().enumerate().take(MAX_TRIES);
+    let Some((index, first)) = tries.find_map(|(index, layout)| Some((index, of_layout(layout)?)))
+    else {
+        return uncounted();
+    };
+    if uncounted::is_likelier(&samples, &layouts[index]) {
+        return uncounted().or(Some(first));
+    }
     // Edges and queries are both pairs, and only their values can tell which come first.
     let rearranged = layouts[index + 1..]
         .iter()
         .filter(|layout| layout::parts(layout) == layout::parts(&layouts[index]));
-    let rivals = rearranged.take(MAX_TRIES).filter_map(described);
+    let rivals = rearranged.take(MAX_TRIES).filter_map(of_layout);
     Some(rivals.fold(first, |best, rival| {
         if rival.promises() > best.promises() {
             rival
@@ -159,6 +165,12 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
             best
         }
     }))
+}
+
+/// The text of a description of `samples` with this layout.
+fn described(layout: &[Node], samples: &[Vec<Line>], bounds: Bounds) -> Option<String> {
+    let taken = layout::collect(layout, samples)?;
+    describe::describe(&Structure::new(layout, &taken, samples.len())?, bounds)
 }
 
 /// The layouts that fit, the simplest first, unless another keeps unlike tokens apart much better.

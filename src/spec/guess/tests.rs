@@ -9,7 +9,7 @@ use regex_lite::Regex;
 use super::{Bounds, Inferred, MAX_BYTES, infer};
 use crate::spec::Format;
 use crate::spec::generate::Scale;
-use crate::spec::model::{Domain, Kind, Length};
+use crate::spec::model::{Domain, Kind, Length, Repeat};
 use crate::spec::rng::Rng;
 
 const EXPECTED: &str = include_str!("../../../tests/fixtures/infer/expected.txt");
@@ -96,9 +96,12 @@ fn structure(format: &Format) -> Vec<String> {
             graph.vertices,
             graph.edges,
             graph.base,
-            graph.weight.is_some()
+            !graph.weights.is_empty()
         ),
-        Kind::Repeat { .. } | Kind::Either | Kind::Literal(_) => format!("{kind:?}"),
+        Kind::Repeat(Repeat {
+            until: Some(until), ..
+        }) => format!("{until:?}"),
+        Kind::Repeat(_) | Kind::Counter(_) | Kind::Either | Kind::Literal(_) => format!("{kind:?}"),
         Kind::Scalar(_) => "value".into(),
     };
     format.fields.iter().map(|each| field(&each.kind)).collect()
@@ -326,4 +329,43 @@ fn measure() {
             .iter()
             .for_each(|(name, grades)| println!("{name:40} {grades:?}"));
     }
+}
+
+#[test]
+fn lines_that_nothing_counts_run_to_the_end_of_the_input() {
+    let pairs = |count: usize| {
+        (0..count)
+            .map(|line| format!("{} {}\n", 900 + line * 37 % 50, 500 + line))
+            .collect::<String>()
+    };
+    let first_line = |samples: &[String]| {
+        seen(samples)
+            .unwrap()
+            .text
+            .lines()
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(first_line(&[pairs(30)]), "repeat int(1, 30) until end {");
+    assert_eq!(
+        first_line(&[pairs(3000)]),
+        "repeat int(1, 3000) until end {"
+    );
+    assert_eq!(
+        first_line(&[pairs(2), pairs(5), pairs(3)]),
+        "repeat int(1, 5) until end {"
+    );
+    let tests = [
+        "2\n70 80\n3\n50 60 70\n",
+        "1\n90\n",
+        "4\n50 50 60 60\n1\n70\n1\n80\n",
+    ];
+    assert_eq!(
+        first_line(&tests.map(String::from)),
+        "repeat int(1, 3) until end {"
+    );
+    // A number of lines that never varies may be one that the statement fixes.
+    assert_eq!(first_line(&[pairs(30), pairs(30)]), "repeat 30 {");
+    assert_eq!(first_line(&[pairs(9)]), "repeat 9 {");
 }

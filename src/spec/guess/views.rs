@@ -163,8 +163,8 @@ fn view(domain: Option<&Domain>, value: &Value) -> View {
     match value {
         Value::Edges(edges) => View::new(
             edges
-                .iter()
-                .flat_map(|edge| [edge.from as Int, edge.to as Int])
+                .pairs()
+                .flat_map(|(from, to)| [from as Int, to as Int])
                 .collect(),
             2,
         ),

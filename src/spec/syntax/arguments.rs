@@ -7,25 +7,17 @@ use crate::spec::expr::Expr;
 use crate::spec::model::{Domain, Gap};
 use crate::spec::value::Int;
 
-const FLAGS: [&str; 6] = [
-    "distinct",
-    "sorted",
-    "connected",
-    "simple",
-    "directed",
-    "acyclic",
-];
-
 #[derive(Default)]
 pub struct Arguments<'a> {
     flags: Vec<&'a str>,
     terms: Vec<(&'a str, Term<'a>)>,
-    pub weight: Option<Domain>,
+    pub weights: Vec<Domain>,
 }
 
 impl<'a> Parser<'a> {
-    /// The rest of a type's arguments, up to and including its `)`.
-    pub(super) fn arguments(&mut self, known: &[&str]) -> Result<Arguments<'a>> {
+    /// The rest of a type's arguments, up to and including its `)`. Each of `options` takes a value.
+    pub fn arguments(&mut self, flags: &[&str], options: &[&str]) -> Result<Arguments<'a>> {
+        let known = &[flags, options].concat();
         let mut arguments = Arguments::default();
         let mut given = Vec::new();
         while self.tokens.eat(",") {
@@ -45,7 +37,7 @@ impl<'a> Parser<'a> {
                 return Err(Mistake::new(name.at, "this is given twice").help("remove one"));
             }
             given.push(self.tokens.take().text);
-            if FLAGS.contains(&name.text) {
+            if flags.contains(&name.text) {
                 if !self.tokens.eat("=") || self.tokens.eat("true") {
                     arguments.flags.push(name.text);
                 } else if !self.tokens.eat("false") {
@@ -55,7 +47,13 @@ impl<'a> Parser<'a> {
             }
             self.tokens.expect("=")?;
             match name.text {
-                "weight" => arguments.weight = Some(self.domain()?),
+                "weight" if self.tokens.eat("(") => {
+                    while arguments.weights.is_empty() || self.tokens.eat(",") {
+                        arguments.weights.push(self.domain()?);
+                    }
+                    self.tokens.expect(")")?;
+                }
+                "weight" => arguments.weights.push(self.domain()?),
                 _ => arguments.terms.push((name.text, self.expression()?)),
             }
         }
@@ -91,28 +89,38 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    /// The `sep` argument, which must be one of `allowed`; the first of them if it is not given.
-    pub fn gap(&self, allowed: &[Gap]) -> Result<Gap> {
+    /// The `sep` argument: one of `allowed`, of which the first is the default, or a punctuation mark
+    /// that cannot be mistaken for a part of an item of `domain`.
+    pub fn gap(&self, allowed: &[Gap], domain: &Domain) -> Result<Gap> {
         let spelling = |gap: &Gap| match gap {
-            Gap::None => "",
-            Gap::Space => " ",
             Gap::Newline => "newline",
+            Gap::Space => " ",
+            _ => "",
         };
         let Some(term) = self.term("sep") else {
             return Ok(allowed[0]);
         };
-        let chosen = allowed.iter().find(|gap| match term.is {
-            Is::Text("\n" | "\\n") => **gap == Gap::Newline,
-            Is::Text(text) => text == spelling(gap),
-            _ => false,
-        });
-        chosen.copied().ok_or_else(|| {
+        let chosen = match term.is {
+            Is::Text(text) => match text.as_bytes() {
+                [mark] | [mark, b' ']
+                    if mark.is_ascii_punctuation() && !domain.may_continue_with(*mark) =>
+                {
+                    Some(Gap::Mark(*mark, text.len() == 2))
+                }
+                b"\n" | b"\\n" => allowed.iter().copied().find(|gap| *gap == Gap::Newline),
+                _ => allowed.iter().copied().find(|gap| text == spelling(gap)),
+            },
+            _ => None,
+        };
+        chosen.ok_or_else(|| {
             let choices: Vec<_> = allowed
                 .iter()
                 .map(|gap| format!("\"{}\"", spelling(gap)))
                 .collect();
-            Mistake::new(term.at.clone(), "this separator cannot be used here")
-                .help(format!("use {}", choices.join(" or ")))
+            Mistake::new(term.at.clone(), "this separator cannot be used here").help(format!(
+                "use {}, or a punctuation mark such as \",\"",
+                choices.join(" or ")
+            ))
         })
     }
 }

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use super::tokens::Sort;
-use super::{Mistake, Parser, Result};
+use super::{Mistake, Parser, Result, Sort};
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{Domain, FieldId, Kind};
+use crate::spec::model::{Domain, Kind};
 use crate::spec::spelling::decimal;
-use crate::spec::value::Int;
+use crate::spec::value::{FieldId, Int};
 
 /// An expression with its type and its place in the text.
 #[derive(Debug, Clone)]
@@ -19,6 +18,8 @@ pub struct Term<'a> {
 #[derive(Debug, Clone)]
 pub enum Is<'a> {
     Number(Expr),
+    /// A real, held multiplied by ten to this power. It can only be compared.
+    Real(Expr, u32),
     Truth(Expr),
     /// A symbol or a word of this field's domain.
     Member(Expr, FieldId),
@@ -26,12 +27,19 @@ pub enum Is<'a> {
     Cell(FieldId),
     /// A row or a grid.
     Items(FieldId),
+    Tuple(Vec<Term<'a>>),
 }
 
 impl Term<'_> {
     pub fn number(self) -> Result<Expr> {
         match self.is {
             Is::Number(number) => Ok(number),
+            Is::Real(Expr::Number(_), _) => Err(self
+                .is_not("a whole number")
+                .help("for fractions, use `real(low, high)`")),
+            Is::Real(..) => Err(self
+                .is_not("a whole number")
+                .help("a real can only be compared")),
             Is::Cell(_) => Err(self.is_not("a number").help("add `.row` or `.col`")),
             Is::Items(_) => Err(self
                 .is_not("a number")
@@ -52,6 +60,8 @@ impl Term<'_> {
     pub fn is_not(&self, expected: &str) -> Mistake {
         let found = match self.is {
             Is::Number(_) => "a number",
+            Is::Real(..) => "a real",
+            Is::Tuple(_) => "several values",
             Is::Truth(_) => "a condition",
             Is::Member(..) => "a symbol or a word",
             Is::Text(_) => "text",
@@ -67,8 +77,12 @@ impl Term<'_> {
 
 impl<'a> Parser<'a> {
     /// A number that only depends on fields with one value here.
-    pub(super) fn bound(&mut self) -> Result<Expr> {
+    pub fn bound(&mut self) -> Result<Expr> {
         let term = self.expression()?;
+        self.as_bound(term)
+    }
+
+    pub fn as_bound(&self, term: Term<'_>) -> Result<Expr> {
         let at = term.at.clone();
         let bound = term.number()?;
         match bound.fields().into_iter().find(|id| !self.is_visible(*id)) {
@@ -80,9 +94,8 @@ impl<'a> Parser<'a> {
                 ),
             )
             .help("use it inside that block, or use its `sum`")),
-            None if bound.fields().is_empty()
-                && self.format.totals.is_empty()
-                && bound.constant().is_none() =>
+            None if bound.constant().is_none()
+                && !bound.has(|node| !matches!(node, Expr::Number(_) | Expr::Binary(..))) =>
             {
                 Err(Mistake::new(at, "this overflows or divides by zero"))
             }
@@ -90,7 +103,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub(super) fn expression(&mut self) -> Result<Term<'a>> {
+    pub fn expression(&mut self) -> Result<Term<'a>> {
         self.nested(|parser| parser.logic("or", Op::Or, Self::conjunction))
     }
 
@@ -118,104 +131,11 @@ impl<'a> Parser<'a> {
         if !self.tokens.eat("not") {
             return self.comparison();
         }
-        let negated = Op::Equal.of(self.nested(Self::negation)?.truth()?, Expr::Number(0));
+        let negated = self.nested(Self::negation)?.truth()?.negated();
         Ok(self.term(start, Is::Truth(negated)))
     }
 
-    /// Comparisons chain, as in `1 <= l <= r`.
-    fn comparison(&mut self) -> Result<Term<'a>> {
-        let mut left = self.sum()?;
-        let start = left.at.start;
-        let mut all: Option<Expr> = None;
-        loop {
-            let (op, flipped) = match self.tokens.peek().text {
-                "<" => (Op::Less, false),
-                "<=" => (Op::AtMost, false),
-                ">" => (Op::Less, true),
-                ">=" => (Op::AtMost, true),
-                "==" => (Op::Equal, false),
-                "!=" => (Op::Unequal, false),
-                "=" => {
-                    return Err(self
-                        .tokens
-                        .unexpected("a comparison")
-                        .help("equality is `==`"));
-                }
-                _ => return Ok(all.map_or(left, |all| self.term(start, Is::Truth(all)))),
-            };
-            self.tokens.take();
-            let right = self.sum()?;
-            let (first, second) = if flipped {
-                (right.clone(), left)
-            } else {
-                (left, right.clone())
-            };
-            let link = self.compare(op, first, second)?;
-            all = Some(all.map_or(link.clone(), |all| Op::And.of(all, link)));
-            left = right;
-        }
-    }
-
-    fn compare(&self, op: Op, left: Term<'a>, right: Term<'a>) -> Result<Expr> {
-        let is_equality = matches!(op, Op::Equal | Op::Unequal);
-        match (&left.is, &right.is) {
-            (Is::Text(_), Is::Member(..)) if is_equality => self.compare(op, right, left),
-            (Is::Member(member, id), Is::Text(_) | Is::Number(_)) if is_equality => {
-                match self.values_of(self.domain_of(*id), &right)?[..] {
-                    [value] => Ok(op.of(member.clone(), Expr::Number(value))),
-                    _ => Err(Mistake::new(right.at, "expected one symbol")),
-                }
-            }
-            (Is::Member(first, id), Is::Member(second, other))
-                if is_equality && self.domain_of(*id) == self.domain_of(*other) =>
-            {
-                Ok(op.of(first.clone(), second.clone()))
-            }
-            (Is::Cell(first), Is::Cell(second)) if is_equality => {
-                let join = if op == Op::Equal { Op::And } else { Op::Or };
-                Ok(join.of(
-                    op.of(Expr::RowOf(*first), Expr::RowOf(*second)),
-                    op.of(Expr::ColOf(*first), Expr::ColOf(*second)),
-                ))
-            }
-            _ => Ok(op.of(left.number()?, right.number()?)),
-        }
-    }
-
-    pub(super) fn domain_of(&self, id: FieldId) -> &Domain {
-        self.format[id]
-            .kind
-            .domain()
-            .expect("members and items have a domain")
-    }
-
-    /// The values that a constant stands for in `domain`: an integer, a word, or any number of symbols.
-    pub(super) fn values_of(&self, domain: &Domain, term: &Term<'_>) -> Result<Vec<Int>> {
-        let unknown = |what: &str| {
-            Mistake::new(term.at.clone(), format!("`{what}` cannot occur here"))
-                .help(format!("expected {}", domain.describe(domain.span())))
-        };
-        let parse = |token: &str| {
-            domain
-                .parse(token.as_bytes())
-                .filter(|value| domain.span().contains(*value))
-                .ok_or_else(|| unknown(token))
-        };
-        match (domain, &term.is) {
-            (Domain::Symbol(_), Is::Text(text)) => super::types::alphabet(text, &term.at)?
-                .iter()
-                .map(|symbol| parse(&char::from(*symbol).to_string()))
-                .collect(),
-            (Domain::Word(_), Is::Text(word)) => Ok(vec![parse(word)?]),
-            (Domain::Int { .. }, Is::Number(Expr::Number(number))) => {
-                Ok(vec![parse(&number.to_string())?])
-            }
-            (Domain::Int { .. } | Domain::Real { .. }, _) => Err(term.is_not("a constant integer")),
-            _ => Err(term.is_not("text").help("put symbols and words in quotes")),
-        }
-    }
-
-    fn sum(&mut self) -> Result<Term<'a>> {
+    pub(super) fn sum(&mut self) -> Result<Term<'a>> {
         self.arithmetic(&[("+", Op::Add), ("-", Op::Subtract)], Self::product)
     }
 
@@ -247,16 +167,21 @@ impl<'a> Parser<'a> {
 
     fn power(&mut self) -> Result<Term<'a>> {
         let start = self.tokens.position();
-        let (op, left) = if self.tokens.eat("-") {
-            (Op::Subtract, Expr::Number(0))
-        } else {
-            let base = self.primary()?;
-            if !self.tokens.eat("^") && !self.tokens.eat("**") {
-                return Ok(base);
-            }
-            (Op::Power, base.number()?)
-        };
-        let result = op.of(left, self.nested(Self::power)?.number()?);
+        if self.tokens.eat("-") {
+            let negative = match self.nested(Self::power)? {
+                Term {
+                    is: Is::Real(real, digits),
+                    ..
+                } => Is::Real(Op::Subtract.of(Expr::ZERO, real), digits),
+                term => Is::Number(Op::Subtract.of(Expr::ZERO, term.number()?)),
+            };
+            return Ok(self.term(start, negative));
+        }
+        let base = self.primary()?;
+        if !self.tokens.eat("^") && !self.tokens.eat("**") {
+            return Ok(base);
+        }
+        let result = Op::Power.of(base.number()?, self.nested(Self::power)?.number()?);
         Ok(self.term(start, Is::Number(result)))
     }
 
@@ -264,35 +189,85 @@ impl<'a> Parser<'a> {
         let token = self.tokens.peek().clone();
         let is = match token.sort {
             Sort::Number => {
-                let whole = scaled(self.tokens.take().text, 0);
-                Is::Number(Expr::Number(whole.ok_or_else(|| {
-                    Mistake::new(
-                        token.at.clone(),
-                        "expected a whole number of at most 38 digits",
-                    )
-                    .help("for fractions, use `real(low, high)`")
-                })?))
+                let text = self.tokens.take().text;
+                match (0..=18).find_map(|digits| Some((scaled(text, digits)?, digits))) {
+                    Some((whole, 0)) => Is::Number(Expr::Number(whole)),
+                    Some((real, digits)) => Is::Real(Expr::Number(real), digits),
+                    None => {
+                        return Err(Mistake::new(
+                            token.at,
+                            "expected a number of at most 38 digits",
+                        ));
+                    }
+                }
             }
             Sort::Text => Is::Text(self.tokens.take().unquoted()),
-            Sort::Name if self.tokens.peek_second().text == "(" => Is::Number(self.function()?),
+            Sort::Name if token.text == "if" && self.find("if").is_none() => self.conditional()?,
+            Sort::Name if self.tokens.peek_second().text == "(" => self.function()?,
             Sort::Name => self.reference()?,
-            _ if self.tokens.eat("(") => {
-                let inner = self.expression()?;
-                self.tokens.expect(")")?;
-                inner.is
-            }
+            _ if self.tokens.eat("(") => match self.terms(")")? {
+                mut terms if terms.len() == 1 => terms.remove(0).is,
+                terms => Is::Tuple(terms),
+            },
             _ => return Err(self.tokens.unexpected("a number or a field's name")),
         };
         Ok(self.term(token.at.start, is))
     }
 
-    /// A field, with any indices or a coordinate after it.
+    /// One or more expressions with commas between them, and then `close`.
+    pub(super) fn terms(&mut self, close: &str) -> Result<Vec<Term<'a>>> {
+        let mut terms = vec![self.expression()?];
+        while self.tokens.eat(",") {
+            terms.push(self.expression()?);
+        }
+        self.tokens.expect(close)?;
+        Ok(terms)
+    }
+
+    /// `if … then … else …`. Between conditions, the `else` may be left out.
+    fn conditional(&mut self) -> Result<Is<'a>> {
+        self.tokens.take();
+        let condition = self.expression()?.truth()?;
+        self.tokens.expect("then")?;
+        let choose = |first, second| Expr::If(Box::new([condition, first, second]));
+        match self.expression()? {
+            Term {
+                is: Is::Truth(first),
+                ..
+            } if self.tokens.eat("else") => {
+                Ok(Is::Truth(choose(first, self.expression()?.truth()?)))
+            }
+            Term {
+                is: Is::Truth(first),
+                ..
+            } => Ok(Is::Truth(choose(first, Expr::ONE))),
+            first => {
+                let first = first.number()?;
+                self.tokens.expect("else")?;
+                Ok(Is::Number(choose(first, self.expression()?.number()?)))
+            }
+        }
+    }
+
+    /// A name, with any indices or a coordinate after it.
     fn reference(&mut self) -> Result<Is<'a>> {
         let name = self.tokens.take();
+        if let Some((_, local)) = self.locals.iter().rfind(|(local, _)| *local == name.text) {
+            return Ok(local.clone());
+        }
+        if let Some(counter) = self.find_counter(name.text) {
+            return Ok(Is::Number(Expr::Counter(
+                counter,
+                self.keys(counter, name.at)?,
+            )));
+        }
         let Some(id) = self.find(name.text) else {
-            let known: Vec<_> = self
+            let fields = self
                 .named_fields()
-                .map(|id| self.format[id].name.as_str())
+                .chain(self.format.counters.iter().copied());
+            let fields = fields.map(|id| self.format[id].name.as_str());
+            let known: Vec<_> = fields
+                .chain(self.locals.iter().map(|(local, _)| *local))
                 .collect();
             return Err(Mistake::new(
                 name.at,
@@ -300,21 +275,22 @@ impl<'a> Parser<'a> {
             )
             .suggest(name.text, &known));
         };
-        let (expr, domain) = match self.format[id].kind.clone() {
-            Kind::Scalar(domain) => (Expr::Field(id), Some(domain)),
-            Kind::Row(row) if self.tokens.peek().text == "[" => (
-                Expr::Item(id, vec![self.index()?.number()?]),
-                Some(row.domain),
-            ),
-            Kind::Grid(grid) if self.tokens.peek().text == "[" => {
-                let indices = match self.index()? {
+        let is_indexed = self.tokens.peek().text == "[";
+        let expr = match self.format[id].kind.clone() {
+            Kind::Scalar(_) if is_indexed => {
+                self.repeat_around(id, name.at)?;
+                Expr::Column(id, Box::new(self.index()?.number()?))
+            }
+            Kind::Row(_) if is_indexed => Expr::Item(id, vec![self.index()?.number()?]),
+            Kind::Grid(_) if is_indexed => Expr::Item(
+                id,
+                match self.index()? {
                     Term {
                         is: Is::Cell(cell), ..
                     } => vec![Expr::RowOf(cell), Expr::ColOf(cell)],
                     row => vec![row.number()?, self.index()?.number()?],
-                };
-                (Expr::Item(id, indices), Some(grid.domain))
-            }
+                },
+            ),
             Kind::Row(_) | Kind::Grid(_) => return Ok(Is::Items(id)),
             Kind::Cell(cell) if self.tokens.eat(".") => {
                 let coordinate = match () {
@@ -325,17 +301,96 @@ impl<'a> Parser<'a> {
                 return Ok(Is::Number(Op::Add.of(coordinate, Expr::Number(cell.base))));
             }
             Kind::Cell(_) => return Ok(Is::Cell(id)),
-            _ => (Expr::Field(id), None),
+            Kind::Graph(graph) => {
+                let help = "`edges[i][0]` and `edges[i][1]` are the vertices of edge `i`, and its integer weights follow";
+                let row = self
+                    .index()
+                    .map_err(|mistake| mistake.help(help))?
+                    .number()?;
+                let col = self.index().map_err(|mistake| mistake.help(help))?;
+                let item = |col| Expr::Item(id, vec![row, Expr::Number(col as Int)]);
+                return match col
+                    .clone()
+                    .number()?
+                    .constant()
+                    .and_then(|col| usize::try_from(col).ok())
+                {
+                    Some(col @ 0..2) => {
+                        Ok(Is::Number(Op::Add.of(item(col), Expr::Number(graph.base))))
+                    }
+                    Some(col) if matches!(graph.weights.get(col - 2), Some(Domain::Int { .. })) => {
+                        Ok(Is::Number(item(col)))
+                    }
+                    _ => Err(Mistake::new(col.at, "an edge has no such integer").help(help)),
+                };
+            }
+            _ => Expr::Field(id),
         };
-        match domain {
-            Some(Domain::Int { .. }) => Ok(Is::Number(expr)),
-            Some(Domain::Word(_) | Domain::Symbol(_)) => Ok(Is::Member(expr, id)),
-            _ => Err(Mistake::new(
-                name.at,
-                "reals, trees and graphs cannot be used in expressions",
-            )
-            .help("name a `validator` for this condition")),
+        Ok(self.typed(expr, id))
+    }
+
+    /// `expr`, which is one value of the domain of `id`, with its type.
+    pub(super) fn typed(&self, expr: Expr, id: FieldId) -> Is<'a> {
+        match self.domain_of(id) {
+            Domain::Int { .. } => Is::Number(expr),
+            Domain::Real { digits, .. } => Is::Real(expr, *digits),
+            Domain::Word(_) | Domain::Symbol(_) => Is::Member(expr, id),
         }
+    }
+
+    pub fn domain_of(&self, id: FieldId) -> &Domain {
+        self.format[id]
+            .kind
+            .domain()
+            .expect("members and items have a domain")
+    }
+
+    /// The repeat in whose every round the scalar `id` has a value.
+    pub(super) fn repeat_around(&self, id: FieldId, at: Range<usize>) -> Result<FieldId> {
+        self.format
+            .repeat_of(id)
+            .filter(|repeat| self.is_visible(*repeat))
+            .ok_or_else(|| {
+                Mistake::new(
+                    at,
+                    format!(
+                        "`{}` is not a field of a repeat in this block or one around it",
+                        self.format[id].name
+                    ),
+                )
+            })
+    }
+
+    /// The keys in brackets after a counter's name, if it has any.
+    pub fn keys(&mut self, counter: usize, name: Range<usize>) -> Result<Vec<Expr>> {
+        let terms = if self.tokens.eat("[") {
+            self.terms("]")?
+        } else {
+            Vec::new()
+        };
+        let keys: Vec<_> = self.key_parts(terms)?;
+        match self.key_counts[counter].get_or_insert(keys.len()) {
+            count if *count == keys.len() => Ok(keys),
+            _ => Err(Mistake::new(
+                name,
+                "this counter has a different number of keys elsewhere",
+            )
+            .help("declare one with keys as `let name[] = 0`")),
+        }
+    }
+
+    /// The parts of a key: numbers, symbols, words, cells and whole rows.
+    pub(super) fn key_parts(&self, terms: Vec<Term<'_>>) -> Result<Vec<Expr>> {
+        let mut parts = Vec::new();
+        for term in terms {
+            match term.is {
+                Is::Member(part, _) | Is::Real(part, _) => parts.push(part),
+                Is::Items(id) => parts.push(Expr::Field(id)),
+                Is::Cell(id) => parts.extend([Expr::RowOf(id), Expr::ColOf(id)]),
+                _ => parts.push(term.number()?),
+            }
+        }
+        Ok(parts)
     }
 
     fn index(&mut self) -> Result<Term<'a>> {
@@ -345,7 +400,7 @@ impl<'a> Parser<'a> {
         Ok(index)
     }
 
-    fn term(&self, start: usize, is: Is<'a>) -> Term<'a> {
+    pub(super) fn term(&self, start: usize, is: Is<'a>) -> Term<'a> {
         Term {
             is,
             at: self.tokens.since(start),

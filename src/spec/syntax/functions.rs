@@ -1,14 +1,20 @@
-//! The functions of the expression language.
+//! The functions of the expression language, and the loops that some of them take.
+
+use std::ops::Range;
 
 use super::expression::{Is, Term};
 use super::{Mistake, Parser, Result};
-use crate::spec::expr::{Expr, Fold, Op};
-use crate::spec::model::{Domain, FieldId, Total};
+use crate::spec::expr::{Expr, Fold, Loop, MAX_LOOPS, Op};
+use crate::spec::model::{Domain, Key, Kind, Total};
+use crate::spec::value::FieldId;
 
-const FUNCTIONS: [&str; 6] = ["min", "max", "abs", "len", "sum", "count"];
+const FUNCTIONS: [&str; 13] = [
+    "min", "max", "abs", "len", "sum", "count", "all", "any", "gcd", "prime", "distinct", "unique",
+    "prev",
+];
 
-impl Parser<'_> {
-    pub(super) fn function(&mut self) -> Result<Expr> {
+impl<'a> Parser<'a> {
+    pub(super) fn function(&mut self) -> Result<Is<'a>> {
         let name = self.tokens.take();
         if !FUNCTIONS.contains(&name.text) {
             return Err(
@@ -17,39 +23,250 @@ impl Parser<'_> {
             );
         }
         self.tokens.expect("(")?;
-        let first = self.expression()?;
-        let result = match (name.text, &first.is) {
-            ("len", Is::Items(id)) => Expr::Fold(Fold::Len, *id),
-            ("count", &Is::Items(id)) => {
-                self.tokens.expect(",")?;
-                let wanted = self.expression()?;
-                Expr::Count(id, self.values_of(self.domain_of(id), &wanted)?)
-            }
-            ("len" | "count", _) => return Err(first.is_not("a list, a string or a grid")),
-            ("min", Is::Items(id)) => self.fold(Fold::Min, *id, &first)?,
-            ("max", Is::Items(id)) => self.fold(Fold::Max, *id, &first)?,
-            ("sum", Is::Items(id)) => {
-                let sum = self.fold(Fold::Sum, *id, &first)?;
-                if self.is_visible(*id) {
-                    sum
-                } else {
-                    self.total(sum, &first)?
+        let is_truth = matches!(name.text, "all" | "any" | "prime" | "distinct" | "unique");
+        let typed = if is_truth { Is::Truth } else { Is::Number };
+        if let Some(clauses) = self.tokens.find_for() {
+            return self.comprehension(name.text, name.at, clauses).map(typed);
+        }
+        let terms = self.terms(")")?;
+        let at = self.tokens.since(name.at.start);
+        let first = terms[0].clone();
+        let result = match (name.text, &first.is, &terms[1..]) {
+            (
+                "prev",
+                &Is::Number(Expr::Field(id))
+                | &Is::Real(Expr::Field(id), _)
+                | &Is::Member(Expr::Field(id), _),
+                [],
+            ) => {
+                if self.format.repeat_of(id).is_none() {
+                    return Err(Mistake::new(
+                        first.at,
+                        "this is not a field that every round of a repeat has",
+                    )
+                    .help("in an `either`, keep the last value in a counter"));
                 }
+                return Ok(self.typed(Expr::Previous(id), id));
             }
-            ("sum", _) => self.total(first.clone().number()?, &first)?,
-            ("abs", _) => Op::Distance.of(first.number()?, Expr::Number(0)),
+            ("prev", _, []) => return Err(first.is_not("the name of a single value")),
+            ("unique", ..) => self.unique(terms, at)?,
+            ("distinct", ..) => self.distinct(terms, at)?,
+            ("len", Is::Items(id), []) => Expr::Fold(Fold::Len, *id),
+            ("count", Is::Items(id), [wanted]) => self.count_in(*id, wanted)?,
+            ("count", Is::Truth(truth), []) => self.total(truth.clone(), &first)?,
+            ("any", _, []) => Op::AtMost.of(Expr::ONE, self.total(first.clone().truth()?, &first)?),
+            ("all", _, []) => self
+                .total(first.clone().truth()?.negated(), &first)?
+                .negated(),
+            ("len", _, []) | ("count", _, [_]) => {
+                return Err(first.is_not("a list, a string or a grid"));
+            }
+            ("min", Is::Items(id), []) => self.fold(Fold::Min, *id, &first)?,
+            ("max", Is::Items(id), []) => self.fold(Fold::Max, *id, &first)?,
+            ("sum", Is::Items(id), []) if self.is_visible(*id) => {
+                self.fold(Fold::Sum, *id, &first)?
+            }
+            ("sum", Is::Items(id), []) => self.total(self.fold(Fold::Sum, *id, &first)?, &first)?,
+            ("sum", _, []) => self.total(first.clone().number()?, &first)?,
+            ("abs", _, []) => Op::Distance.of(first.number()?, Expr::ZERO),
+            ("prime", _, []) => Expr::Prime(Box::new(first.number()?)),
+            ("min" | "max", &Is::Number(Expr::Field(id)), []) if !self.is_visible(id) => {
+                let (rounds, round) = (
+                    Expr::Field(self.repeat_around(id, first.at)?),
+                    self.variable(at)?,
+                );
+                let combine = if name.text == "min" { Op::Min } else { Op::Max };
+                Expr::over(
+                    combine,
+                    self.loops,
+                    rounds,
+                    Expr::Column(id, Box::new(round)),
+                )
+            }
+            ("min" | "max" | "gcd", _, rest @ [_, ..]) => {
+                let op = match name.text {
+                    "min" => Op::Min,
+                    "max" => Op::Max,
+                    _ => Op::Gcd,
+                };
+                rest.iter().try_fold(first.number()?, |all, term| {
+                    Ok(op.of(all, term.clone().number()?))
+                })?
+            }
             _ => {
-                let op = if name.text == "min" { Op::Min } else { Op::Max };
-                self.tokens.expect(",")?;
-                let mut result = op.of(first.number()?, self.expression()?.number()?);
-                while self.tokens.eat(",") {
-                    result = op.of(result, self.expression()?.number()?);
-                }
-                result
+                return Err(Mistake::new(
+                    at,
+                    format!("`{}` does not take these arguments", name.text),
+                ));
             }
         };
+        Ok(typed(result))
+    }
+
+    /// The variable of a loop that would open here.
+    fn variable(&self, at: Range<usize>) -> Result<Expr> {
+        match self.loops {
+            MAX_LOOPS => Err(Mistake::new(
+                at,
+                format!("loops nest past the limit of {MAX_LOOPS}"),
+            )),
+            depth => Ok(Expr::Variable(depth)),
+        }
+    }
+
+    /// `BODY for x in … for y in …)`. The clauses, from the token `clauses` on, are parsed first, as they name the variables.
+    fn comprehension(&mut self, function: &str, at: Range<usize>, clauses: usize) -> Result<Expr> {
+        let (combine, is_of_truths) = match function {
+            "all" => (Op::And, true),
+            "any" => (Op::Or, true),
+            "count" => (Op::Add, true),
+            "sum" => (Op::Add, false),
+            "min" => (Op::Min, false),
+            "max" => (Op::Max, false),
+            _ => {
+                return Err(Mistake::new(at, "this function takes no `for`")
+                    .help("all, any, count, sum, min and max do"));
+            }
+        };
+        let (start, mut ranges) = (self.tokens.index(), Vec::new());
+        self.tokens.seek(clauses);
+        while self.tokens.eat("for") {
+            let name = self.new_name()?;
+            let variable = self.variable(name.at)?;
+            self.tokens.expect("in")?;
+            let (local, low, high) = match self.nested(Self::sum)? {
+                Term {
+                    is: Is::Items(id), ..
+                } => {
+                    let last = Op::Subtract.of(Expr::Fold(Fold::Len, id), Expr::ONE);
+                    (
+                        self.typed(Expr::Item(id, vec![variable]), id),
+                        Expr::ZERO,
+                        last,
+                    )
+                }
+                low => {
+                    self.tokens.expect("..").map_err(|mistake| {
+                        mistake.help("write `for i in 0..n - 1`, or `for x in` a list")
+                    })?;
+                    (
+                        Is::Number(variable),
+                        low.number()?,
+                        self.nested(Self::sum)?.number()?,
+                    )
+                }
+            };
+            ranges.push((low, high));
+            self.locals.push((name.text, local));
+            self.loops += 1;
+        }
         self.tokens.expect(")")?;
-        Ok(result)
+        let end = self.tokens.index();
+        self.tokens.seek(start);
+        let body = self.expression()?;
+        let mut body = if is_of_truths {
+            body.truth()?
+        } else {
+            body.number()?
+        };
+        self.tokens.expect("for")?;
+        self.tokens.seek(end);
+        for (low, high) in ranges.into_iter().rev() {
+            self.locals.pop();
+            self.loops -= 1;
+            body = Expr::Loop(Box::new(Loop {
+                combine,
+                variable: self.loops,
+                low,
+                high,
+                body,
+            }));
+        }
+        Ok(body)
+    }
+
+    fn unique(&mut self, terms: Vec<Term<'_>>, at: Range<usize>) -> Result<Expr> {
+        let parts = self.key_parts(terms)?;
+        let unique = Expr::Unique(self.format.keys.len(), parts.clone());
+        let after = self
+            .anchor(&unique, at.clone())?
+            .filter(|_| self.loops == 0);
+        let repeat = after.and_then(|after| {
+            let mut owners = self.format[after]
+                .path
+                .iter()
+                .rev()
+                .map(|block| block.owner);
+            owners.find(|owner| matches!(self.format[*owner].kind, Kind::Repeat(_)))
+        });
+        let Some((after, repeat)) = after.zip(repeat) else {
+            return Err(Mistake::new(at, "`unique` compares the rounds of a repeat")
+                .help("for values side by side, use `distinct`"));
+        };
+        self.format.keys.push(Key {
+            parts,
+            after,
+            repeat,
+        });
+        Ok(unique)
+    }
+
+    /// That no two of these values, or of the items of these rows and grids, are equal.
+    fn distinct(&mut self, mut terms: Vec<Term<'a>>, at: Range<usize>) -> Result<Expr> {
+        let variable = self.variable(at.clone())?;
+        // A list is tested against the earlier ones, so that the generator can change its items to suit them.
+        terms.sort_by_key(|term| {
+            if let Is::Items(id) = term.is {
+                Some(id)
+            } else {
+                None
+            }
+        });
+        let mut tests = Vec::new();
+        for (index, term) in terms.iter().enumerate() {
+            let Is::Items(id) = term.is else {
+                for earlier in &terms[..index] {
+                    tests.push(self.compare(Op::Unequal, earlier.clone(), term.clone())?);
+                }
+                continue;
+            };
+            let item = Term {
+                is: self.typed(Expr::Item(id, vec![variable.clone()]), id),
+                at: term.at.clone(),
+            };
+            let mut is_alone = Op::Equal.of(self.count_in(id, &item)?, Expr::ONE);
+            for earlier in &terms[..index] {
+                match earlier.is {
+                    Is::Items(other) => {
+                        is_alone = Op::And.of(is_alone, self.count_in(other, &item)?.negated())
+                    }
+                    _ if earlier
+                        .clone()
+                        .number()
+                        .is_ok_and(|number| number.fields().iter().any(|field| *field > id)) =>
+                    {
+                        tests.push(self.count_in(id, earlier)?.negated())
+                    }
+                    _ => {
+                        is_alone = Op::And.of(
+                            is_alone,
+                            self.compare(Op::Unequal, earlier.clone(), item.clone())?,
+                        )
+                    }
+                }
+            }
+            tests.push(Expr::over(
+                Op::And,
+                self.loops,
+                Expr::Fold(Fold::Len, id),
+                is_alone,
+            ));
+        }
+        let all = tests.into_iter().reduce(|all, test| Op::And.of(all, test));
+        all.ok_or_else(|| {
+            Mistake::new(at, "there is only one value here")
+                .help("to differ from round to round, use `unique`")
+        })
     }
 
     fn fold(&self, fold: Fold, id: FieldId, term: &Term<'_>) -> Result<Expr> {
@@ -64,7 +281,7 @@ impl Parser<'_> {
     fn total(&mut self, term: Expr, written: &Term<'_>) -> Result<Expr> {
         let after = self
             .anchor(&term, written.at.clone())?
-            .filter(|id| !self.is_visible(*id) && term.mentions(*id));
+            .filter(|id| !self.is_visible(*id) && term.mentions(*id) && self.loops == 0);
         let Some(after) = after else {
             return Err(Mistake::new(
                 written.at.clone(),

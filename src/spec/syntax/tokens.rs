@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use logos::Logos;
 
-use super::{Mistake, Result};
+use super::mistake::{Mistake, Result};
 
 /// Keeps expressions shallow enough to evaluate by recursion.
 const MAX_TOKENS_A_LINE: usize = 500;
@@ -22,7 +22,7 @@ pub enum Sort {
     #[token("\"\n\"")]
     #[token("'\n'")]
     Text,
-    #[regex(r"[-+*/%^<>=:,.(){}\[\]]|\*\*|//|<=|>=|==|!=")]
+    #[regex(r"[-+*/%^<>=:,.(){}\[\]]|\*\*|//|<=|>=|==|!=|\+=|-=|\.\.")]
     Sign,
     #[token("\n")]
     Newline,
@@ -85,6 +85,40 @@ impl<'a> Tokens<'a> {
 
     pub fn peek_second(&self) -> &Token<'a> {
         &self.all[(self.next + 1).min(self.all.len() - 1)]
+    }
+
+    /// Whether `word` comes next, and not as the name of a field that is being declared.
+    pub fn at_keyword(&self, word: &str) -> bool {
+        self.peek().text == word && self.peek_second().text != ":"
+    }
+
+    /// Whether `name(` comes next.
+    pub fn at_call(&self, name: &str) -> bool {
+        self.peek().text == name && self.peek_second().text == "("
+    }
+
+    /// The index of the next token, for [`Self::seek`].
+    pub fn index(&self) -> usize {
+        self.next
+    }
+
+    pub fn seek(&mut self, index: usize) {
+        self.next = index;
+    }
+
+    /// The index of the first `for NAME in` that belongs to the brackets around the next token.
+    pub fn find_for(&self) -> Option<usize> {
+        let mut depth = 0_usize;
+        for (index, words) in (self.next..).zip(self.all[self.next..].windows(3)) {
+            match (words[0].text, words[1].sort, words[2].text) {
+                ("for", Sort::Name, "in") if depth == 0 => return Some(index),
+                ("(" | "[", ..) => depth += 1,
+                (")" | "]", ..) => depth = depth.checked_sub(1)?,
+                ("\n", ..) => break,
+                _ => {}
+            }
+        }
+        None
     }
 
     pub fn take(&mut self) -> Token<'a> {

@@ -3,14 +3,25 @@
 //! It accepts just what `validate --strict` does. `runtime.hpp` reads each type; what is generated
 //! here only calls it, line by line of the description.
 
+use super::translate::Variant;
 use super::{Convention, literal};
 use crate::problem::Group;
-use crate::spec::expr::{Expr, Fold, Op};
-use crate::spec::model::{Domain, FieldId, Gap, Item, Kind, Length};
-use crate::spec::{Format, Int};
+use crate::spec::Format;
+use crate::spec::model::{Domain, FieldId, Item, Kind, Until};
 
 pub fn source(format: &Format, groups: &[Group], convention: Convention) -> String {
     let (valid, invalid) = convention.codes();
+    format!(
+        "// An input validator, written by disprove from the problem's description, which is at the end.\n\
+         // It reads standard input. `--group NAME` adds that group's constraints.\n\
+         const int VALID = {valid}, INVALID = {invalid};\n\n{}\n// ---- The description ----\n\n{}",
+        include_str!("runtime.hpp"),
+        reading(format, groups)
+    )
+}
+
+/// The description's variables, and the function `read_input`.
+pub(super) fn reading(format: &Format, groups: &[Group]) -> String {
     let mut writer = Writer {
         format,
         groups,
@@ -20,13 +31,7 @@ pub fn source(format: &Format, groups: &[Group], convention: Convention) -> Stri
     writer.declarations();
     writer.out.push('\n');
     writer.block("void read_input()", |writer| writer.items(&format.body));
-    format!(
-        "// An input validator, written by disprove from the problem's description, which is at the end.\n\
-         // It reads standard input. `--group NAME` adds that group's constraints.\n\
-         const int VALID = {valid}, INVALID = {invalid};\n\n{}\n// ---- The description ----\n\n{}",
-        include_str!("runtime.hpp"),
-        writer.out
-    )
+    writer.out
 }
 
 struct Writer<'a> {
@@ -34,15 +39,6 @@ struct Writer<'a> {
     groups: &'a [Group],
     out: String,
     depth: usize,
-}
-
-/// The description, or a group's, which has the same fields with more checks and totals after its own.
-#[derive(Clone, Copy)]
-struct Variant<'a> {
-    format: &'a Format,
-    group: Option<&'a str>,
-    /// How many of its totals are the description's.
-    shared_totals: usize,
 }
 
 impl<'a> Writer<'a> {
@@ -62,15 +58,13 @@ impl<'a> Writer<'a> {
         Variant {
             format: self.format,
             group: None,
-            shared_totals: self.format.totals.len(),
         }
     }
 
     fn variants(&self) -> Vec<Variant<'a>> {
         let of_group = |group: &'a Group| Variant {
             format: &group.format,
-            group: Some(&group.name),
-            ..self.plain()
+            group: Some((&group.name, self.format)),
         };
         [self.plain()]
             .into_iter()
@@ -78,81 +72,139 @@ impl<'a> Writer<'a> {
             .collect()
     }
 
+    /// Whether the scalar `id` has a value in every round of a repeat, which expressions can look back at.
+    fn has_column(&self, id: FieldId) -> bool {
+        matches!(self.format[id].kind, Kind::Scalar(_)) && self.format.repeat_of(id).is_some()
+    }
+
     fn declarations(&mut self) {
         for id in self.format.ids() {
             let sort = match self.format[id].kind {
-                Kind::Scalar(_) => "Num",
-                Kind::Row(_) | Kind::Grid(_) => "Items",
+                Kind::Scalar(_) | Kind::Repeat(_) => "Num",
+                Kind::Row(_) | Kind::Grid(_) | Kind::Graph(_) => "Items",
                 Kind::Cell(_) => "Cell",
-                Kind::Literal(_) | Kind::Graph(_) | Kind::Repeat { .. } | Kind::Either => continue,
+                Kind::Counter(_) if self.format.counters.contains(&id) => "Counter",
+                Kind::Literal(_) | Kind::Counter(_) | Kind::Either => continue,
             };
             self.put(format!("{sort} {};", self.plain().variable(id)));
+            if self.has_column(id) {
+                self.put(format!("Items {};", self.plain().column(id)));
+            }
         }
         for variant in self.variants() {
-            for index in variant.own_totals() {
+            for index in variant.own(|format| format.totals.len()) {
                 self.put(format!("Num {};", variant.total(index)));
+            }
+            for index in variant.own(|format| format.keys.len()) {
+                self.put(format!("Seen {};", variant.seen(index)));
             }
         }
     }
 
     fn items(&mut self, items: &[Item]) {
-        let format = self.format;
         for item in items {
             match item {
-                Item::Line(fields) => self.line(fields),
-                Item::Repeat(id, body) => {
-                    let Kind::Repeat { count, .. } = &format[*id].kind else {
-                        unreachable!("a repeat's field is a repeat")
-                    };
-                    self.totals(*id);
-                    let (name, count) = (literal(&format[*id].name), self.plain().expr(count));
-                    let head = format!("for (Int left = size({name}, {count}); left > 0; left--)");
-                    self.block(&head, |writer| writer.items(body));
-                    self.checks(*id);
-                }
-                Item::Either(id, lines) => {
-                    self.totals(*id);
-                    let words = Domain::Word(
-                        lines
-                            .iter()
-                            .map(|line| format[line[0]].name.clone())
-                            .collect(),
-                    );
-                    let head = format!(
-                        "switch (int({}.read(\"the line's first word\")))",
-                        self.plain().domain(&words)
-                    );
-                    self.block(&head, |writer| {
-                        for (index, line) in lines.iter().enumerate() {
-                            writer.block(&format!("case {index}:"), |writer| {
-                                writer.line(&line[1..]);
-                                writer.put("break;");
-                            });
-                        }
-                    });
-                }
+                Item::Line(fields) => fields.iter().for_each(|id| self.field(*id)),
+                Item::Repeat(id, body) => self.repeat(*id, body),
+                Item::Either(id, branches) => self.either(*id, branches),
             }
         }
     }
 
-    fn line(&mut self, fields: &[FieldId]) {
-        for id in fields {
-            self.put(self.plain().reading(*id) + ";");
-            self.totals(*id);
-            self.checks(*id);
+    fn field(&mut self, id: FieldId) {
+        let (field, plain) = (&self.format[id], self.plain());
+        let is_joined = field.joins_previous || field.joins_next;
+        if is_joined {
+            self.put(format!(
+                "join({}, {});",
+                field.joins_previous, field.joins_next
+            ));
         }
-        if !fields
-            .first()
-            .is_some_and(|first| self.format[*first].kind.is_block())
-        {
-            self.put("end_line();");
+        self.put(plain.reading(id) + ";");
+        if is_joined {
+            self.put("join(false, false);");
         }
+        if self.has_column(id) {
+            self.put(format!(
+                "{}.all.push_back({}.value);",
+                plain.column(id),
+                plain.variable(id)
+            ));
+        }
+        self.remember(id);
+        self.finish(id);
     }
 
-    /// Brings the sums up to date, now that `id` has a value.
-    fn totals(&mut self, id: FieldId) {
+    fn repeat(&mut self, id: FieldId, body: &[Item]) {
+        let (format, plain) = (self.format, self.plain());
+        let (repeat, name, round) = (
+            format.repeat(id),
+            literal(&format[id].name),
+            plain.variable(id),
+        );
+        for inside in format
+            .ids()
+            .filter(|inside| format.repeat_of(*inside) == Some(id))
+        {
+            if self.has_column(inside) {
+                self.put(format!("{} = Items();", plain.column(inside)));
+            }
+        }
+        self.remember(id);
+        let is_over = match &repeat.until {
+            None => format!("{round}.value == rounds.most"),
+            Some(Until::EndOfInput) => "position == input.size()".into(),
+            Some(Until::EndOfLine) => format!("{round}.value > 0 && !at(\" \")"),
+            Some(Until::Sentinel(words)) => format!(
+                "take_sentinel({}, {})",
+                literal(words.join(" ")),
+                repeat.inline
+            ),
+        };
+        self.put(format!("{round} = Num(0);"));
+        let head = format!(
+            "for (Lengths rounds = {}; next_round({name}, rounds, {round}, {is_over});)",
+            plain.lengths(&name, &repeat.rounds)
+        );
+        self.block(&head, |writer| {
+            writer.items(body);
+            for variant in writer.variants() {
+                for index in variant
+                    .own(|format| format.keys.len())
+                    .filter(|index| variant.format.keys[*index].repeat == id)
+                {
+                    let key = variant.key(&variant.format.keys[index].parts);
+                    writer.put(format!("{}.end_round({key});", variant.seen(index)));
+                }
+            }
+        });
+        self.finish(id);
+    }
+
+    fn either(&mut self, id: FieldId, branches: &[Vec<Item>]) {
+        let openers = || self.format.openers(id);
+        let words = self.plain().domain(&Domain::Word(
+            openers().map(|opener| opener.name.clone()).collect(),
+        ));
+        let head = format!(
+            "switch (branch({words}, {}))",
+            openers().any(|opener| opener.joins_next)
+        );
+        self.block(&head, |writer| {
+            for (index, branch) in branches.iter().enumerate() {
+                writer.block(&format!("case {index}:"), |writer| {
+                    writer.items(branch);
+                    writer.put("break;");
+                });
+            }
+        });
+        self.finish(id);
+    }
+
+    /// Brings the sums and the keys up to date, now that `id` has a value or, as a repeat, begins.
+    fn remember(&mut self, id: FieldId) {
         for variant in self.variants() {
-            for index in variant.own_totals() {
+            for index in variant.own(|format| format.totals.len()) {
                 let (total, name) = (&variant.format.totals[index], variant.total(index));
                 if total.repeat == id {
                     self.put(format!("{name} = Num(0);"));
@@ -160,19 +212,24 @@ impl<'a> Writer<'a> {
                     self.put(format!("{name} = {name} + {};", variant.expr(&total.term)));
                 }
             }
+            for index in variant.own(|format| format.keys.len()) {
+                let (key, name) = (&variant.format.keys[index], variant.seen(index));
+                if key.repeat == id {
+                    self.put(format!("{name} = Seen();"));
+                } else if key.after == id {
+                    self.put(format!("{name}.is_due = true;"));
+                }
+            }
         }
     }
 
-    fn checks(&mut self, id: FieldId) {
+    /// Checks the requirements on a field or a block that is complete, and reads any line feed after it.
+    fn finish(&mut self, id: FieldId) {
         for variant in self.variants() {
-            let (guard, shared) = match variant.group {
-                Some(group) => (
-                    format!("if (group == {}) ", literal(group)),
-                    self.format[id].checks.len(),
-                ),
-                None => (String::new(), 0),
-            };
-            for check in &variant.format[id].checks[shared..] {
+            let guard = variant.group.map_or(String::new(), |(group, _)| {
+                format!("if (group == {}) ", literal(group))
+            });
+            for check in &variant.format[id].checks[variant.own(|format| format[id].checks.len())] {
                 self.put(format!(
                     "{guard}require({}, {});",
                     variant.expr(&check.condition),
@@ -180,195 +237,8 @@ impl<'a> Writer<'a> {
                 ));
             }
         }
-    }
-}
-
-impl Variant<'_> {
-    fn own_totals(self) -> std::ops::Range<usize> {
-        self.group.map_or(0, |_| self.shared_totals)..self.format.totals.len()
-    }
-
-    fn total(self, index: usize) -> String {
-        match self.group {
-            Some(group) if index >= self.shared_totals => format!("sum{index}_in_{group}"),
-            _ => format!("sum{index}"),
+        if self.format[id].ends_line {
+            self.put("end_line();");
         }
-    }
-
-    /// The number keeps it apart from keywords, from the library's names and from its namesakes.
-    fn variable(self, id: FieldId) -> String {
-        let name = self.format[id].name.chars();
-        let name: String = name
-            .filter(|character| character.is_ascii_alphanumeric() || *character == '_')
-            .collect();
-        format!("v{}_{name}", id.0)
-    }
-
-    /// The statement that reads a field.
-    fn reading(self, id: FieldId) -> String {
-        let (name, variable) = (literal(&self.format[id].name), self.variable(id));
-        match &self.format[id].kind {
-            Kind::Scalar(domain) => {
-                format!("{variable} = read_value({name}, {})", self.domain(domain))
-            }
-            Kind::Literal(word) => format!("read_value({name}, words({{{}}}))", literal(word)),
-            Kind::Row(row) => {
-                let (fewest, most) = match &row.length {
-                    Length::Exact(length) => (self.expr(length), self.expr(length)),
-                    Length::Free(low, high) => (
-                        self.expr(&Op::Max.of(low.clone(), Expr::Number(1))),
-                        self.expr(high),
-                    ),
-                };
-                let flags = flags(&[
-                    (row.distinct, "DISTINCT"),
-                    (row.sorted, "SORTED"),
-                    (row.parents, "PARENTS"),
-                ]);
-                format!(
-                    "{variable} = read_row({name}, {fewest}, {most}, {}, {}, {flags})",
-                    self.domain(&row.domain),
-                    gap(row.gap)
-                )
-            }
-            Kind::Grid(grid) => format!(
-                "{variable} = read_grid({name}, {}, {}, {}, {})",
-                self.expr(&grid.rows),
-                self.expr(&grid.cols),
-                self.domain(&grid.domain),
-                gap(grid.gap)
-            ),
-            Kind::Cell(cell) => {
-                format!(
-                    "{variable} = read_cell({name}, {}, {}, {})",
-                    self.variable(cell.grid),
-                    cell.base,
-                    numbers(&cell.on)
-                )
-            }
-            Kind::Graph(graph) => format!(
-                "read_graph({name}, {}, {}, {}, {}, {{{}}})",
-                self.expr(&graph.vertices),
-                self.expr(&graph.edges),
-                graph.base,
-                flags(&[
-                    (graph.connected, "CONNECTED"),
-                    (graph.simple, "SIMPLE"),
-                    (graph.directed, "DIRECTED"),
-                    (graph.acyclic, "ACYCLIC"),
-                ]),
-                graph
-                    .weight
-                    .as_ref()
-                    .map_or_else(String::new, |weight| self.domain(weight))
-            ),
-            Kind::Repeat { .. } | Kind::Either => unreachable!("a block is not part of a line"),
-        }
-    }
-
-    fn domain(self, domain: &Domain) -> String {
-        match domain {
-            Domain::Int { low, high, .. } => {
-                format!("integers({}, {})", self.expr(low), self.expr(high))
-            }
-            Domain::Real { span, digits } => format!(
-                "reals({}, {}, {digits})",
-                number(span.low),
-                number(span.high)
-            ),
-            Domain::Word(words) => format!(
-                "words({{{}}})",
-                words.iter().map(literal).collect::<Vec<_>>().join(", ")
-            ),
-            Domain::Symbol(symbols) => format!("symbols({})", literal(symbols)),
-        }
-    }
-
-    fn expr(self, expr: &Expr) -> String {
-        match expr {
-            Expr::Number(value) => number(*value),
-            Expr::Field(id) => self.variable(*id),
-            Expr::Binary(op, left, right) => {
-                let (left, right) = (self.expr(left), self.expr(right));
-                let infix = |operator| format!("({left} {operator} {right})");
-                let call = |function| format!("{function}({left}, {right})");
-                match op {
-                    Op::Add => infix("+"),
-                    Op::Subtract => infix("-"),
-                    Op::Multiply => infix("*"),
-                    Op::Divide => infix("/"),
-                    Op::Remainder => infix("%"),
-                    Op::Less => infix("<"),
-                    Op::AtMost => infix("<="),
-                    Op::Equal => infix("=="),
-                    Op::Unequal => infix("!="),
-                    Op::And => infix("&&"),
-                    Op::Or => infix("||"),
-                    Op::Power => call("power"),
-                    Op::Min => call("smaller"),
-                    Op::Max => call("larger"),
-                    Op::Distance => call("distance"),
-                }
-            }
-            Expr::Item(id, indices) => {
-                let indices: Vec<_> = indices.iter().map(|index| self.expr(index)).collect();
-                format!("{}.at({})", self.variable(*id), indices.join(", "))
-            }
-            Expr::RowOf(id) => self.variable(*id) + ".row",
-            Expr::ColOf(id) => self.variable(*id) + ".col",
-            Expr::Fold(fold, id) => {
-                self.variable(*id)
-                    + match fold {
-                        Fold::Len => ".len()",
-                        Fold::Sum => ".sum()",
-                        Fold::Min => ".min()",
-                        Fold::Max => ".max()",
-                    }
-            }
-            Expr::Count(id, values) => format!("{}.count({})", self.variable(*id), numbers(values)),
-            Expr::Total(index) => self.total(*index),
-        }
-    }
-}
-
-/// C++ has no literal for a number past 64 bits.
-fn number(value: Int) -> String {
-    if value.unsigned_abs() <= i64::MAX as u128 {
-        format!("Num({value})")
-    } else {
-        format!("number(\"{value}\")")
-    }
-}
-
-fn numbers(values: &[Int]) -> String {
-    format!(
-        "{{{}}}",
-        values
-            .iter()
-            .copied()
-            .map(number)
-            .collect::<Vec<_>>()
-            .join(", ")
-    )
-}
-
-fn gap(gap: Gap) -> &'static str {
-    match gap {
-        Gap::None => "0",
-        Gap::Space => "' '",
-        Gap::Newline => r"'\n'",
-    }
-}
-
-fn flags(all: &[(bool, &str)]) -> String {
-    let set: Vec<_> = all
-        .iter()
-        .filter(|(is_set, _)| *is_set)
-        .map(|(_, name)| *name)
-        .collect();
-    if set.is_empty() {
-        "0".into()
-    } else {
-        set.join(" | ")
     }
 }

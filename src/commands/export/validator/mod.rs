@@ -2,6 +2,9 @@
 
 mod answers;
 mod input;
+#[cfg(test)]
+mod tests;
+mod translate;
 
 use super::Package;
 use super::source::{Language, Script};

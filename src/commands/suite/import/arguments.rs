@@ -44,9 +44,11 @@ pub fn laid_out(problem: &Problem, arguments: &[Literal]) -> Result<String, Stri
             (_, Some(Kind::Row(row))) => {
                 let text = match argument {
                     Literal::One(string) => string.clone(),
-                    Literal::Array(list) => {
-                        list.join(if row.gap == Gap::Newline { "\n" } else { " " })
-                    }
+                    Literal::Array(list) => list.join(&match row.gap {
+                        Gap::Newline => "\n".into(),
+                        Gap::Mark(mark, _) => char::from(mark).to_string(),
+                        Gap::None | Gap::Space => " ".into(),
+                    }),
                 };
                 if let Length::Exact(length) = &row.length {
                     size(length, items(&text, row.gap));
@@ -79,6 +81,7 @@ fn items(text: &str, gap: Gap) -> usize {
     match gap {
         Gap::None => text.chars().count(),
         Gap::Space | Gap::Newline => text.split_whitespace().count(),
+        Gap::Mark(mark, _) => text.split(char::from(mark)).count(),
     }
 }
 
@@ -91,6 +94,7 @@ fn text_of(format: &Format, id: FieldId, texts: &HashMap<&str, String>) -> Resul
     };
     match &format[id].kind {
         Kind::Literal(word) => Ok(word.clone()),
+        Kind::Counter(_) => Ok(String::new()),
         Kind::Cell(_) => Ok(format!("{} {}", given(".row")?, given(".col")?)),
         _ => given(""),
     }

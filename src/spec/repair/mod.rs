@@ -1,113 +1,104 @@
-//! Changing a row or a grid so that it meets its requirements, where chance alone would not.
+//! Changing a row, a grid or a graph's weights so that it meets its requirements, where chance alone would not.
+//!
+//! Demands on a sum, a count or an extreme are met here, and rules on single items in `items`.
 
-use super::expr::{Expr, Fold, Lookup, Op};
-use super::model::{FieldId, Kind, Row, Span};
+mod items;
+
+use super::expr::{Expr, Fold};
+use super::model::{Kind, Row};
 use super::rng::Rng;
 use super::scope::Scope;
-use super::value::{Atoms, Int, Value};
+use super::solve::Demand;
+use super::value::{Atoms, FieldId, Int, Span, Value};
 
-/// Farther than any sum of 64-bit values reaches, and still safe to subtract from.
-const FAR: Int = 1 << 100;
-
-/// A comparison of one figure of a field, such as its sum, with something that does not depend on it.
-pub struct Demand<'e> {
-    pub figure: &'e Expr,
-    /// The values that the figure may take, or with `avoid` may not.
-    pub wanted: Span,
-    pub avoid: bool,
-}
-
-impl<'e> Demand<'e> {
-    pub fn of(
-        condition: &'e Expr,
-        is_figure: impl Fn(&Expr) -> bool,
-        lookup: &impl Lookup,
-    ) -> Option<Self> {
-        let Expr::Binary(op, left, right) = condition else {
-            return None;
-        };
-        let is_left = is_figure(left);
-        let (figure, other) = if is_left {
-            (left, right)
-        } else {
-            (right, left)
-        };
-        let bound = other
-            .eval(lookup)
-            .filter(|_| is_figure(figure) && !is_figure(other))?
-            .clamp(-FAR, FAR);
-        let strict = Int::from(*op == Op::Less);
-        let wanted = match op {
-            Op::Equal | Op::Unequal => Span::new(bound, bound),
-            Op::Less | Op::AtMost if is_left => Span::new(-FAR, bound - strict),
-            Op::Less | Op::AtMost => Span::new(bound + strict, FAR),
-            _ => return None,
-        };
-        Some(Self {
-            figure,
-            wanted,
-            avoid: *op == Op::Unequal,
-        })
-    }
-}
+/// Meeting one requirement may break another, so they are gone through this many times.
+const PASSES: usize = 3;
 
 /// Mends the latest value of `id` as far as it can. The caller still checks the result.
 pub fn repair(scope: &mut Scope<'_>, id: FieldId, rng: &mut Rng) {
     let field = &scope.format[id];
-    let (Some(domain), Some(_)) = (field.kind.domain(), scope.value(id).and_then(Value::items))
-    else {
+    if field.checks.is_empty() || scope.cells(id).is_none() {
         return;
-    };
-    let span = scope.span(domain);
+    }
+    // Sums over rounds have counted the value as it was drawn, and must count it as it ends up.
+    scope.add_to_totals(id, -1);
     // Positions that one requirement has set, and that the next must leave alone.
     let mut pinned = Vec::new();
-    for _ in 0..3 {
-        if span.is_empty() || scope.broken_check(id).is_none() {
-            return;
+    for _ in 0..PASSES {
+        if scope.broken_check(id).is_none() {
+            break;
         }
+        let mut others = Vec::new();
         for check in &field.checks {
-            let Some(demand) = Demand::of(&check.condition, |node| node.field() == Some(id), scope)
-            else {
-                continue;
-            };
-            let Some(now) = demand.figure.eval(scope) else {
-                continue;
-            };
-            let target = match demand.avoid {
-                true if now != demand.wanted.low => now,
-                true if matches!(demand.figure, Expr::Item(..)) && now > span.low => now - 1,
-                true => now + if now > 0 && rng.flip() { -1 } else { 1 },
-                false => demand.wanted.nearest(now),
-            };
-            let position = match (demand.figure, scope.value(id)) {
-                (Expr::Item(_, indices), Some(value)) => Expr::position(value, indices, scope),
-                _ => None,
-            };
-            let Some(items) = scope.latest_mut(id).and_then(Value::items_mut) else {
-                return;
-            };
-            let mut mender = Mender {
-                items,
-                span,
-                pinned: &mut pinned,
-                rng,
-            };
-            match (demand.figure, position) {
-                (_, Some(position)) => mender.pin(position, target),
-                (Expr::Count(_, values), _) => mender.recount(values, now, target),
-                (Expr::Fold(Fold::Sum, _), _) => mender.shift_sum(target - now),
-                (Expr::Fold(fold @ (Fold::Min | Fold::Max), _), _) if now != target => {
-                    mender.move_extreme(*fold, target)
+            let is_figure =
+                |node: &Expr| node.field() == Some(id) && !matches!(field.kind, Kind::Graph(_));
+            match Demand::of(&check.condition, is_figure, scope.context()) {
+                Some(demand) => {
+                    meet(scope, id, &demand, &mut pinned, rng);
+                    sort_if_sorted(scope, id);
                 }
-                _ => {}
+                None => others.push(&check.condition),
             }
-            if let Kind::Row(Row { sorted: true, .. }) = field.kind {
-                let mut sorted: Vec<_> = items.iter().collect();
-                sorted.sort_unstable();
-                *items = sorted.into_iter().collect();
-            }
+        }
+        if others
+            .iter()
+            .any(|condition| !scope.context().holds(condition))
+        {
+            items::mend(scope, id, &others, rng);
+            sort_if_sorted(scope, id);
         }
     }
+    scope.add_to_totals(id, 1);
+}
+
+fn sort_if_sorted(scope: &mut Scope<'_>, id: FieldId) {
+    if let Kind::Row(Row { sorted: true, .. }) = scope.format[id].kind
+        && let Some(Value::Row(items)) = scope.latest_mut(id)
+    {
+        let mut sorted: Vec<_> = items.iter().collect();
+        sorted.sort_unstable();
+        *items = sorted.into_iter().collect();
+    }
+}
+
+fn meet(
+    scope: &mut Scope<'_>,
+    id: FieldId,
+    demand: &Demand<'_>,
+    pinned: &mut Vec<usize>,
+    rng: &mut Rng,
+) -> Option<()> {
+    let span = Some(scope.span(scope.format[id].kind.domain()?)).filter(|span| !span.is_empty())?;
+    let now = scope.eval(demand.figure)?;
+    let target = match demand.avoid {
+        true if now != demand.wanted.low => now,
+        true if matches!(demand.figure, Expr::Item(..)) && now > span.low => now - 1,
+        true => now + if now > 0 && rng.flip() { -1 } else { 1 },
+        false => demand.wanted.nearest(now),
+    };
+    let (position, counted) = match demand.figure {
+        Expr::Item(_, indices) => (scope.context().position(id, indices), None),
+        Expr::Count(_, values) => (None, Some(values.clone())),
+        Expr::Occurrences(_, item) => (None, Some(vec![scope.eval(item)?])),
+        _ => (None, None),
+    };
+    let items = scope.latest_mut(id)?.cells_mut()?;
+    let mut mender = Mender {
+        items,
+        span,
+        pinned,
+        rng,
+    };
+    match (demand.figure, position, counted) {
+        (_, Some(position), _) => mender.pin(position, target),
+        (_, _, Some(values)) => mender.recount(&values, now, target),
+        (Expr::Fold(Fold::Sum, _), ..) => mender.shift_sum(target - now),
+        (Expr::Fold(fold @ (Fold::Min | Fold::Max), _), ..) if now != target => {
+            mender.move_extreme(*fold, target)
+        }
+        _ => {}
+    }
+    Some(())
 }
 
 struct Mender<'a> {
@@ -132,12 +123,14 @@ impl Mender<'_> {
         loose
     }
 
+    /// Makes `target` items be among `values`, where `now` are.
     fn recount(&mut self, values: &[Int], now: Int, target: Int) {
         const FEW: Int = 8;
         let simplest = self.span.nearest(0);
         if target > now {
             let mut loose = self.loose(|item| !values.contains(&item));
-            // A start or an exit belongs on a free cell, and the far ends make the longest routes.
+            // A rare symbol is often a maze's start or exit. Prefer free cells for it, and at times the
+            // first or last ones, since opposite corners give the longest routes.
             match self.rng.below(4) {
                 0 if target <= FEW => loose.sort_unstable(),
                 1 if target <= FEW => loose.sort_unstable_by(|a, b| b.cmp(a)),
@@ -173,7 +166,7 @@ impl Mender<'_> {
         }
     }
 
-    /// Each item takes its part of `change` by the room that it has, and then what is left goes wherever it fits.
+    /// Spreads `change` over the items in proportion to how far each can move. A second pass places the remainder.
     fn shift_sum(&mut self, mut change: Int) {
         if change == 0 {
             return;

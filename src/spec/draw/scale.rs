@@ -1,7 +1,7 @@
 //! How large a generated input is, and the order of sizes in a run.
 
-use crate::spec::Int;
 use crate::spec::rng::Rng;
+use crate::spec::value::Int;
 
 /// The most values in a generated input, whatever the bounds allow.
 const ROOM: Int = 5_000_000;
@@ -65,6 +65,16 @@ impl Scale {
             Self::UpTo(cap) => (64 + 8 * Int::from(cap).pow(3)).min(ROOM),
             Self::Part(part) => interpolate(4096, ROOM, part),
             Self::Full | Self::Most => ROOM,
+        }
+    }
+
+    /// A smaller scale, for when this one takes too long.
+    pub fn lowered(self) -> Self {
+        match self {
+            Self::Full | Self::Most => Self::Part(75),
+            Self::Part(part) => Self::Part(part * 3 / 4),
+            Self::UpTo(cap) => Self::UpTo(cap.div_ceil(2)),
+            Self::Least => self,
         }
     }
 

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::spec::Int;
-use crate::spec::model::Span;
 use crate::spec::rng::Rng;
+use crate::spec::value::{Int, Span};
 
 /// Where in a range values fall.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,7 +21,7 @@ pub enum Spread {
     Low(Int),
     /// Beside powers of two and ten, where types overflow and digits carry.
     Round,
-    /// This many different values, which the number before picks.
+    /// Only a few different values: a seed that picks them, and how many there are.
     Few(u64, usize),
 }
 

@@ -1,5 +1,8 @@
 //! Seeded properties of reading, generating and editing, over descriptions that use every type.
 
+pub mod random;
+pub mod rules;
+
 use std::collections::BTreeSet;
 
 use super::edit::{Cut, Manner};
@@ -97,6 +100,70 @@ fn most_cuts_give_a_valid_smaller_input() {
     }
 }
 
+/// What is generated validates, reading then writing changes nothing, and an edit either gives a
+/// valid input or one that the reader refuses. Every part must also shrink by cuts in some description.
+#[test]
+fn random_descriptions_generate_read_and_shrink_valid_inputs() {
+    for (seed, part) in (0..).zip(random::parts()) {
+        let rng = &mut Rng::new(3, seed);
+        let text = random::description(&part, rng);
+        let format = Format::parse(&text).unwrap_or_else(|mistake| panic!("{text}\n{mistake:?}"));
+        let (mut cuts, mut good) = (0, 0);
+        for scale in [Scale::Least, Scale::UpTo(4), Scale::UpTo(7), Scale::Full] {
+            let drawn = format
+                .draw(scale, rng)
+                .unwrap_or_else(|unmet| panic!("{text}\n{unmet}"))
+                .instance;
+            let bytes = format.render(&drawn);
+            let context = format!("{text}\n{}", String::from_utf8_lossy(&bytes));
+            assert_eq!(format.read(&bytes).as_ref(), Ok(&drawn), "{context}");
+            assert_eq!(format.check_layout(&bytes, &drawn), Ok(()), "{context}");
+            format.reached(&drawn);
+            let mut edits = vec![
+                format.concentrated(&drawn, rng),
+                format.jostled(&drawn, rng),
+            ];
+            for axis in format
+                .axes(&drawn)
+                .into_iter()
+                .filter(|axis| axis.len > axis.least)
+            {
+                // Until one has worked, every single position is tried.
+                for start in (0..axis.len).filter(|start| good == 0 || *start == axis.len / 2) {
+                    let manner = rng.pick(&[Manner::Follow, Manner::Drop]);
+                    edits.push(format.cut(
+                        &drawn,
+                        &[Cut {
+                            place: axis.place,
+                            start,
+                            count: 1,
+                            manner,
+                        }],
+                    ));
+                }
+                edits.push(format.resized(&drawn, &[(axis.place, axis.least)]));
+                cuts += 1;
+            }
+            for read in edits
+                .into_iter()
+                .flatten()
+                .filter_map(|edited| format.read(&format.render(&edited)).ok())
+            {
+                assert_eq!(
+                    format.read(&format.render(&read)).as_ref(),
+                    Ok(&read),
+                    "{context}"
+                );
+                good += usize::from(format.size(&read) < format.size(&drawn));
+            }
+        }
+        assert!(
+            good > 0 || cuts == 0,
+            "no cut gave a valid smaller input:\n{text}"
+        );
+    }
+}
+
 fn cut(description: &str, input: &str, axis: usize, start: usize, count: usize) -> String {
     let format = Format::parse(description).unwrap();
     let instance = format.read(input.as_bytes()).unwrap();
@@ -165,7 +232,7 @@ fn a_cut_takes_along_whatever_refers_to_its_axis() {
 fn a_requirement_that_cannot_be_met_is_named() {
     for (text, name) in [
         (
-            "n: int(1, 1e5)\na: list(n, int(1, 9))\nrequire sum(a) == 0",
+            "n: int(1, 300)\na: list(n, int(1, 9))\nrequire sum(a) == 0",
             "`sum(a) == 0`",
         ),
         ("n: int(1, 10)\nrequire n > 20", "`n > 20`"),

@@ -1,39 +1,46 @@
-//! Narrowing an integer's range to what the requirements allow, before it is drawn.
+//! Narrowing an integer's range before it is drawn, so that later fields and rounds can still meet the requirements.
 
 use super::Drawer;
-use crate::spec::Int;
-use crate::spec::expr::{Expr, Fold, Lookup, Op};
-use crate::spec::model::{FieldId, Kind, Span};
-use crate::spec::repair::Demand;
-use crate::spec::scope::Supposing;
-use crate::spec::value::Value;
+use crate::spec::expr::{Expr, Fold};
+use crate::spec::model::{Kind, Trend};
+use crate::spec::solve::{Demand, Rule, Unknown, bisect};
+use crate::spec::value::{FieldId, Int, Span};
 
-impl Drawer<'_> {
-    /// The part of `span` that the field's own comparisons allow. Empty if they cannot all hold.
-    pub(super) fn allowed(&self, id: FieldId, mut span: Span) -> Span {
-        for check in &self.scope.format[id].checks {
-            let eval = |expr: &Expr, value: Int| {
-                expr.eval(&Supposing {
-                    scope: &self.scope,
-                    values: &[(id, Value::Atom(value))],
-                })
-            };
-            span = match &check.condition {
-                Expr::Binary(Op::Less | Op::AtMost, ..) => {
-                    bisect(span, |value| eval(&check.condition, value) == Some(1))
-                }
-                Expr::Binary(Op::Equal, left, right) if !has_remainder(&check.condition) => {
-                    let at_most = bisect(span, |value| eval(left, value) <= eval(right, value));
-                    bisect(at_most, |value| eval(left, value) >= eval(right, value))
-                }
-                _ => span,
-            };
-        }
-        span
+impl<'a> Drawer<'a> {
+    /// The part of `span` that the scalar's comparisons allow. Empty if they cannot all hold.
+    pub fn allowed(&self, id: FieldId, span: Span) -> Span {
+        let mut unknown = Unknown::scalar(&self.scope, id);
+        unknown
+            .rules
+            .extend(self.scope.format[id].lookahead.iter().map(Rule::new));
+        self.affordable(id, unknown.narrow(span))
+    }
+
+    /// For a field that rises or falls from round to round, the near end of `span`: a step that
+    /// leaves the remaining rounds their part of the range.
+    pub fn paced(&mut self, id: FieldId, span: Span) -> Span {
+        let format = self.scope.format;
+        let (Some(trend), Some((_, rounds))) = (format[id].trend, self.rounds_left.last()) else {
+            return span;
+        };
+        let is_peer = |other: &FieldId| {
+            format[*other].trend == Some(trend) && format[*other].path == format[id].path
+        };
+        let peers = format.ids().filter(is_peer);
+        let later: Int = peers.map(|peer| rounds - Int::from(peer <= id)).sum();
+        let reach = match span.count() - 1 - later {
+            spare @ 0.. => spare.min(2 * span.count() / (later + 2) + 1),
+            // There are fewer values than rounds, so most rounds must keep the last one.
+            _ => Int::from(self.rng.within(Span::new(0, later)) < 2 * span.count()),
+        };
+        span.within(match trend {
+            Trend::Rising => Span::new(span.low, span.low + reach),
+            Trend::Falling => Span::new(span.high - reach, span.high),
+        })
     }
 
     /// The part of `span` that leaves the other rounds their share of every bounded sum.
-    pub(super) fn affordable(&self, id: FieldId, mut span: Span) -> Span {
+    pub fn affordable(&self, id: FieldId, mut span: Span) -> Span {
         let format = self.scope.format;
         for (term, budget) in self.budgets(id) {
             // The term's later fields are not drawn yet, and can be as low as they like.
@@ -42,19 +49,14 @@ impl Drawer<'_> {
                 .into_iter()
                 .filter(|other| *other > id && matches!(format[*other].kind, Kind::Scalar(_)));
             let later: Vec<_> = later
-                .map(|other| {
-                    (
-                        other,
-                        Value::Atom(Expr::Field(other).span(&format.fields).low),
-                    )
-                })
+                .map(|other| (other, Expr::Field(other).span(&format.fields).low))
                 .collect();
             let cost = |value: Int| match term {
                 Expr::Fold(Fold::Len, _) => Some(value),
-                _ => term.eval(&Supposing {
-                    scope: &self.scope,
-                    values: &[&[(id, Value::Atom(value))], later.as_slice()].concat(),
-                }),
+                _ => self
+                    .scope
+                    .supposing(&[&[(id, value)], later.as_slice()].concat())
+                    .eval(term),
             };
             span = bisect(span, |value| {
                 cost(value).is_some_and(|cost| cost <= budget.high)
@@ -66,14 +68,14 @@ impl Drawer<'_> {
         span
     }
 
-    /// The part of `lengths` that the requirements allow a string whose length the input does not state.
-    pub(super) fn allowed_lengths(&self, id: FieldId, lengths: Span) -> Span {
+    /// The part of `lengths` that the requirements allow a row whose length the input does not state.
+    pub fn allowed_lengths(&self, id: FieldId, lengths: Span) -> Span {
         let checks = self.scope.format[id].checks.iter();
         let demands = checks.filter_map(|check| {
             Demand::of(
                 &check.condition,
                 |node| *node == Expr::Fold(Fold::Len, id),
-                &self.scope,
+                self.scope.context(),
             )
         });
         let allowed = demands
@@ -83,7 +85,7 @@ impl Drawer<'_> {
     }
 
     /// For each bounded sum whose term uses `id`: the term, and what it may come to in this round.
-    pub(super) fn budgets(&self, id: FieldId) -> Vec<(&Expr, Span)> {
+    pub fn budgets(&self, id: FieldId) -> Vec<(&'a Expr, Span)> {
         let format = self.scope.format;
         let mut budgets = Vec::new();
         for (index, total) in format
@@ -113,7 +115,7 @@ impl Drawer<'_> {
                     Demand::of(
                         &check.condition,
                         |node| *node == Expr::Total(index),
-                        &self.scope,
+                        self.scope.context(),
                     )
                 })
                 .filter(|demand| !demand.avoid)
@@ -132,33 +134,5 @@ impl Drawer<'_> {
             }
         }
         budgets
-    }
-}
-
-fn has_remainder(expr: &Expr) -> bool {
-    let mut found = false;
-    expr.walk(&mut |node| found |= matches!(node, Expr::Binary(Op::Remainder, ..)));
-    found
-}
-
-/// Cuts off the end of `span` at which a monotonic condition fails. Any other is left to chance.
-fn bisect(span: Span, holds: impl Fn(Int) -> bool) -> Span {
-    if span.is_empty() || holds(span.low) == holds(span.high) {
-        return span;
-    }
-    let keeps_low = holds(span.low);
-    let (mut low, mut high) = (span.low, span.high);
-    while high - low > 1 {
-        let middle = low + (high - low) / 2;
-        *if holds(middle) == keeps_low {
-            &mut low
-        } else {
-            &mut high
-        } = middle;
-    }
-    if keeps_low {
-        Span::new(span.low, low)
-    } else {
-        Span::new(high, span.high)
     }
 }

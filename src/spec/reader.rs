@@ -1,0 +1,248 @@
+//! The tools that types read their values with, and that say exactly what is wrong with a bad one.
+
+use std::fmt::Display;
+
+use super::expr::Expr;
+use super::model::{Domain, Format, Gap, MAX_VALUES};
+use super::scanner::Scanner;
+use super::scope::Scope;
+use super::value::{Atoms, Int, Span};
+use crate::base::text::{counted, escape_line};
+
+/// What is wrong with an input, and where.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{line}: {message}")]
+pub struct Flaw {
+    pub line: usize,
+    pub message: String,
+}
+
+pub type Result<T> = std::result::Result<T, Flaw>;
+
+pub struct Reader<'a> {
+    pub scanner: Scanner<'a>,
+    pub scope: Scope<'a>,
+    /// Whether the current field may be followed by another without a space.
+    pub is_joined: bool,
+    /// How many more values the input may hold.
+    room: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(format: &'a Format, normalised: &'a [u8]) -> Self {
+        Self {
+            scanner: Scanner::new(normalised),
+            scope: Scope::new(format),
+            is_joined: false,
+            room: MAX_VALUES,
+        }
+    }
+
+    pub fn flaw(&self, message: String) -> Flaw {
+        Flaw {
+            line: self.scanner.token_line.max(1),
+            message,
+        }
+    }
+
+    pub fn count(&self, name: &str, count: &Expr) -> Result<usize> {
+        self.scope.count(count).ok_or_else(|| {
+            let found = self
+                .scope
+                .eval(count)
+                .map_or("undefined".into(), |count| count.to_string());
+            self.flaw(format!(
+                "the size of {name} is {found}, expected 0..={MAX_VALUES}"
+            ))
+        })
+    }
+
+    /// Refuses a size past the limit before anything is allocated for it.
+    pub fn claim(&mut self, name: &str, values: usize) -> Result<()> {
+        self.room = self.room.checked_sub(values).ok_or_else(|| {
+            self.flaw(format!(
+                "{name} takes the input past the limit of {MAX_VALUES} values"
+            ))
+        })?;
+        Ok(())
+    }
+
+    /// One value, on this line or a later one.
+    pub fn scalar(&mut self, domain: &Domain, name: &dyn Display) -> Result<Int> {
+        self.scanner.skip_lines();
+        self.atom(domain, self.scope.span(domain), name)
+    }
+
+    /// One value on the current line.
+    pub fn atom(&mut self, domain: &Domain, span: Span, name: &dyn Display) -> Result<Int> {
+        self.value(domain, span, self.is_joined, name)
+    }
+
+    fn value(
+        &mut self,
+        domain: &Domain,
+        span: Span,
+        is_joined: bool,
+        name: &dyn Display,
+    ) -> Result<Int> {
+        match self.scanner.prefix(|text| {
+            if is_joined {
+                domain.prefix_len(text)
+            } else {
+                0
+            }
+        }) {
+            Some(token) => self.parse(token, domain, span, name),
+            None => Err(self.missing(name, &domain.describe(span))),
+        }
+    }
+
+    fn parse(&self, token: &[u8], domain: &Domain, span: Span, name: &dyn Display) -> Result<Int> {
+        match domain.parse(token) {
+            Some(value) if span.contains(value) => Ok(value),
+            Some(value) => Err(self.flaw(format!(
+                "{name} is {}, expected {}",
+                domain.spell(value),
+                domain.describe(span)
+            ))),
+            None => {
+                let sort = match domain {
+                    Domain::Int {
+                        width: width @ 1.., ..
+                    } => format!("{} in ", counted(*width, "digit")),
+                    Domain::Int { .. } => "an integer in ".into(),
+                    Domain::Real { digits, .. } => {
+                        format!("a number with at most {} in ", counted(*digits, "decimal"))
+                    }
+                    Domain::Word(_) | Domain::Symbol(_) => String::new(),
+                };
+                Err(self.flaw(format!(
+                    "{name} is {}, expected {sort}{}",
+                    quoted(token),
+                    domain.describe(span)
+                )))
+            }
+        }
+    }
+
+    pub fn missing(&self, name: &dyn Display, expected: &str) -> Flaw {
+        let at_end = self.scanner.rest().is_empty();
+        let what = if at_end { "input" } else { "line" };
+        let line = self.scanner.line.min(self.scanner.token_line + 1);
+        Flaw {
+            line,
+            message: format!("{name} is missing: the {what} ends here, expected {expected}"),
+        }
+    }
+
+    pub fn end_line(&mut self, after: &dyn Display) -> Result<()> {
+        match self.scanner.token() {
+            Some(extra) => Err(self.flaw(format!("unexpected {} {after}", quoted(extra)))),
+            None => Ok(()),
+        }
+    }
+
+    /// Appends the items on the current line, of which there must be one of `lengths`.
+    pub fn run(
+        &mut self,
+        name: &dyn Display,
+        domain: &Domain,
+        lengths: Span,
+        gap: Gap,
+        into: &mut Atoms,
+    ) -> Result<()> {
+        if gap == Gap::None {
+            return self.symbols(name, domain, lengths, into);
+        }
+        let span = self.scope.span(domain);
+        for index in 0..lengths.high as usize {
+            let label = format_args!("{name}[{index}]");
+            let may_end = index as Int >= lengths.low;
+            match gap {
+                Gap::Mark(mark, _) if index > 0 && !self.scanner.eat(mark) => {
+                    return match may_end {
+                        true => Ok(()),
+                        false => {
+                            Err(self.flaw(format!("expected {} before {label}", quoted(&[mark]))))
+                        }
+                    };
+                }
+                Gap::Space if may_end && self.scanner.at_line_end() => break,
+                _ => into.push(self.value(domain, span, gap != Gap::Space, &label)?),
+            }
+        }
+        Ok(())
+    }
+
+    /// Symbols without gaps: one token, or the rest of the line if the alphabet has a space.
+    fn symbols(
+        &mut self,
+        name: &dyn Display,
+        domain: &Domain,
+        lengths: Span,
+        into: &mut Atoms,
+    ) -> Result<()> {
+        let expected = || {
+            if lengths.count() == 1 {
+                lengths.low.to_string()
+            } else {
+                format!("{}..={}", lengths.low, lengths.high)
+            }
+        };
+        let measure = |text: &[u8]| {
+            if domain.has_space() {
+                let line = text.split(|byte| *byte == b'\n').next().unwrap_or(text);
+                line.trim_ascii_end().len()
+            } else if self.is_joined {
+                let longest = text.iter().take(lengths.high as usize);
+                longest
+                    .take_while(|byte| domain.may_start_with(**byte))
+                    .count()
+            } else {
+                0
+            }
+        };
+        let Some(token) = self.scanner.prefix(measure) else {
+            return Err(self.missing(name, &format!("{} symbols", expected())));
+        };
+        for (index, symbol) in token.iter().enumerate() {
+            into.push(self.parse(
+                &[*symbol],
+                domain,
+                domain.span(),
+                &format_args!("{name}[{index}]"),
+            )?);
+        }
+        if !lengths.contains(token.len() as Int) {
+            return Err(self.flaw(format!(
+                "{name} is {} with {}, expected {}",
+                quoted(token),
+                counted(token.len(), "symbol"),
+                expected()
+            )));
+        }
+        Ok(())
+    }
+
+    /// One of `count` things numbered from `base`, as an index from zero.
+    pub fn index(&mut self, count: usize, base: Int, name: &dyn Display) -> Result<usize> {
+        let span = Span::new(base, base + count as Int - 1);
+        let domain = Domain::Int {
+            low: Expr::ZERO,
+            high: Expr::ZERO,
+            span,
+            width: 0,
+        };
+        Ok((self.atom(&domain, span, name)? - base) as usize)
+    }
+}
+
+/// A token of the user's, cut short and safe to print.
+pub fn quoted(token: &[u8]) -> String {
+    const SHOWN: usize = 40;
+    let more = if token.len() > SHOWN { "…" } else { "" };
+    format!(
+        "\"{}{more}\"",
+        escape_line(&token[..token.len().min(SHOWN)])
+    )
+}

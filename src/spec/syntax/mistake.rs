@@ -1,0 +1,68 @@
+//! A mistake in a description, with a suggestion of what was meant.
+
+use std::ops::Range;
+
+use crate::base::text::closest;
+
+/// Our words, each with those that other languages have for it.
+const SYNONYMS: [(&str, &[&str]); 9] = [
+    ("int", &["long", "ll", "number", "range"]),
+    ("real", &["float", "double", "decimal"]),
+    ("word", &["choice", "enum", "oneof", "one_of"]),
+    ("string", &["char", "text"]),
+    ("list", &["array", "vector", "vec", "seq", "sequence"]),
+    ("grid", &["matrix", "board", "table"]),
+    ("distinct", &["unique"]),
+    ("acyclic", &["dag", "forest"]),
+    ("len", &["size", "length"]),
+];
+
+/// What is wrong with a description, and where in its text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mistake {
+    pub at: Range<usize>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+pub type Result<T> = std::result::Result<T, Mistake>;
+
+impl Mistake {
+    pub fn new(at: Range<usize>, message: impl Into<String>) -> Self {
+        Self {
+            at,
+            message: message.into(),
+            help: None,
+        }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
+    }
+
+    /// Suggests the nearest of the `known` words, or lists them.
+    pub fn suggest(self, word: &str, known: &[&str]) -> Self {
+        let synonym = SYNONYMS
+            .iter()
+            .find(|(ours, others)| known.contains(ours) && others.contains(&word));
+        // The likeness of short words says little, so two swapped letters are looked for apart.
+        let slip = || {
+            known
+                .iter()
+                .copied()
+                .find(|known| word.len() > 2 && strsim::damerau_levenshtein(word, known) == 1)
+        };
+        match synonym
+            .map(|(ours, _)| *ours)
+            .or_else(slip)
+            .or_else(|| closest(word, known.iter().copied()))
+        {
+            Some(likely) => self.help(format!("did you mean `{likely}`?")),
+            None if known.is_empty() => self,
+            None => self.help(format!("the choices are {}", known.join(", "))),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! `parents(n)`: a rooted tree as a list of each vertex's parent. It is a row, with these rules added.
+
+use petgraph::unionfind::UnionFind;
+
+use super::Declaring;
+use crate::spec::cutter::Band;
+use crate::spec::draw::Drawer;
+use crate::spec::draw::trees::Tree;
+use crate::spec::expr::{Expr, Op};
+use crate::spec::model::{Domain, Gap, Kind, Length, Parents, Role, Row};
+use crate::spec::syntax::{Mistake, Parser, Result};
+use crate::spec::value::{Atoms, Int};
+
+pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Result<Kind> {
+    let vertices = parser.size(Role::Length)?;
+    let arguments = parser.arguments(&["any_order"], &["base", "sep", "root"])?;
+    let base = arguments.small("base", 1, 1)?;
+    let root = arguments.term("root").map(|term| {
+        let mark = term
+            .clone()
+            .number()?
+            .constant()
+            .filter(|mark| (-1..base).contains(mark));
+        mark.ok_or_else(|| {
+            Mistake::new(
+                term.at.clone(),
+                "the root's parent is -1, or 0 if the vertices count from 1",
+            )
+        })
+    });
+    let root = root.transpose()?;
+    let highest = Op::Add.of(vertices.clone(), Expr::Number(base - 1));
+    let domain = Domain::integers(
+        Expr::Number(root.unwrap_or(base)),
+        highest,
+        &parser.format.fields,
+    );
+    let length = match root {
+        Some(_) => {
+            field.imply(
+                Op::AtMost.of(Expr::ONE, vertices.clone()),
+                format!("a root for {}", field.name),
+            );
+            vertices
+        }
+        None => Op::Subtract.of(vertices, Expr::ONE),
+    };
+    let any_order = root.is_some() || arguments.has("any_order");
+    let gap = arguments.gap(&[Gap::Space, Gap::Newline], &domain)?;
+    Ok(Kind::Row(Row {
+        parents: Some(Parents {
+            base,
+            any_order,
+            root,
+        }),
+        ..Row::plain(Length::Exact(length), domain, gap)
+    }))
+}
+
+impl Parents {
+    /// How many vertices come before the one that the first item belongs to.
+    fn skipped(self) -> usize {
+        usize::from(self.root.is_none())
+    }
+
+    /// The parent of every vertex, from zero.
+    fn of_vertices(self, items: &Atoms) -> Vec<Option<usize>> {
+        let parents = items
+            .iter()
+            .map(|item| usize::try_from(item - self.base).ok());
+        std::iter::repeat_n(None, self.skipped())
+            .chain(parents)
+            .collect()
+    }
+
+    fn items(self, parents: &[Option<usize>]) -> Vec<Int> {
+        let item = |parent: &Option<usize>| {
+            parent.map_or(self.root.unwrap_or(self.base), |parent| {
+                parent as Int + self.base
+            })
+        };
+        parents.iter().skip(self.skipped()).map(item).collect()
+    }
+
+    /// The first item that keeps `items`, which are in range, from being a tree, and why.
+    pub(super) fn fault(self, items: &Atoms) -> Option<(usize, &'static str)> {
+        let parents = self.of_vertices(items);
+        let (mut parts, mut has_root) = (UnionFind::new(parents.len()), false);
+        // With at most one root and no cycle, there is exactly one root.
+        items
+            .iter()
+            .zip(&parents[self.skipped()..])
+            .enumerate()
+            .find_map(|(index, (item, parent))| {
+                let child = index + self.skipped();
+                let fault = match *parent {
+                    None if Some(item) != self.root => "is not a vertex",
+                    None if std::mem::replace(&mut has_root, true) => "marks a second root",
+                    Some(parent) if parent >= child && !self.any_order => {
+                        "is not lower than its child"
+                    }
+                    Some(parent) if !parts.union(parent, child) => "closes a cycle",
+                    _ => return None,
+                };
+                Some((index, fault))
+            })
+    }
+
+    pub(super) fn draw(self, drawer: &mut Drawer<'_>, len: usize) -> Vec<Int> {
+        let (tree, vertices) = (Tree::any(drawer.rng), len + self.skipped());
+        drawer.note(Some(tree.name()));
+        let mut labels: Vec<_> = (0..vertices).collect();
+        if self.any_order {
+            let movable = &mut labels[self.skipped()..];
+            match drawer.rng.below(5) {
+                0 => {}
+                1 => movable.reverse(),
+                _ => drawer.rng.shuffle(movable),
+            }
+        }
+        let mut parents = vec![None; vertices];
+        for (parent, child) in tree.parents(vertices, drawer.rng).into_iter().zip(1..) {
+            parents[labels[child]] = Some(labels[parent]);
+        }
+        self.items(&parents)
+    }
+
+    /// `len` items for the tree without the vertices of `band`. Children pass to their nearest ancestor that stays.
+    pub(super) fn cut(self, old: &Atoms, len: usize, mut band: Band) -> Vec<Int> {
+        if band.start == len {
+            band.start += self.skipped();
+        }
+        let parents = self.of_vertices(old);
+        let heir_of = |vertex: usize| {
+            if band.holds(vertex) {
+                parents[vertex]
+            } else {
+                Some(vertex)
+            }
+        };
+        let mut heirs: Vec<_> = (0..parents.len()).map(heir_of).collect();
+        // Each pass doubles how far up an heir is looked for, and so ends even if an edit has made a cycle.
+        for _ in 0..=band.count.max(1).ilog2() {
+            heirs = heirs.iter().map(|heir| *heirs.get((*heir)?)?).collect();
+        }
+        let kept = (0..parents.len()).filter(|vertex| !band.holds(*vertex));
+        let moved = |vertex: usize| {
+            (*heirs.get(parents[vertex]?)?)
+                .filter(|heir| !band.holds(*heir))
+                .map(|heir| band.shift(heir))
+        };
+        let mut parents: Vec<_> = kept.map(moved).collect();
+        parents.resize(len + self.skipped(), None);
+        let root = parents
+            .iter()
+            .position(Option::is_none)
+            .filter(|_| self.root.is_some())
+            .unwrap_or(0);
+        for (vertex, parent) in parents.iter_mut().enumerate() {
+            *parent = (vertex != root).then(|| parent.unwrap_or(root));
+        }
+        self.items(&parents)
+    }
+}
