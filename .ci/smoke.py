@@ -7,7 +7,6 @@ That command must find `g++` and Python.
 from __future__ import annotations
 
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,8 +14,15 @@ import time
 from pathlib import Path
 from typing import Any, Callable
 
-ROOT = Path(__file__).resolve().parent.parent
 DISPROVE = sys.argv[1:]
+
+MONKEY_WITHOUT_WALLS = """#include <iostream>
+int main() {
+    int jumps, width, height;
+    std::cin >> jumps >> width >> height;
+    std::cout << width + height - 2 << "\\n";
+}
+"""
 
 PROBLEM = '''reference = "brute.py"
 input = """
@@ -93,8 +99,8 @@ def run(folder: Path, code: int, *words: str) -> Any:
     return json.loads(done.stdout)
 
 
-def finds_the_readmes_bug(folder: Path) -> None:
-    shutil.copy(ROOT / "tests/wrong/monkey/visited-ignores-jumps.cpp", folder / "a.cpp")
+def finds_a_bug_for_a_built_in_problem(folder: Path) -> None:
+    write(folder, {"a.cpp": MONKEY_WITHOUT_WALLS})
     run(folder, 1, "stress", "a.cpp", "-p", "monkey", "--seed", "7", "-n", "200")
     (found,) = folder.glob("cases/monkey/found-*.in")
     assert found.stat().st_size < 100
@@ -138,7 +144,7 @@ def leaves_no_process_behind(folder: Path) -> None:
 
 
 CHECKS: list[Callable[[Path], None]] = [
-    finds_the_readmes_bug,
+    finds_a_bug_for_a_built_in_problem,
     shrinks_for_a_problem_of_ones_own,
     generates_and_exports_data,
     holds_solutions_to_their_limits,

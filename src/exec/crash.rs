@@ -30,6 +30,27 @@ static CAUSES: LazyLock<Vec<(Regex, &str, &str)>> = LazyLock::new(|| {
             "failed assertion at $1: $2",
             "assertion at $1",
         ),
+        // The same on macOS, with MinGW, and with Microsoft's C library.
+        (
+            r"Assertion failed: \((.*)\), function .*, file (.*), line (\d+)",
+            "failed assertion at $2:$3: $1",
+            "assertion at $2:$3",
+        ),
+        (
+            r"File: (.*), Line (\d+)\n\nExpression: (.*)",
+            "failed assertion at $1:$2: $3",
+            "assertion at $1:$2",
+        ),
+        (
+            r"(?m)^Assertion failed: ([^(].*), file (.*), line (\d+)",
+            "failed assertion at $2:$3: $1",
+            "assertion at $2:$3",
+        ),
+        (
+            r"terminating (?:with|due to) uncaught exception of type (\S*[^\s:])(.*)",
+            "uncaught exception $1$2",
+            "$1",
+        ),
         (
             r"terminate called after throwing an instance of '(.*)'\n +what\(\): +(.*)",
             "uncaught exception $1: $2",
@@ -83,7 +104,7 @@ static CAUSES: LazyLock<Vec<(Regex, &str, &str)>> = LazyLock::new(|| {
             "stack overflow",
         ),
         (
-            r#"(?m)^  File "(?:.*/)?(.*)", line (\d+).*\n(?:(?:    |  \[).*\n)*([A-Za-z_][\w.]*)(.*)"#,
+            r#"(?m)^  File "(?:.*[/\\])?(.*)", line (\d+).*\n(?:(?:    |  \[).*\n)*([A-Za-z_][\w.]*)(.*)"#,
             "uncaught exception at $1:$2: $3$4",
             "$3 at $1:$2",
         ),
@@ -117,7 +138,7 @@ static CAUSES: LazyLock<Vec<(Regex, &str, &str)>> = LazyLock::new(|| {
 /// What runtimes say when they are refused memory.
 static OUT_OF_MEMORY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        "(?m)instance of 'std::bad_alloc'|of type std::bad_alloc|java.lang.OutOfMemoryError|^MemoryError|heap out of memory\
+        "(?m)(?:instance of '|exception of type )std::bad_alloc|of type std::bad_alloc|java.lang.OutOfMemoryError|^MemoryError|heap out of memory\
          |^memory allocation of \\d+ bytes failed|^fatal error: runtime: (?:out of|cannot allocate) memory\
          |AddressSanitizer: (?:out of memory|requested allocation size)",
     )
@@ -373,6 +394,18 @@ mod tests {
             (
                 "Exception in thread \"main\" java.util.NoSuchElementException\n\tat java.base/java.util.Scanner.next(Scanner.java:1)\n\tat Main.main(Main.java:5)\n",
                 "uncaught exception at Main.java:5: java.util.NoSuchElementException",
+            ),
+            (
+                "Assertion failed: (n > 0), function main, file a.c, line 3.\n",
+                "failed assertion at a.c:3: n > 0",
+            ),
+            (
+                "Assertion failed!\n\nProgram: C:\\a.exe\nFile: a.c, Line 3\n\nExpression: n > 0\n",
+                "failed assertion at a.c:3: n > 0",
+            ),
+            (
+                "libc++abi: terminating due to uncaught exception of type std::out_of_range: vector\n",
+                "uncaught exception std::out_of_range: vector",
             ),
             ("panic: \x1b[2J\n", r"panic: \x1b[2J"),
             ("debug text\n", "exit code 1"),

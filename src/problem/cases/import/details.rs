@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::Remark;
 use crate::base::text::escape_line;
 use crate::base::units;
+use crate::exec::Setup;
 use crate::problem::Problem;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -73,11 +74,14 @@ impl Details {
             .memory_limit
             .filter(|size| known.is_none_or(|known| known.memory_limit != *size))
             .map(|size| format!("{}MiB", size.as_u64() / MIB));
+        let file = |name: &Option<String>, of: fn(&Setup) -> &Option<String>| {
+            name.clone().filter(|_| known.is_none_or(|known| of(&known.setup) != name))
+        };
         [
             ("time_limit", time),
             ("memory_limit", memory),
-            ("input_file", self.input_file.clone()),
-            ("output_file", self.output_file.clone()),
+            ("input_file", file(&self.input_file, |setup| &setup.input_file)),
+            ("output_file", file(&self.output_file, |setup| &setup.output_file)),
         ]
         .into_iter()
         .filter_map(|(key, value)| Some(line(key, &value?)))
@@ -138,8 +142,7 @@ fn usable<T>(
 fn file_name(field: &Value) -> Option<String> {
     let name = field.as_str()?.trim();
     let is_plain = |character: char| character.is_alphanumeric() || "._- ".contains(character);
-    ((1..=255).contains(&name.len()) && !name.starts_with('.') && name.chars().all(is_plain))
-        .then(|| name.to_owned())
+    Setup::output_name(name).ok().filter(|name| name.chars().all(is_plain))
 }
 
 #[cfg(test)]
@@ -171,6 +174,8 @@ mod tests {
             r#"time_limit = "1.1s"; memory_limit = "63MiB"; input_file = "gift1.in"; output_file = "gift1.out""#
         );
         assert!(doubts.is_empty());
+        let problem = Problem::parse(&details.problem_file(), Path::new("p.toml")).unwrap();
+        assert!(details.keys(Some(&problem)).is_empty());
     }
 
     #[test]
