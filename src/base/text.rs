@@ -1,7 +1,7 @@
 //! Text as people save it, and strangers' bytes made safe to show.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use encoding_rs::{EUC_KR, Encoding, UTF_8};
 
@@ -28,6 +28,41 @@ pub fn decode(bytes: &[u8]) -> String {
 pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(u8::is_ascii_whitespace)
         .filter(|token| !token.is_empty())
+}
+
+/// Splits a command as a Unix shell does. Nothing, if a quote is never closed.
+pub fn words(command: &str) -> Option<Vec<String>> {
+    if !cfg!(windows) {
+        return shlex::split(command);
+    }
+    // There a backslash separates folders, and escapes nothing. No command can hold its stand-in.
+    let words = shlex::split(&command.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
+/// A place in a file, shown as the `line:column` that editors follow. Both count from one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    /// In characters.
+    pub column: usize,
+}
+
+impl Position {
+    pub fn of(text: &[u8], offset: usize) -> Self {
+        let before = &text[..offset.min(text.len())];
+        let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+        Self {
+            line: memchr::memchr_iter(b'\n', before).count() + 1,
+            column: String::from_utf8_lossy(&before[start..]).chars().count() + 1,
+        }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.line, self.column)
+    }
 }
 
 /// One line that cannot drive a terminal: controls, invisible characters and broken UTF-8 are escaped.
@@ -104,6 +139,21 @@ mod tests {
             escape_block("원숭이\u{a0}\u{202e}\r\n"),
             "원숭이\\u{a0}\\u{202e}\\r\n"
         );
+    }
+
+    #[test]
+    fn columns_count_characters() {
+        assert_eq!(Position::of("a\n답: x".as_bytes(), 7).to_string(), "2:4");
+    }
+
+    #[test]
+    fn a_backslash_escapes_only_where_it_is_no_separator() {
+        let path = if cfg!(windows) {
+            r".\gen.exe"
+        } else {
+            ".gen.exe"
+        };
+        assert_eq!(words(r".\gen.exe 'a b'").unwrap(), [path, "a b"]);
     }
 
     #[test]

@@ -72,7 +72,7 @@ impl SolutionFlags {
 }
 
 fn words(text: &str) -> Result<Source, String> {
-    shlex::split(text)
+    crate::base::text::words(text)
         .filter(|words| !words.is_empty())
         .map(Source::Command)
         .ok_or_else(|| "expected a command, with its quotes closed".into())

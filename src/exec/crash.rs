@@ -138,7 +138,7 @@ static CAUSES: LazyLock<Vec<(Regex, &str, &str)>> = LazyLock::new(|| {
 /// What runtimes say when they are refused memory.
 static OUT_OF_MEMORY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        "(?m)(?:instance of '|exception of type )std::bad_alloc|of type std::bad_alloc|java.lang.OutOfMemoryError|^MemoryError|heap out of memory\
+        "(?m)instance of 'std::bad_alloc'|of type std::bad_alloc|java.lang.OutOfMemoryError|^MemoryError|heap out of memory\
          |^memory allocation of \\d+ bytes failed|^fatal error: runtime: (?:out of|cannot allocate) memory\
          |AddressSanitizer: (?:out of memory|requested allocation size)",
     )

@@ -61,7 +61,7 @@ impl FromStr for CompileFlags {
             Some((name, flags)) if !name.starts_with('-') => (Some(name.trim().to_owned()), flags),
             _ => (None, text),
         };
-        let words = shlex::split(flags).ok_or("a quote is never closed")?;
+        let words = crate::base::text::words(flags).ok_or("a quote is never closed")?;
         if !words.first().is_some_and(|word| word.starts_with('-')) {
             return Err("expected flags such as `-DLOCAL`, or `rust=-C overflow-checks`".into());
         }

@@ -19,7 +19,7 @@ fn describing(input: &str) -> String {
 fn assert_explains(problem: &str, line: usize, marked: &str, help: &str) {
     let ran = validate(problem, "1\n")
         .exits(2)
-        .says(&format!("problem.toml:{line}: "))
+        .says(&format!("problem.toml:{line}:"))
         .says(help);
     let lines: Vec<_> = ran.stderr.lines().collect();
     let carets = lines
@@ -176,7 +176,7 @@ fn the_caret_stays_in_place_after_escapes_and_crlf() {
     );
     validate("input = \"\"\"\nn: int(1, 2)\n", "")
         .exits(2)
-        .says("problem.toml:2: ");
+        .says("problem.toml:2:13: ");
 }
 
 #[test]

@@ -146,16 +146,16 @@ impl Subject {
     /// Builds `text` under the solution's own file name, which Java and the choice of language rest on.
     fn enter(&self, judge: &Judge, text: &str, folder: &Path) -> Result<Solution> {
         let failed = || "cannot write a mutant";
-        let home = fs::canonicalize(files::parent(&self.path)).or_judge(failed)?;
+        let home = dunce::canonicalize(files::parent(&self.path)).or_judge(failed)?;
         fs::create_dir_all(folder).or_judge(failed)?;
-        let folder = &fs::canonicalize(folder).or_judge(failed)?;
+        let folder = &dunce::canonicalize(folder).or_judge(failed)?;
         // A confined compiler is given only the headers that a relative path names.
         let anchored = |line: &str| {
             let header = line
                 .trim_start()
                 .strip_prefix("#include")
                 .and_then(|rest| rest.split('"').nth(1));
-            let header = header.and_then(|header| fs::canonicalize(home.join(header)).ok());
+            let header = header.and_then(|header| dunce::canonicalize(home.join(header)).ok());
             let route = header.and_then(|header| {
                 folder.ancestors().enumerate().find_map(|(steps, above)| {
                     Some("../".repeat(steps) + header.strip_prefix(above).ok()?.to_str()?)

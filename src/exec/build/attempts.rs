@@ -46,6 +46,12 @@ pub fn compile(
     {
         compiler.flags.extend(["-I".into(), folder.into()]);
     }
+    if language.syntax == Syntax::Cpp {
+        // Searched last, so it serves only a compiler that has no such header.
+        let header = Unit::own("bits/stdc++.h", include_str!("stdc++.h"));
+        let folder = compiler.cache.store(&header)?.join("src");
+        compiler.flags.extend(["-idirafter".into(), folder.into()]);
+    }
     if language.syntax.is_c() && unit.files.len() > 1 {
         compiler.flags.extend(["-idirafter".into(), ".".into()]);
     }

@@ -105,6 +105,7 @@ impl Cache {
     pub fn find(&self, key: &Key) -> Option<PathBuf> {
         let place = self.place(key);
         let stamps: Vec<Stamp> = serde_json::from_slice(&fs::read(place.join(SEAL)).ok()?).ok()?;
+        // Marks it as used. On Windows, which opens no folder this way, a build ages from when it was made.
         let _ = File::open(&place).and_then(|folder| folder.set_modified(SystemTime::now()));
         let is_current = |stamp: &Stamp| Stamp::of(stamp.path.clone(), &place) == *stamp;
         stamps.iter().all(is_current).then_some(place)
@@ -214,5 +215,5 @@ fn prepare(root: &Path) -> io::Result<PathBuf> {
     for part in ["builds", "notes", "shared"] {
         os::create_private_folder(&root.join(part))?;
     }
-    fs::canonicalize(root)
+    dunce::canonicalize(root)
 }

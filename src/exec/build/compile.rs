@@ -23,7 +23,11 @@ use crate::exec::runner::Runner;
 use crate::exec::{Crash, CrashKind, Ending, Limits, Resource, Run};
 
 /// What a build's executable is called.
-pub const PROGRAM: &str = "program";
+pub const PROGRAM: &str = if cfg!(windows) {
+    "program.exe"
+} else {
+    "program"
+};
 
 const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),
@@ -195,6 +199,16 @@ impl Compiler {
             ("CCACHE_DISABLE".into(), "1".into()),
             ("LC_ALL".into(), "C.UTF-8".into()),
         ];
+        // Windows keeps the cache and temporary files below the user's name, whose letters GCC may
+        // not be able to read. Relative paths leave that name out.
+        if cfg!(windows) && language.syntax.is_c() {
+            let is_cached =
+                |word: &&mut OsString| Path::new(word).starts_with(files::parent(stage));
+            for word in words.iter_mut().filter(is_cached) {
+                *word = relative(Path::new(word), &stage.join(home)).into();
+            }
+            env.extend(["TMP", "TEMP", "TMPDIR"].map(|name| (name.into(), ".".into())));
+        }
         env.extend(
             language
                 .env

@@ -4,7 +4,7 @@
 //! is where a solution is kept from including the answers.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
@@ -157,7 +157,7 @@ pub fn local(
 
 /// Judges by a link's target, so that a link named like a header cannot expose an answer.
 pub fn is_source(path: &Path, content: &[u8], syntax: Syntax) -> bool {
-    let Ok(real) = fs::canonicalize(path) else {
+    let Ok(real) = dunce::canonicalize(path) else {
         return false;
     };
     let Some(extension) = real.extension() else {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::syntax::{Syntax, pattern};
-use crate::base::text::{self, escape_line};
+use crate::base::text::{self, Position, escape_line};
 use crate::base::{Blob, Context, Error, Result};
 use crate::exec::{CompileFlags, Dialect, Options};
 
@@ -75,6 +75,22 @@ impl Language {
             .filter(|_| !self.syntax.is_c())
             .unwrap_or(words.len());
         words.splice(at..at, flags.iter().cloned());
+    }
+
+    /// Adds what Windows and macOS need for a build that behaves like a judge's.
+    fn suit_system(&mut self) {
+        // The most that macOS allows on Apple's processors. Its `setrlimit` gives only 64 MiB.
+        const STACK: &str = "-Wl,-stack_size,0x20000000";
+        if cfg!(windows) && self.syntax.is_c() {
+            // Some MinGW builds have no such library, and the others link it without being asked.
+            self.compile.0.retain(|word| word != "-pthread");
+            // The PATH may lead to another compiler's DLLs, and the system's `printf` lacks `%Lf`.
+            self.add_flags(&["-static".into(), "-D__USE_MINGW_ANSI_STDIO=1".into()]);
+        } else if cfg!(target_os = "macos") && self.syntax.is_c() {
+            self.add_flags(&[STACK.into()]);
+        } else if cfg!(target_os = "macos") && self.syntax == Syntax::Rust {
+            self.add_flags(&[format!("-Clink-arg={STACK}")]);
+        }
     }
 
     fn follow_kattis(&mut self) {
@@ -150,7 +166,7 @@ impl TryFrom<String> for Template {
                 &unknown[0]
             ));
         }
-        shlex::split(&command)
+        text::words(&command)
             .map(Self)
             .ok_or("a quote is not closed".into())
     }
@@ -260,10 +276,7 @@ impl Languages {
     }
 
     fn with(changes: &str, file: &str, prefer: &[String]) -> Result<Self> {
-        let at = |offset: usize| {
-            let breaks = memchr::memchr_iter(b'\n', &changes.as_bytes()[..offset]);
-            format!("{file}:{}", breaks.count() + 1)
-        };
+        let at = |offset: usize| format!("{file}:{}", Position::of(changes.as_bytes(), offset));
         let flaw = |flaw: toml::de::Error| {
             let offset = flaw.span().map_or(0, |span| span.start.min(changes.len()));
             Error::Input(format!("{}: {}", at(offset), escape_line(flaw.message())))
@@ -286,7 +299,10 @@ impl Languages {
         }
         let mut ranked = Vec::new();
         for (name, keys) in tables {
-            let language: Language = keys.try_into().or_input(|| file)?;
+            let mut language: Language = keys.try_into().or_input(|| file)?;
+            if !language.compile.0.is_empty() {
+                language.suit_system();
+            }
             let place = named
                 .get_key_value(name.as_str())
                 .map(|(key, _)| key.span().start);
@@ -384,12 +400,12 @@ mod tests {
                 .unwrap()
                 .to_string()
         };
-        assert!(error("[c]\n\nflags = 1").starts_with("l.toml:3: unknown field `flags`"));
-        assert!(error("[c]\nrun = '{exe}'").starts_with("l.toml:2: unknown placeholder {exe}"));
-        assert!(error("[c]\ntime = { times = nan }").starts_with("l.toml:2: found NaN"));
+        assert!(error("[c]\n\nflags = 1").starts_with("l.toml:3:1: unknown field `flags`"));
+        assert!(error("[c]\nrun = '{exe}'").starts_with("l.toml:2:7: unknown placeholder {exe}"));
+        assert!(error("[c]\ntime = { times = nan }").starts_with("l.toml:2:18: found NaN"));
         assert_eq!(
             error("\n[d]\nrun = 'x'"),
-            "l.toml:2: `d` needs `extensions` and `run`"
+            "l.toml:2:2: `d` needs `extensions` and `run`"
         );
     }
 

@@ -5,6 +5,7 @@ mod attempts;
 mod cache;
 mod command;
 mod compile;
+mod diagnostics;
 mod folder;
 mod hint;
 mod imports;
@@ -19,9 +20,9 @@ mod tool;
 mod unit;
 
 use std::collections::HashMap;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::{env, fs};
 
 pub use adapter::{Parameter, Scalar, Signature, Type};
 use cache::Cache;
@@ -67,7 +68,7 @@ impl Builder {
         // Programs are built and run in other folders, from where relative paths lead nowhere.
         let setup = &mut options.setup;
         for path in setup.include.iter_mut().chain(&mut setup.package) {
-            *path = fs::canonicalize(&*path).or_input(|| path.display())?;
+            *path = dunce::canonicalize(&*path).or_input(|| path.display())?;
         }
         let languages = OnceLock::new();
         if options.languages.is_some() || !options.prefer.is_empty() {
@@ -165,7 +166,9 @@ impl Builder {
         }
         Ok(Some(match self.compile(&language, purpose, &unit)? {
             Ok(recipe) => self.ready(source, recipe),
-            Err(Failure::Refused(message) | Failure::Exceeded(message)) => Built::Refused(message),
+            Err(Failure::Refused(message) | Failure::Exceeded(message)) => {
+                Built::Refused(diagnostics::located(&message, &unit))
+            }
             Err(Failure::Unavailable(cause)) => Built::Unavailable(cause),
         }))
     }
@@ -185,8 +188,9 @@ impl Builder {
             // The folder is resolved and the file is not, so a link in a package counts as part of it.
             (Source::File(path), Some(package)) => {
                 path.ancestors()
-                    .any(|above| fs::canonicalize(above).is_ok_and(|it| it.starts_with(package)))
-                    || fs::canonicalize(files::parent(path)).is_ok_and(|it| it.starts_with(package))
+                    .any(|above| dunce::canonicalize(above).is_ok_and(|it| it.starts_with(package)))
+                    || dunce::canonicalize(files::parent(path))
+                        .is_ok_and(|it| it.starts_with(package))
             }
             _ => false,
         };

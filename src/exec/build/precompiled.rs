@@ -31,7 +31,10 @@ impl Precompiler {
 
     /// The folder to search first, if `unit` begins with the header and it is ready. Never waits.
     pub fn folder(&self, compiler: &Compiler, unit: &Unit) -> Option<PathBuf> {
-        if !pattern(r#"^\s*#\s*include\s*[<"]bits/stdc\+\+\.h[>"]"#).is_match(&unit.code) {
+        // MinGW's compiler can crash on a large precompiled header, which would pass for a compile error.
+        if cfg!(windows)
+            || !pattern(r#"^\s*#\s*include\s*[<"]bits/stdc\+\+\.h[>"]"#).is_match(&unit.code)
+        {
             return None;
         }
         let header = Unit::own("bits/stdc++.h", STAND_IN);

@@ -1,7 +1,7 @@
 //! Finding a compiler or an interpreter: the real program behind a version manager's stand-in,
 //! and the folders that it needs to read.
 
-use std::env;
+use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,8 +16,9 @@ use crate::exec::runner::Runner;
 use crate::exec::{Ending, Limits};
 
 /// Each question makes a tool print its real path, then paths that it reads and `NAME=value` settings.
-const PYTHON: [&str; 3] = [
+const PYTHON: [&str; 4] = [
     "-I",
+    "-Xutf8",
     "-c",
     "import os, site, sys
 print(sys.executable)
@@ -76,6 +77,16 @@ pub struct Tool {
 
 impl Tool {
     pub fn find(name: &str, cache: &Cache, runner: &Runner) -> Result<Self> {
+        // On Windows, `python3` is usually a stub that only offers to install Python.
+        if cfg!(windows) && name == "python3" {
+            return Self::named("python", cache, runner)
+                .or_else(|_| Self::named("py", cache, runner))
+                .or_else(|_| Self::named(name, cache, runner));
+        }
+        Self::named(name, cache, runner)
+    }
+
+    fn named(name: &str, cache: &Cache, runner: &Runner) -> Result<Self> {
         let found = which::which(name).map_err(|_| {
             Error::Judge(format!("`{name}` is not installed, or is not on the PATH"))
         })?;
@@ -88,7 +99,10 @@ impl Tool {
         // Links are not followed, since some programs act by the name that they are called.
         let mut tool = Self::at(real.unwrap_or(found));
         for line in lines {
-            match line.split_once('=').filter(|_| !line.starts_with('/')) {
+            match line
+                .split_once('=')
+                .filter(|_| !Path::new(line).is_absolute())
+            {
                 Some((name, value)) => tool.env.push((name.into(), value.into())),
                 None => tool.read.push(line.into()),
             }
@@ -97,7 +111,7 @@ impl Tool {
     }
 
     fn at(path: PathBuf) -> Self {
-        let real = fs::canonicalize(&path).unwrap_or_else(|_| path.clone());
+        let real = dunce::canonicalize(&path).unwrap_or_else(|_| path.clone());
         let mut read = vec![real.clone()];
         let prefix = files::parent(files::parent(&real));
         let is_personal = |folder: &Path| {
@@ -122,11 +136,17 @@ impl Tool {
 
 /// The search path of a confined program that uses `tools`.
 pub fn search_path<'a>(tools: impl IntoIterator<Item = &'a Tool>) -> (String, OsString) {
-    let own = tools.into_iter().map(|tool| files::parent(&tool.path));
-    let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
+    let own = tools
+        .into_iter()
+        .map(|tool| files::parent(&tool.path).to_owned());
+    // Windows has no fixed folders for programs, and finds their DLLs on the PATH too.
+    let system = match cfg!(windows) {
+        true => env::var_os("PATH").unwrap_or_default(),
+        false => "/usr/local/bin:/usr/bin:/bin".into(),
+    };
     (
         "PATH".into(),
-        env::join_paths(own.chain(system)).unwrap_or_default(),
+        env::join_paths(own.chain(env::split_paths(&system))).unwrap_or_default(),
     )
 }
 
@@ -137,14 +157,20 @@ fn identity(path: &Path) -> String {
 
 /// What the tool says about itself, which is nothing if we know no way to ask.
 fn ask(found: &Path, cache: &Cache, runner: &Runner) -> Result<String> {
-    let name = found.file_name().unwrap_or_default().to_string_lossy();
-    let name = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
+    let name = found
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let name = name
+        .trim_end_matches(EXE_SUFFIX)
+        .trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
     let is_script = || {
         let start = Blob::open(found).and_then(|file| Ok(file.head(2)?.into_owned()));
         start.is_ok_and(|start| start == b"#!")
     };
     let question: &[&str] = match name {
-        "python" | "pypy" => &PYTHON,
+        "python" | "py" | "pypy" => &PYTHON,
         "node" => &NODE,
         "rustc" => &["--print", "sysroot"],
         "go" => &["env", "GOROOT"],
@@ -193,8 +219,8 @@ fn ask(found: &Path, cache: &Cache, runner: &Runner) -> Result<String> {
         .find_map(|line| line.trim().strip_prefix("java.home = "));
     let home = home.unwrap_or(printed.trim());
     let answer = match name {
-        "rustc" | "java" | "javac" => format!("{home}/bin/{name}"),
-        "go" => format!("{home}/bin/go\n{home}"),
+        "rustc" | "java" | "javac" => format!("{home}/bin/{name}{EXE_SUFFIX}"),
+        "go" => format!("{home}/bin/go{EXE_SUFFIX}\n{home}"),
         _ => printed,
     };
     // Without the note we only ask again.

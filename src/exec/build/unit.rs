@@ -26,6 +26,8 @@ pub struct Unit {
     /// The user's own main file, as they would name it, and its text without comments.
     pub shown: PathBuf,
     pub code: String,
+    /// For the copy of each source, the user's file as they would name it.
+    pub origins: BTreeMap<PathBuf, PathBuf>,
     pub is_adapted: bool,
     /// Where the entry is, if it can be run there as it is.
     pub original: Option<PathBuf>,
@@ -80,7 +82,7 @@ impl Unit {
         };
         let mut all = Gathering {
             parts,
-            root: fs::canonicalize(home).or_input(|| path.display())?,
+            root: dunce::canonicalize(home).or_input(|| path.display())?,
             sources: Vec::new(),
             others: BTreeMap::new(),
             bytes: 0,
@@ -127,12 +129,21 @@ impl Unit {
             .map(|it| it.place.clone())
             .collect();
 
+        let origins: Vec<_> = all
+            .sources
+            .iter()
+            .map(|it| (it.place.clone(), it.shown.clone()))
+            .collect();
         let mut files = all.others;
         files.extend(all.sources.into_iter().map(|it| (it.place, it.content)));
         let holds_all = |top: &&Path| files.keys().all(|path| path.starts_with(top));
         let top = all.root.ancestors().find(holds_all).unwrap_or(&all.root);
         let below = |path: &Path| Path::new("src").join(relative(path, top));
         unit.entry = below(&unit.entry);
+        unit.origins = origins
+            .into_iter()
+            .map(|(place, shown)| (below(&place), shown))
+            .collect();
         unit.sources.iter_mut().for_each(|path| *path = below(path));
         unit.files = files
             .into_iter()
@@ -199,14 +210,14 @@ impl Gathering<'_> {
         } else {
             named
         };
-        let home = fs::canonicalize(home).or_input(|| file.display())?;
+        let home = dunce::canonicalize(home).or_input(|| file.display())?;
         let real = match file.strip_prefix(named) {
             Ok(below) if file != named => home.join(below),
             _ => home.join(file.file_name().unwrap_or_default()),
         };
         // A link in a stranger's folder could lead to the answers, or to any file of the user's.
         let leads_out =
-            file != named && !fs::canonicalize(&real).is_ok_and(|it| it.starts_with(&home));
+            file != named && !dunce::canonicalize(&real).is_ok_and(|it| it.starts_with(&home));
         let saved = read(file).or_input(|| file.display())?;
         if leads_out && !self.parts.is_trusted && !self.is_code(&real, &saved) {
             return Ok(());
@@ -265,7 +276,7 @@ impl Gathering<'_> {
     }
 
     fn is_code(&self, link: &Path, content: &[u8]) -> bool {
-        let target = fs::canonicalize(link).unwrap_or_default();
+        let target = dunce::canonicalize(link).unwrap_or_default();
         imports::is_source(link, content, Syntax::Cpp) || self.parts.languages.of(&target).is_some()
     }
 
@@ -411,7 +422,11 @@ fn file_name(path: &Path, language: &Language) -> String {
     if let Some(name) = required.and_then(Path::file_name) {
         return name.to_string_lossy().into_owned();
     }
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut name = path.file_name().unwrap_or_default().to_string_lossy();
+    // On Windows, GCC loses the letters of an argument that the system's code page lacks.
+    if cfg!(windows) && language.syntax.is_c() {
+        name = name.replace(|letter: char| !letter.is_ascii(), "_").into();
+    }
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     let known = || {
         language

@@ -3,23 +3,22 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::base::Error;
+use crate::base::text::Position;
 use crate::spec::Mistake;
 
-/// `name:line: cause`, then the line, a caret and any suggestion.
+/// `name:line:column: cause`, then the line, a caret and any suggestion.
 pub fn explain(mistake: &Mistake, source: &str, name: &str) -> Error {
     // At the end of the text, the last line that holds anything is the one to show.
     let source = source.trim_end_matches('\n');
     let start = source.floor_char_boundary(mistake.at.start);
     let end = source.ceil_char_boundary(mistake.at.end).max(start);
-    let line = source[..start].matches('\n').count() + 1;
+    let position = Position::of(source.as_bytes(), start);
     // A caret under a line's end would otherwise drag the next line in.
     let end = source[start..end]
         .find('\n')
         .map_or(end, |newline| start + newline);
-    let snippet = Snippet::source(source)
-        .path(name)
-        .annotation(AnnotationKind::Primary.span(start..end));
-    let title = format!("{name}:{line}: {}", brief(&mistake.message));
+    let snippet = Snippet::source(source).annotation(AnnotationKind::Primary.span(start..end));
+    let title = format!("{name}:{position}: {}", brief(&mistake.message));
     let help = mistake
         .help
         .iter()

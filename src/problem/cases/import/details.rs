@@ -75,13 +75,20 @@ impl Details {
             .filter(|size| known.is_none_or(|known| known.memory_limit != *size))
             .map(|size| format!("{}MiB", size.as_u64() / MIB));
         let file = |name: &Option<String>, of: fn(&Setup) -> &Option<String>| {
-            name.clone().filter(|_| known.is_none_or(|known| of(&known.setup) != name))
+            name.clone()
+                .filter(|_| known.is_none_or(|known| of(&known.setup) != name))
         };
         [
             ("time_limit", time),
             ("memory_limit", memory),
-            ("input_file", file(&self.input_file, |setup| &setup.input_file)),
-            ("output_file", file(&self.output_file, |setup| &setup.output_file)),
+            (
+                "input_file",
+                file(&self.input_file, |setup| &setup.input_file),
+            ),
+            (
+                "output_file",
+                file(&self.output_file, |setup| &setup.output_file),
+            ),
         ]
         .into_iter()
         .filter_map(|(key, value)| Some(line(key, &value?)))
@@ -142,7 +149,9 @@ fn usable<T>(
 fn file_name(field: &Value) -> Option<String> {
     let name = field.as_str()?.trim();
     let is_plain = |character: char| character.is_alphanumeric() || "._- ".contains(character);
-    Setup::output_name(name).ok().filter(|name| name.chars().all(is_plain))
+    Setup::output_name(name)
+        .ok()
+        .filter(|name| name.chars().all(is_plain))
 }
 
 #[cfg(test)]
