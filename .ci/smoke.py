@@ -57,7 +57,7 @@ int main() {
     if (scanf("%19s", word) != 1) return 1;
     std::string what = word;
     if (what == "recursion") sink = depth(200000);
-    if (what == "time") for (auto end = Clock::now() + std::chrono::seconds(30); Clock::now() < end;) sink = 1;
+    if (what == "time") for (auto end = Clock::now() + std::chrono::seconds(60); Clock::now() < end;) sink = 1;
     if (what == "memory") for (int i = 0; i < 400; i++) sink = (long long)memset(malloc(1 << 20), 1, 1 << 20);
     if (what == "output") for (int i = 0; i < 300000; i++) puts("0123456789");
     if (what == "crash") *(volatile int *)sink = 1;
@@ -116,11 +116,12 @@ def shrinks_for_a_problem_of_ones_own(folder: Path) -> None:
 
 
 def generates_and_exports_data(folder: Path) -> None:
-    write(folder, {"problem.toml": PROBLEM, "brute.py": LARGEST})
+    right = LARGEST_FROM_ZERO.replace("best = 0", "best = -100")
+    write(folder, {"problem.toml": PROBLEM.replace("brute.py", "right.cpp"), "right.cpp": right, "a.py": LARGEST})
     run(folder, 0, "gen", "--count", "5", "--out", "data")
     files = [*folder.glob("data/**/*.in"), *folder.glob("data/**/*.out")]
-    assert len(files) == 10 and not any(b"\r" in file.read_bytes() for file in files)
-    run(folder, 0, "test", "brute.py", "--cases", "data", "--compare", "exact")
+    assert len(files) == 10 and not any(b"\r" in file.read_bytes() for file in files), files
+    run(folder, 0, "test", "a.py", "--cases", "data", "--compare", "exact")
     run(folder, 0, "export", "--cases", "data", "--to", "kattis", "--out", "package")
     assert len(list(folder.glob("package/data/secret/**/*.in"))) > 0
 
@@ -129,7 +130,7 @@ def holds_solutions_to_their_limits(folder: Path) -> None:
     write(folder, {"a.cpp": MISBEHAVING})
     for name in VERDICTS:
         write(folder, {f"cases/{name}.in": name + "\n", f"cases/{name}.out": "ok\n"})
-    limits = ["--time-limit", "2s", "--memory-limit", "100MiB", "--output-limit", "1MiB"]
+    limits = ["--time-limit", "1s", "--memory-limit", "100MiB", "--output-limit", "1MiB"]
     results = {result["case"]: result for result in run(folder, 1, "test", "a.cpp", *limits)["results"]}
     for name, (verdict, detail) in VERDICTS.items():
         assert results[name]["verdict"] == verdict and detail in (results[name]["detail"] or ""), results[name]

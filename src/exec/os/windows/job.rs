@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use std::{mem, ptr, thread};
 
 use bytesize::ByteSize;
-use windows_sys::Win32::Foundation::{HANDLE, WAIT_OBJECT_0};
+use windows_sys::Win32::Foundation::{FILETIME, HANDLE, WAIT_OBJECT_0};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_ACTIVE_PROCESS,
     JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
@@ -20,8 +20,8 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
-    WaitForSingleObject,
+    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetSystemTimes, OpenProcess,
+    PROCESS_QUERY_LIMITED_INFORMATION, WaitForSingleObject,
 };
 
 use crate::exec::os::monitor::Sample;
@@ -48,6 +48,8 @@ struct ProcessIds {
 pub struct ProcessTree {
     job: OwnedHandle,
     main: Child,
+    pub started: Instant,
+    idle_before: Duration,
 }
 
 impl ProcessTree {
@@ -58,7 +60,14 @@ impl ProcessTree {
         // does not get the user's Ctrl-C, which would look like a crash.
         let flags = CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP;
         let main = command.creation_flags(flags).spawn()?;
-        let tree = Self { job, main };
+        // After the spawn, which takes long while a virus scanner reads a new executable.
+        let (started, idle_before) = (Instant::now(), idle_time());
+        let tree = Self {
+            job,
+            main,
+            started,
+            idle_before,
+        };
         let (job, main) = (tree.job.as_raw_handle(), tree.main.as_raw_handle());
         // SAFETY: `tree` keeps both handles open.
         succeeded(unsafe { AssignProcessToJobObject(job, main) })?;
@@ -133,9 +142,11 @@ impl ProcessTree {
         self.sample().resident
     }
 
-    /// Windows does not say how long a process has waited for a core.
+    /// How long it may have waited for a core. Windows does not say, so this is the time in which it
+    /// did not run and no core was idle.
     pub fn queued(&self) -> Duration {
-        Duration::ZERO
+        let idle = idle_time().saturating_sub(self.idle_before);
+        self.started.elapsed().saturating_sub(self.cpu() + idle)
     }
 
     fn accounting(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
@@ -192,6 +203,16 @@ fn memory_of(process: BorrowedHandle<'_>) -> PROCESS_MEMORY_COUNTERS {
     // SAFETY: the handle is open, and the call writes at most `size` bytes of integers.
     unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &mut counters, size) };
     counters
+}
+
+/// How long the machine's cores have been idle, in sum.
+fn idle_time() -> Duration {
+    let mut idle = FILETIME::default();
+    // SAFETY: the first pointer is valid for the call, and the others may be null.
+    unsafe { GetSystemTimes(&mut idle, ptr::null_mut(), ptr::null_mut()) };
+    Duration::from_micros(
+        (u64::from(idle.dwHighDateTime) << 32 | u64::from(idle.dwLowDateTime)) / 10,
+    )
 }
 
 fn succeeded(result: i32) -> io::Result<()> {

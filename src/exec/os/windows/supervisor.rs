@@ -24,7 +24,6 @@ struct Running {
     tree: ProcessTree,
     launch: Launch,
     limits: Limits,
-    started: Instant,
     seen: Usage,
 }
 
@@ -69,8 +68,6 @@ impl Supervisor {
             tree,
             launch: launch.clone(),
             limits: job.limits,
-            // After the spawn, which takes long while a virus scanner reads a new executable.
-            started: Instant::now(),
             seen: Usage::default(),
         });
         Ok(())
@@ -88,7 +85,7 @@ impl Supervisor {
         let mut monitor = Monitor {
             launch: &run.launch,
             limits: run.limits,
-            started: run.started,
+            started: run.tree.started,
             outputs: [output, errors],
             scratch: &self.scratch,
             seen: run.seen,
@@ -107,7 +104,7 @@ impl Supervisor {
             }
         };
         let usage = Usage {
-            wall: run.started.elapsed(),
+            wall: run.tree.started.elapsed(),
             cpu: run.tree.cpu(),
             memory: run.tree.peak_memory().max(monitor.seen.memory),
         };
