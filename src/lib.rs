@@ -9,6 +9,7 @@ mod exec;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod judge;
+mod oracle;
 mod problem;
 mod report;
 mod search;

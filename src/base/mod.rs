@@ -5,10 +5,10 @@ mod error;
 mod events;
 pub mod files;
 pub mod interrupt;
-pub mod race;
 mod shard;
 pub mod text;
 pub mod units;
+pub mod workers;
 
 pub use blob::Blob;
 pub use error::{Context, Error, Result};

@@ -128,6 +128,12 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|(_, candidate)| candidate)
 }
 
+/// `words` as a command line that a shell reads back as they are.
+pub fn quoted(words: &[String]) -> String {
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    (quoter.join(words.iter().map(String::as_str))).unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,10 +6,11 @@ use std::time::Duration;
 use super::flags::{JuryFlags, ProblemFlag, RunFlags, report_path};
 use super::{Status, console};
 use crate::base::{Context, Error, Result, files, units};
-use crate::commands::audit::{Plan, Subject};
+use crate::commands::audit::{AuditOptions, Subject};
 use crate::commands::suite::{self, Entry};
 use crate::exec::Source;
 use crate::judge::Judge;
+use crate::oracle::Layout;
 use crate::problem::{Invocation, Problem};
 use crate::report::audit as report;
 
@@ -76,15 +77,15 @@ impl Audit {
         self.running.parallel(|| {
             let judge = self.running.judge(problem)?;
             let wrong = self.wrong(&judge)?;
-            let plan = Plan {
+            let options = AuditOptions {
                 cases: &cases,
-                strict: self.strict,
+                layout: Layout::strict_if(self.strict),
                 wrong: &wrong,
                 subject: subject.as_ref(),
                 time: self.time,
                 seed: self.seed,
             };
-            let mut audit = plan.run(&judge)?;
+            let mut audit = options.run(&judge)?;
             if self.save {
                 audit.save(&folder)?;
             }
@@ -96,7 +97,7 @@ impl Audit {
             if let Some(path) = &self.html {
                 files::replace(
                     path,
-                    report::page(&judge.problem, &audit, &shown).as_bytes(),
+                    report::page(judge.problem(), &audit, &shown).as_bytes(),
                 )?;
             }
             Ok(Status::Passed.and(!audit.has_failure()))

@@ -6,8 +6,9 @@ use super::flags::report_path;
 use super::flags::{JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::{Context, Error, Result, Shard, files};
-use crate::commands::suite::{self, Checked, OnInvalid, Plan, Suite};
+use crate::commands::suite::{self, Checked, OnInvalid, Suite, SuiteOptions};
 use crate::exec::Source;
+use crate::oracle::Layout;
 use crate::problem::Origin;
 use crate::report::{junit, results};
 
@@ -53,10 +54,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self) -> Result<Status> {
-        let running = RunFlags {
-            cold: true,
-            ..self.running.clone()
-        };
+        let running = self.running.cold();
         let all = running.parallel(|| {
             let suites = self.suites()?;
             let solutions = self.solution_folders(&suites)?;
@@ -77,7 +75,7 @@ impl Check {
                 let ours: Vec<_> = ours.map(|(case, _)| case.clone()).collect();
                 let judged = |folder| {
                     let entries = suite::entries(&[Source::File(folder)], &judge)?;
-                    Plan {
+                    SuiteOptions {
                         entries: &entries,
                         cases: &cases,
                         shard: self.shard,
@@ -86,9 +84,9 @@ impl Check {
                     .run(&judge)
                 };
                 Ok(Checked {
-                    findings: suite::check(&judge, &ours, self.strict)?,
+                    findings: suite::check(&judge.oracle, &ours, Layout::strict_if(self.strict))?,
                     solutions: solutions.map(judged).transpose()?,
-                    problem: judge.problem.name.clone(),
+                    problem: judge.problem().name.clone(),
                     folder: folder.display().to_string(),
                 })
             };
@@ -109,7 +107,9 @@ impl Check {
         if self.shard == Shard::WHOLE && all.iter().all(Checked::is_unchecked) {
             return Err(Error::Input("no stored answer could be confirmed".into()));
         }
-        Ok(Status::Passed.and(!all.iter().any(Checked::has_failure)))
+        let tables = all.iter().flat_map(|checked| &checked.solutions);
+        let not_judged = tables.map(|table| table.not_judged()).sum();
+        Status::of_solutions(all.iter().any(Checked::has_failure), not_judged)
     }
 
     /// The problems to check, each with at least one case.

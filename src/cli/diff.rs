@@ -51,12 +51,14 @@ impl Diff {
             comparing: self.comparing.clone(),
             ..RunFlags::default()
         };
-        let judge = running.judge(self.problem.find()?.unwrap_or_default())?;
+        let oracle = running
+            .judge(self.problem.find()?.unwrap_or_default())?
+            .oracle;
         let read = |file: &Path| flags::read_input(Some(file)).map(|(blob, _)| blob);
-        let input = match (&self.input, &judge.jury.checker) {
+        let input = match (&self.input, &oracle.jury.checker) {
             (Some(file), _) => read(file)?,
             (None, Some(checker)) => {
-                judge.events.notice(format!(
+                oracle.events.notice(format!(
                     "{checker} gets an empty input; --input supplies one"
                 ));
                 Blob::from("")
@@ -67,25 +69,28 @@ impl Diff {
         // Not before: Ctrl-C must end a wait for standard input.
         interrupt::catch()?;
         // Here the output is a saved file too, which PowerShell's `>` writes in UTF-16.
-        let actual = judge.problem.rule.as_saved(&actual)?;
-        let judgement = judge.judge_output(&input, &expected, &actual)?;
-        let is_same = judgement.verdict == Verdict::Accepted;
-        if self.json {
-            console::print_json(
-                json!({ "verdict": judgement.verdict, "detail": judgement.detail }),
-            )?;
+        let actual = oracle.problem.rule.as_saved(&actual)?;
+        let comparison = oracle.compare_files(&input, &expected, &actual, &oracle.problem.flags)?;
+        let is_same = comparison.is_accepted;
+        let verdict = if is_same {
+            Verdict::Accepted
         } else {
-            let detail = if is_same {
+            Verdict::WrongAnswer
+        };
+        if self.json {
+            console::print_json(json!({ "verdict": verdict, "detail": comparison.detail }))?;
+        } else {
+            let detail = if comparison.detail.is_empty() {
                 "the outputs match"
             } else {
-                &judgement.detail
+                &comparison.detail
             };
-            let shown = judgement
+            let shown = comparison
                 .difference
                 .as_deref()
                 .map(diff::text)
                 .unwrap_or_default();
-            console::print(&format!("{}: {detail}\n{shown}", judgement.verdict))?;
+            console::print(&format!("{verdict}: {detail}\n{shown}"))?;
         }
         Ok(Status::Passed.and(is_same))
     }

@@ -197,6 +197,14 @@ pub fn jobs(text: &str) -> Result<NonZeroUsize, String> {
 }
 
 impl RunFlags {
+    /// These flags, for a command that runs each program too few times to gain from warm starts.
+    pub fn cold(&self) -> Self {
+        Self {
+            cold: true,
+            ..self.clone()
+        }
+    }
+
     /// Runs `work` on a pool of `-j` workers, with Ctrl-C caught so that it can stop cleanly.
     pub fn parallel<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         interrupt::catch()?;

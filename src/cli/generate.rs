@@ -8,11 +8,9 @@ use clap::builder::RangedU64ValueParser;
 use super::flags::{JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::{Result, units};
-use crate::commands::generate::{Earlier, MAX_COUNT, Set};
-use crate::commands::suite;
+use crate::commands::generate::{self, GenerateOptions, MAX_COUNT};
 use crate::exec::Source;
 use crate::report::results::testdata as report;
-use crate::search::trials::{Authority, Trials};
 
 /// Write judge data that wrong solutions cannot pass
 #[derive(Debug, clap::Args)]
@@ -35,7 +33,7 @@ pub struct Generate {
     /// How long to search for a case that breaks one of them
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = units::duration)]
     time: Duration,
-    /// Where a problem file's samples are, named sample* [default: the problem's own folder]
+    /// Where a problem file's samples, named sample*, and hand-written cases are [default: the problem's own folder]
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
     /// Print one JSON object
@@ -53,25 +51,21 @@ impl Generate {
             .jury
             .problem(&self.problem)?
             .ok_or_else(ProblemFlag::missing)?;
-        if problem.format.is_none() && problem.generator.is_none() {
-            return Err(Trials::nothing_generates());
-        }
-        Earlier::in_folder(&self.out)?;
-        let stored = if problem.builtin().is_some() {
-            Vec::new()
-        } else {
-            problem.cases(self.cases.as_deref())?
+        let options = GenerateOptions {
+            out: &self.out,
+            cases: self.cases.as_deref(),
+            count: self.count,
+            seed: self.seed,
+            kill: &self
+                .kill
+                .iter()
+                .cloned()
+                .map(Source::File)
+                .collect::<Vec<_>>(),
+            time: self.time,
         };
         self.running.parallel(|| {
-            let judge = self.running.judge(problem)?;
-            let named: Vec<_> = self.kill.iter().cloned().map(Source::File).collect();
-            let solutions = judge.convene(&suite::sources(&named, &judge)?)?;
-            let trials = Trials::with(&judge, Authority::Model);
-            let mut set = Set::generate(&trials, &stored, self.seed, self.count)?;
-            set.kill(&trials, &solutions, self.time)?;
-            set.verify(&trials)?;
-            let manifest = set.manifest(&judge.problem)?;
-            set.store(&manifest, &self.out)?;
+            let (set, manifest) = generate::generate(&mut self.running.judge(problem)?, options)?;
             if self.json {
                 console::print_json(report::json(&set, &manifest, &self.out))?;
             } else {

@@ -10,7 +10,7 @@ use crate::base::text::{counted, escape_line};
 use crate::base::{Error, Result, interrupt};
 use crate::builtin;
 use crate::commands::listen::keep_details;
-use crate::commands::suite::{self, Adoption, Fate};
+use crate::commands::suite::{self, Fate, Imported};
 use crate::problem::Problem;
 use crate::problem::cases::import::{self, Found, IsValid};
 
@@ -49,14 +49,10 @@ impl Import {
         let folder = problem.case_folder(self.cases.as_deref());
 
         interrupt::catch()?;
-        let judge = RunFlags {
-            cold: true,
-            ..RunFlags::default()
-        }
-        .judge(problem)?;
-        let adoptions = suite::adopt(&judge, &found.examples, &folder, self.dry_run)?;
+        let oracle = RunFlags::default().cold().judge(problem)?.oracle;
+        let imported = suite::import(&oracle, &found.examples, &folder, self.dry_run)?;
         let doubts = found.doubts.iter().map(|doubt| (&doubt.place, &doubt.text));
-        let on_answers = adoptions
+        let on_answers = imported
             .iter()
             .flat_map(|one| one.warnings.iter().map(move |text| (&one.place, text)));
         let warnings: Vec<_> = doubts
@@ -64,25 +60,25 @@ impl Import {
             .map(|(place, text)| format!("{place}: {text}"))
             .collect();
         for warning in &warnings {
-            judge.events.notice(format!("{name}, {warning}"));
+            oracle.events.notice(format!("{name}, {warning}"));
         }
         if !self.dry_run
-            && !adoptions.is_empty()
+            && !imported.is_empty()
             && let Some(file) =
-                keep_details(&found.details, &judge.problem, &folder, &judge.events)?
+                keep_details(&found.details, &oracle.problem, &folder, &oracle.events)?
         {
             console::status(&format!("Wrote the limits to {}", file.display()));
         }
-        self.report(&found, &adoptions, &warnings, &folder)?;
+        self.report(&found, &imported, &warnings, &folder)?;
 
-        match &adoptions[..] {
+        match &imported[..] {
             [] => Err(Error::Input(format!(
                 "{name}: no examples found; mark each answer with `answer:`, `Output` or `답:` after its input"
             ))),
             all if all.iter().all(|one| matches!(one.fate, Fate::Invalid(_))) => {
                 Err(Error::Input(format!(
                     "{name}: no example is a valid input of {}",
-                    judge.problem.name
+                    oracle.problem.name
                 )))
             }
             _ => Ok(Status::Passed),
@@ -92,7 +88,7 @@ impl Import {
     fn report(
         &self,
         found: &Found,
-        adoptions: &[Adoption],
+        imported: &[Imported],
         warnings: &[String],
         folder: &Path,
     ) -> Result<()> {
@@ -102,7 +98,7 @@ impl Import {
             .iter()
             .map(|remark| (&remark.place, remark.text.clone()))
             .collect();
-        for Adoption { place, fate, .. } in adoptions {
+        for Imported { place, fate, .. } in imported {
             match fate {
                 Fate::Saved(path) => {
                     saved.push((place, path.as_ref().map(|path| path.display().to_string())))

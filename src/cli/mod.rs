@@ -5,13 +5,13 @@ mod check;
 mod console;
 mod diff;
 mod export;
-mod findings;
 mod flags;
 mod generate;
 mod import;
 mod init;
 mod listen;
 mod problems;
+mod search;
 mod setup;
 mod show;
 mod shrink;
@@ -26,6 +26,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 
+use crate::base::text::counted;
 use crate::base::{Error, Result};
 
 /// Finds, shrinks and saves the input that breaks a competitive-programming solution
@@ -77,6 +78,17 @@ enum Status {
 impl Status {
     fn and(self, passed: bool) -> Self {
         if passed { self } else { Self::Failed }
+    }
+
+    /// A solution that could not be judged outranks a failure, since the results are not complete.
+    fn of_solutions(has_failed: bool, not_judged: usize) -> Result<Self> {
+        if not_judged > 0 {
+            let solutions = counted(not_judged, "solution");
+            return Err(Error::Judge(format!(
+                "{solutions} could not be judged on this machine"
+            )));
+        }
+        Ok(Self::Passed.and(!has_failed))
     }
 }
 

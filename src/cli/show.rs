@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::flags::{self, ProblemFlag};
 use super::{Status, console};
 use crate::base::{Error, Result, files};
-use crate::judge::Invalid;
+use crate::oracle::Invalid;
 use crate::report::picture;
 
 /// Draw an input's grid; for a built-in problem, with an optimal route

@@ -3,12 +3,10 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::findings::{Hunt, Ledger};
 use super::flags::{self, ProblemFlag};
+use super::search::{SearchFlags, Totals};
 use crate::base::{Error, Result};
-use crate::commands::suite;
-use crate::search::stress::Hit;
-use crate::search::trials::Trials;
+use crate::commands::stress::{self, FailureOptions};
 
 /// Shrink a failing input that you already have
 #[derive(Debug, clap::Args)]
@@ -21,44 +19,31 @@ pub struct Shrink {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    hunt: Hunt,
+    search: SearchFlags,
 }
 
 impl Shrink {
     pub fn run(&self) -> Result<Status> {
-        let named = self.hunt.solutions.sources();
+        let named = self.search.solutions.sources();
         if named.is_empty() {
             return Err(Error::Input(
                 "which solution? Name a source file, an executable or a --command".into(),
             ));
         }
-        let problem = self.hunt.problem()?.ok_or_else(ProblemFlag::missing)?;
+        let problem = self.search.problem()?.ok_or_else(ProblemFlag::missing)?;
         let (input, name) = flags::read_input(Some(&self.input))?;
-        let mut ledger = Ledger::default();
-        self.hunt.running.parallel(|| {
-            let judge = self.hunt.running.judge(problem)?;
-            let sources = suite::sources(&named, &judge)?;
-            let (trials, solutions) = (Trials::new(&judge), judge.convene(&sources)?);
-            let mut hits = Vec::new();
-            for solution in &solutions {
-                hits.push((
-                    solution,
-                    if solution.refusal().is_some() {
-                        None
-                    } else {
-                        Hit::given(&trials, solution, &input, &name)?
-                    },
-                ));
-            }
-            self.hunt.settle(
-                &trials,
-                &sources,
-                hits,
-                None,
-                (self.seed, true),
-                &mut ledger,
-            )
+        let mut totals = Totals::default();
+        let options = FailureOptions {
+            folder: &problem.case_folder(self.search.cases.as_deref()),
+            seed: self.seed,
+            shrinks: true,
+            shrink_time: self.search.shrink_time,
+        };
+        self.search.running.parallel(|| {
+            let mut judge = self.search.running.judge(problem)?;
+            let findings = stress::shrink(&mut judge, &named, (&input, &name), options)?;
+            self.search.report(&judge, &findings, &mut totals)
         })?;
-        self.hunt.close(&ledger, self.seed)
+        self.search.close(&totals, self.seed)
     }
 }

@@ -9,7 +9,7 @@ use super::flags::{self, JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::{Blob, Error, Result};
 use crate::exec::Start;
-use crate::judge::{Invalid, Judge, Jury};
+use crate::oracle::{Invalid, Jury, Layout, Oracle};
 
 /// Somebody asked for this very answer, and can press Ctrl-C.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -36,25 +36,17 @@ impl Solve {
     pub fn run(&self) -> Result<Status> {
         let mut problem = self.problem.require()?;
         self.jury.apply(&mut problem);
-        let judge = RunFlags {
-            cold: true,
-            ..RunFlags::default()
-        }
-        .judge(problem)?;
-        let solver = if self.brute {
-            judge
-                .jury
-                .reference
-                .as_ref()
-                .ok_or_else(Jury::nobody_answers)?
-        } else {
-            judge.jury.quickest()?
+        let oracle = RunFlags::default().cold().judge(problem)?.oracle;
+        let solver = match &oracle.jury.reference {
+            Some(reference) if self.brute => reference,
+            None if self.brute => return Err(Jury::nobody_answers()),
+            _ => oracle.jury.quickest()?,
         };
         let (input, name) = flags::read_input(self.file.as_deref())?;
         let refuse = |invalid: Invalid| Error::Input(invalid.in_file(&name));
-        let input = self.checked(&judge, input)?.map_err(refuse)?;
+        let input = self.checked(&oracle, input)?.map_err(refuse)?;
         let answer = solver.answer(&input, PATIENCE, Start::Cold)?.required()?;
-        if let Some(invalid) = judge.forbids(&answer)? {
+        if let Some(invalid) = oracle.forbids(&answer)? {
             return Err(refuse(invalid));
         }
         if self.json {
@@ -66,8 +58,8 @@ impl Solve {
     }
 
     /// A valid input, laid out so that the solver can read it.
-    fn checked(&self, judge: &Judge, input: Blob) -> Result<Result<Blob, Invalid>> {
-        let problem = &judge.problem;
+    fn checked(&self, oracle: &Oracle, input: Blob) -> Result<Result<Blob, Invalid>> {
+        let problem = &oracle.problem;
         // A built-in's fast solver takes any ASCII spacing, which saves writing the input out again.
         let has_programs = !problem.validators.is_empty() || problem.reference.is_some();
         if problem.builtin().is_some() && !has_programs && !self.brute {
@@ -77,6 +69,7 @@ impl Solve {
                 return Ok(read.map(|_| input.clone()).map_err(Invalid::from));
             }
         }
-        Ok(judge.read(&input)?.map(|admitted| admitted.input))
+        let case = oracle.with_answer(&input, None, Layout::Lenient)?;
+        Ok(case.map(|case| case.input().clone()))
     }
 }

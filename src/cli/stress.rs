@@ -6,18 +6,16 @@ use std::time::Duration;
 use rand::TryRng;
 use rand::rngs::SysRng;
 
-use super::findings::{Hunt, Ledger};
 use super::flags::ProblemFlag;
+use super::search::{SearchFlags, Totals};
 use super::{Status, watch};
-use crate::base::{Context, Error, Result, Shard, units};
+use crate::base::{Context, Result, Shard, units};
 use crate::builtin;
-use crate::commands::suite;
-use crate::exec::Source;
-use crate::judge::{Judge, Solution};
+use crate::commands::stress::{self, FailureOptions};
 use crate::problem::Problem;
 use crate::problem::cases::{Case, Content};
-use crate::search::stress::{self, Plan};
-use crate::search::trials::{Authority, Trials};
+use crate::search::driver::Budget;
+use crate::search::stress::SearchOptions;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -46,7 +44,7 @@ pub struct Stress {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    hunt: Hunt,
+    search: SearchFlags,
 }
 
 impl Stress {
@@ -56,18 +54,18 @@ impl Stress {
             return self.round(&mut last_failure);
         }
         let paths = watch::files_of(
-            &self.hunt.solutions.sources(),
-            self.hunt.problem()?.as_ref(),
+            &self.search.solutions.sources(),
+            self.search.problem()?.as_ref(),
         );
         watch::watch(&paths, || self.round(&mut last_failure))
     }
 
     fn round(&self, last_failure: &mut Option<PathBuf>) -> Result<Status> {
-        let problems = match self.hunt.problem()? {
+        let problems = match self.search.problem()? {
             Some(problem) => vec![problem],
-            None if self.hunt.solutions.sources().is_empty() => builtin::ALL
+            None if self.search.solutions.sources().is_empty() => builtin::ALL
                 .into_iter()
-                .map(|builtin| self.hunt.restricted(Problem::of(builtin)))
+                .map(|builtin| self.search.restricted(Problem::of(builtin)))
                 .collect::<Result<_>>()?,
             None => return Err(ProblemFlag::missing()),
         };
@@ -80,38 +78,37 @@ impl Stress {
             .time
             .or(self.count.is_none().then_some(DEFAULT_TIME))
             .map(|time| time / problems.len() as u32);
-        let (mut ledger, is_tour) = (Ledger::default(), problems.len() > 1);
-        self.hunt.running.parallel(|| {
+        let (mut totals, is_tour) = (Totals::default(), problems.len() > 1);
+        self.search.running.parallel(|| {
             for problem in problems {
-                if problem.format.is_none() && problem.generator.is_none() {
-                    return Err(Trials::nothing_generates());
-                }
-                let saved = self.saved(&problem, is_tour, last_failure.as_ref())?;
-                let judge = self.hunt.running.judge(problem)?;
-                let sources = suite::sources(&self.hunt.solutions.sources(), &judge)?;
-                let (trials, solutions) = Self::contestants(&judge, &sources)?;
-                let plan = Plan {
-                    saved: &saved,
-                    seed,
-                    count: self.count,
-                    time,
+                let searching = SearchOptions {
+                    saved: &self.saved(&problem, is_tour, last_failure.as_ref())?,
                     shard: self.shard.unwrap_or(Shard::WHOLE),
+                    ..SearchOptions::new(
+                        seed,
+                        Budget {
+                            count: self.count,
+                            time,
+                        },
+                    )
                 };
-                let search = stress::search(&trials, &solutions, plan)?;
-                let hits = solutions.iter().zip(search.hits.clone()).collect();
-                self.hunt.settle(
-                    &trials,
-                    &sources,
-                    hits,
-                    Some(&search),
-                    (seed, !self.no_shrink),
-                    &mut ledger,
-                )?;
+                let options = FailureOptions {
+                    folder: &problem.case_folder(self.search.cases.as_deref()),
+                    seed,
+                    shrinks: !self.no_shrink,
+                    shrink_time: (self.search.shrink_time).or(time.map(|it| it.max(DEFAULT_TIME))),
+                };
+                let (mut judge, named) = (
+                    self.search.running.judge(problem)?,
+                    self.search.solutions.sources(),
+                );
+                let findings = stress::stress(&mut judge, &named, searching, options)?;
+                self.search.report(&judge, &findings, &mut totals)?;
             }
             Ok(())
         })?;
-        *last_failure = ledger.first_saved.clone();
-        self.hunt.close(&ledger, seed)
+        *last_failure = totals.first_saved.clone();
+        self.search.close(&totals, seed)
     }
 
     /// The cases to replay, with the one at `first` before the others.
@@ -121,7 +118,7 @@ impl Stress {
         is_tour: bool,
         first: Option<&PathBuf>,
     ) -> Result<Vec<Case>> {
-        let mut saved = problem.cases(self.hunt.cases.as_deref())?;
+        let mut saved = problem.cases(self.search.cases.as_deref())?;
         // One folder then holds the cases of all the problems.
         if is_tour {
             let fits = |case: &Case| -> Result<bool> {
@@ -135,22 +132,5 @@ impl Stress {
         saved
             .sort_by_key(|case| !matches!(&case.input, Content::File(path) if Some(path) == first));
         Ok(saved)
-    }
-
-    /// The solutions that were named, or else the problem's own fast one.
-    fn contestants<'j>(
-        judge: &'j Judge,
-        sources: &[Source],
-    ) -> Result<(Trials<'j>, Vec<Solution>)> {
-        let problem = &judge.problem;
-        if !sources.is_empty() {
-            return Ok((Trials::new(judge), judge.convene(sources)?));
-        }
-        let solutions = match (problem.builtin(), &problem.model) {
-            (Some(builtin), _) => vec![judge.enter_function(format!("the fast {} solver", builtin.name()), builtin.fast())],
-            (None, Some(model)) if problem.reference.is_some() => judge.convene(&[model.as_solution()])?,
-            (None, _) => return Err(Error::Input("which solution? Name one; without one, the problem needs a `model` and a `reference` to compare".into())),
-        };
-        Ok((Trials::with(judge, Authority::Reference), solutions))
     }
 }

@@ -6,7 +6,7 @@ use super::flags::{ProblemFlag, RunFlags, SolutionFlags, report_path};
 use super::{Status, console, watch};
 use crate::base::text::counted;
 use crate::base::{Context, Error, Result, Shard, files};
-use crate::commands::suite::{self, OnInvalid, Plan, Standing, Table};
+use crate::commands::suite::{self, OnInvalid, Standing, SuiteOptions, Table};
 use crate::problem::Problem;
 use crate::problem::cases::Case;
 use crate::report::{html, junit, results};
@@ -87,16 +87,13 @@ impl Test {
 
     /// Judges everything, unless the case named `last_failure` still fails. Leaves its own first failure there.
     fn round(&self, last_failure: &mut Option<String>) -> Result<Status> {
-        let running = RunFlags {
-            cold: true,
-            ..self.running.clone()
-        };
+        let running = self.running.cold();
         running.parallel(|| {
             let judge = running.judge(self.problem()?)?;
-            let cases = self.cases(&judge.problem)?;
+            let cases = self.cases(judge.problem())?;
             let entries = suite::entries(&self.solutions.sources(), &judge)?;
             let judged = |cases: &[Case], shard| {
-                Plan {
+                SuiteOptions {
                     entries: &entries,
                     cases,
                     shard,
@@ -116,7 +113,7 @@ impl Test {
                 None => judged(&cases, self.shard)?,
             };
             *last_failure = first_failure(&table);
-            self.report(&judge.problem, &table)?;
+            self.report(judge.problem(), &table)?;
             if table.cases.len() < cases.len() {
                 let rest = counted(cases.len() - table.cases.len(), "other case");
                 console::status(&format!(
@@ -128,7 +125,7 @@ impl Test {
                     "no case has an answer, so nothing was checked".into(),
                 ));
             }
-            Ok(Status::Passed.and(!table.has_failure()))
+            Status::of_solutions(table.has_failure(), table.not_judged())
         })
     }
 

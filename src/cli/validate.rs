@@ -7,8 +7,8 @@ use serde_json::json;
 use super::flags::{self, JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::text::escape_line;
-use crate::base::{Blob, Result, interrupt};
-use crate::judge::{Invalid, Judge};
+use crate::base::{Result, interrupt};
+use crate::oracle::Layout;
 
 /// Say whether inputs obey the format and the constraints
 #[derive(Debug, clap::Args)]
@@ -39,16 +39,12 @@ impl Validate {
         if problem.validators.is_empty() {
             problem.described()?;
         }
-        let judge = RunFlags {
-            cold: true,
-            ..RunFlags::default()
-        }
-        .judge(problem)?;
+        let oracle = RunFlags::default().cold().judge(problem)?.oracle;
         let (mut results, mut status) = (Vec::new(), Status::Passed);
         for file in &self.files {
             interrupt::check()?;
             let (input, name) = flags::read_input(Some(file))?;
-            let fault = self.fault(&judge, &input)?;
+            let fault = oracle.validate(&input, Layout::strict_if(self.strict))?;
             status = status.and(fault.is_none());
             if self.json {
                 let (line, error) = (
@@ -71,19 +67,5 @@ impl Validate {
             console::print_json(json!({ "results": results }))?;
         }
         Ok(status)
-    }
-
-    fn fault(&self, judge: &Judge, input: &Blob) -> Result<Option<Invalid>> {
-        let admitted = match judge.admit(input)? {
-            Ok(admitted) => admitted,
-            Err(invalid) => return Ok(Some(invalid)),
-        };
-        match (&judge.problem.format, &admitted.instance) {
-            (Some(format), Some(instance)) if self.strict => Ok(format
-                .check_layout(&input.bytes()?, instance)
-                .err()
-                .map(Invalid::from)),
-            _ => Ok(None),
-        }
     }
 }

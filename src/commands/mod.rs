@@ -4,4 +4,5 @@ pub mod audit;
 pub mod export;
 pub mod generate;
 pub mod listen;
+pub mod stress;
 pub mod suite;

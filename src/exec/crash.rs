@@ -167,7 +167,6 @@ pub struct Crash {
     pub cause: String,
     /// The signal, the exit code, or the exception and its place. It leaves out the message, whose
     /// values change with the input, so one bug has one signature.
-    #[allow(dead_code)]
     pub signature: String,
     pub kind: CrashKind,
 }

@@ -27,7 +27,6 @@ pub trait Executor: Send + Sync {
     }
 
     /// Whether a run is only a function call, and so far cheaper than starting a process.
-    #[allow(dead_code)]
     fn is_in_process(&self) -> bool {
         false
     }

@@ -3,6 +3,8 @@
 mod build;
 mod crash;
 mod executor;
+#[cfg(test)]
+pub mod fake;
 #[allow(dead_code)]
 pub mod interaction;
 pub mod os;

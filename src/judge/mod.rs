@@ -1,30 +1,27 @@
-//! The one place where a verdict is decided, and the jury's programs that it rests on.
+//! Solutions × test cases: the one place where a verdict is decided.
 
 mod confirm;
-mod fault;
-mod jury;
-mod jury_program;
+mod judgement;
+mod matrix;
 mod solution;
-mod verdict;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
 
-use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use rayon::prelude::*;
 
-use crate::base::text::escape_line;
-use crate::base::{Blob, Context, Error, Events, Result, interrupt};
-use crate::compare::Ruling;
-use crate::exec::{self, Builder, Built, Call, Executor, Function, Role, Source, Start, timing};
-use crate::exec::{Limits, MAX_STACK, Usage, stack_ceiling};
+use crate::base::{Events, Result, interrupt, workers};
+use crate::exec::{self, Builder, Built, Call, Limits, Role, Source, Start, timing};
+use crate::exec::{MAX_STACK, stack_ceiling};
+use crate::oracle::{Authority, Jury, JuryProgram, Oracle, TestCase};
 use crate::problem::Problem;
-pub use confirm::{Confirmed, is_sampled};
-pub use jury::{Invalid, Jury};
-pub use jury_program::{JuryProgram, Reply};
+pub use crate::problem::Verdict;
+pub use judgement::Judgement;
 pub use solution::Solution;
-pub use verdict::{Judgement, Verdict};
 
 /// What the command line says about running solutions. A limit given here is exact.
 #[derive(Debug, Clone, Default)]
@@ -36,9 +33,7 @@ pub struct Settings {
 }
 
 pub struct Judge {
-    pub problem: Problem,
-    pub jury: Jury,
-    pub events: Events,
+    pub oracle: Oracle,
     settings: Settings,
     builder: Arc<Builder>,
 }
@@ -50,203 +45,109 @@ impl Judge {
             events.notice(warning);
         }
         let builder = Arc::new(Builder::new(settings.programs.clone(), events.clone())?);
+        let jury = Jury::new(&problem, &builder);
         Ok(Self {
-            jury: Jury::new(&problem, &builder),
-            problem,
-            events,
+            oracle: Oracle::new(problem, jury, events),
             settings,
             builder,
         })
+    }
+
+    pub fn problem(&self) -> &Problem {
+        &self.oracle.problem
+    }
+
+    pub fn events(&self) -> &Events {
+        &self.oracle.events
     }
 
     pub fn builder(&self) -> &Builder {
         &self.builder
     }
 
-    /// Builds a solution. One that does not compile gets that verdict on every input.
-    pub fn enter(&self, source: &Source) -> Result<Solution> {
-        let signature = self.problem.method.as_ref().map(|method| &method.signature);
-        let engine = self.builder.build(source, Role::Solution, signature)?;
-        Ok(self.solution(source.to_string(), engine))
+    /// Builds a solution. One that cannot be built gets the same verdict on every case.
+    pub fn build(&self, source: &Source) -> Result<Solution> {
+        let signature = self.problem().method.as_ref().map(|it| &it.signature);
+        let built = self.builder.build(source, Role::Solution, signature)?;
+        Ok(self.solution(source.to_string(), built))
     }
 
-    /// Builds solutions side by side.
-    pub fn enter_all(&self, sources: &[Source]) -> Result<Vec<Solution>> {
-        let entered: Vec<_> = sources
-            .par_iter()
-            .map(|source| self.enter(source))
-            .collect();
-        entered.into_iter().collect()
+    pub fn build_all(&self, sources: &[Source]) -> Result<Vec<Solution>> {
+        workers::map(sources, |source| self.build(source))
     }
 
-    /// Builds solutions and the whole jury, for work that needs fresh answers.
-    pub fn convene(&self, sources: &[Source]) -> Result<Vec<Solution>> {
-        self.jury.quickest()?;
-        let (solutions, jury) = rayon::join(|| self.enter_all(sources), || self.jury.prepare());
+    /// Builds solutions and the whole jury, for work that makes new cases.
+    pub fn build_with_jury(&self, sources: &[Source]) -> Result<Vec<Solution>> {
+        let (solutions, jury) =
+            rayon::join(|| self.build_all(sources), || self.oracle.jury.build());
         jury.and(solutions)
     }
 
-    pub fn enter_function(&self, name: String, function: Function) -> Solution {
-        self.solution(name, Built::Ready(Arc::new(function)))
+    /// Where nothing gives the right answers, has the first of several solutions stand in as the
+    /// reference. An output that differs from its own is then a disagreement, not a wrong answer.
+    pub fn compare_with_one_of(&mut self, solutions: &[Solution]) {
+        let mut ready = solutions
+            .iter()
+            .filter_map(|solution| match &solution.built {
+                Built::Ready(program) if !program.is_adapted() => Some((solution, program)),
+                _ => None,
+            });
+        if let (None, Some((peer, program)), Some(_)) = (
+            self.oracle.jury.quickest().ok(),
+            ready.next(),
+            solutions.get(1),
+        ) {
+            self.oracle.jury.reference = Some(JuryProgram::ready(&peer.title(), program.clone()));
+            self.oracle.authority = Authority::Peer;
+        }
     }
 
-    fn solution(&self, name: String, engine: Built) -> Solution {
-        let (time, memory) = (self.problem.time_limit, self.problem.memory_limit);
-        let (time, memory) = match (&engine, self.problem.builtin()) {
+    /// `built`, under the problem's limits.
+    pub fn solution(&self, name: String, built: Built) -> Solution {
+        let problem = self.problem();
+        let (time, memory) = (problem.time_limit, problem.memory_limit);
+        let (time, memory) = match (&built, problem.builtin()) {
             (Built::Ready(program), Some(_)) => program.with_allowance(time, memory),
             _ => (time, memory),
         };
-        let usual = Limits::new(
+        let mut limits = Limits::new(
             self.settings.time_limit.unwrap_or(time),
             self.settings.memory_limit.unwrap_or(memory),
         );
-        if let Some(most) = stack_ceiling().filter(|most| *most < usual.memory.min(MAX_STACK)) {
-            self.events.notice(format!("`ulimit -Hs` holds the stack to {most}, so deep recursion that a judge allows may crash here"));
+        limits.output =
+            (self.settings.output_limit.or(problem.output_limit)).unwrap_or(limits.output);
+        if let Some(most) = stack_ceiling().filter(|most| *most < limits.memory.min(MAX_STACK)) {
+            self.events().notice(format!("`ulimit -Hs` holds the stack to {most}, so deep recursion that a judge allows may crash here"));
         }
         Solution {
             name,
-            limits: Limits {
-                output: self.settings.output_limit.unwrap_or(usual.output),
-                ..usual
-            },
-            engine,
+            limits,
+            built,
         }
     }
 
-    /// Runs `solution` on `input` and judges the run. Only a cold start's failure may be reported:
-    /// see [`Self::confirm`].
-    pub fn judge(
-        &self,
-        solution: &Solution,
-        input: &Blob,
-        answer: Option<&Blob>,
-        start: Start,
-    ) -> Result<Judgement> {
+    /// Runs `solution` on `case` and judges the run. Only a cold start's failure may be reported:
+    /// see [`Self::screen`].
+    pub fn judge(&self, solution: &Solution, case: &TestCase, start: Start) -> Result<Judgement> {
         interrupt::check()?;
-        let run = match &solution.engine {
-            Built::Ready(program) => {
-                let input = &self.input_for(&**program, input)?;
-                timing::timed(
-                    &**program,
-                    Call {
-                        input,
-                        args: &[],
-                        limits: solution.limits,
-                        start,
-                    },
-                )?
-            }
-            Built::Unavailable(cause) => {
-                return Err(Error::Judge(format!(
-                    "cannot build {}: {cause}",
-                    solution.name
-                )));
-            }
-            Built::Refused(message) => {
-                let detail = message
-                    .lines()
-                    .find(|line| line.to_lowercase().contains("error"))
-                    .unwrap_or("it does not compile");
-                return Ok(Judgement {
-                    verdict: Verdict::CompileError,
-                    detail: escape_line(detail),
-                    difference: None,
-                    usage: Usage::default(),
-                    stdout: "".into(),
-                    stderr: message.as_bytes().to_vec(),
-                });
-            }
+        let program = match solution.program() {
+            Ok(program) => program,
+            Err(judgement) => return Ok(*judgement),
         };
+        let call = Call {
+            input: &solution.input(self.problem(), case)?,
+            args: &[],
+            limits: solution.limits,
+            start,
+        };
+        let run = timing::timed(program, call)?;
         // Ctrl-C may have reached the program too, and its death is then no verdict.
         interrupt::check()?;
-        let (verdict, detail) = match (fault::of(solution, &run), answer) {
-            (Some(fault), _) => fault,
-            (None, None) => (Verdict::Unchecked, Verdict::Unchecked.words().into()),
-            (None, Some(answer)) => {
-                let judged = self.judge_output(input, answer, &run.stdout)?;
-                let crash = fault::of_a_thread(solution, &run);
-                let Some(fault) = crash.filter(|_| judged.verdict.is_failure()) else {
-                    return Ok(Judgement {
-                        usage: run.usage,
-                        stderr: run.stderr,
-                        ..judged
-                    });
-                };
-                fault
-            }
+        let judgement = Judgement::of_run(program, solution.limits, &run);
+        let (Verdict::Unchecked, Some(expected)) = (judgement.verdict, case.expected()) else {
+            return Ok(judgement);
         };
-        Ok(Judgement {
-            verdict,
-            detail,
-            difference: None,
-            usage: run.usage,
-            stdout: run.stdout,
-            stderr: run.stderr,
-        })
-    }
-
-    /// Accepts or rejects an output, by the checker if there is one and else by the comparison rule.
-    pub fn judge_output(&self, input: &Blob, expected: &Blob, actual: &Blob) -> Result<Judgement> {
-        let (wrong, difference) = match &self.jury.checker {
-            Some(checker) => (self.ask(checker, input, expected, actual)?, None),
-            None => {
-                let difference = self.problem.rule.compare(expected, actual)?;
-                (
-                    difference
-                        .as_ref()
-                        .map(|difference| difference.summary.clone()),
-                    difference.map(Box::new),
-                )
-            }
-        };
-        let verdict = if wrong.is_some() {
-            Verdict::WrongAnswer
-        } else {
-            Verdict::Accepted
-        };
-        Ok(Judgement {
-            verdict,
-            detail: wrong.unwrap_or_default(),
-            difference,
-            usage: Usage::default(),
-            stdout: actual.clone(),
-            stderr: Vec::new(),
-        })
-    }
-
-    /// The checker's objection, if it has one.
-    fn ask(
-        &self,
-        checker: &JuryProgram,
-        input: &Blob,
-        expected: &Blob,
-        actual: &Blob,
-    ) -> Result<Option<String>> {
-        let protocol = self.problem.checker_protocol;
-        let scratch = tempfile::tempdir().or_judge(|| "cannot create a folder for the checker")?;
-        let (args, stdin): (Vec<OsString>, _) =
-            protocol.prepare(scratch.path(), input, expected, actual)?;
-        let run = checker.run(&stdin, &args, JuryProgram::PATIENCE, Start::Cold)?;
-        match protocol.ruling(scratch.path(), &run, None) {
-            Ruling::Accepted => Ok(None),
-            Ruling::Rejected(message) => Ok(Some(message)),
-            Ruling::Scored {
-                passes, message, ..
-            } => Ok((!passes).then_some(message)),
-            Ruling::Broken(cause) => Err(Error::Judge(format!("{checker} {cause}"))),
-        }
-    }
-
-    /// An adapter takes the method's arguments in place of the input.
-    fn input_for(&self, program: &dyn Executor, input: &Blob) -> Result<Blob> {
-        match (&self.problem.method, &self.problem.format) {
-            (Some(method), Some(format)) if program.is_adapted() => {
-                let instance = format
-                    .read(&input.bytes()?)
-                    .or_input(|| "the input cannot be passed to the method, for its line")?;
-                Ok(method.arguments(format, &instance).into())
-            }
-            _ => Ok(input.clone()),
-        }
+        let comparison = self.oracle.compare(case, expected, &run.stdout)?;
+        Ok(judgement.compared(comparison, case, program, solution.limits, &run))
     }
 }

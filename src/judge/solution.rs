@@ -1,37 +1,75 @@
-//! A solution that is ready to be judged, and the running of in-process ones.
+//! A solution that is ready to be judged.
 
+use super::{Judgement, Verdict};
+use crate::base::text::escape_line;
+use crate::base::{Blob, Context, Result};
 use crate::exec::{Built, Executor, Limits};
+use crate::oracle::TestCase;
+use crate::problem::Problem;
 
 #[derive(Clone)]
 pub struct Solution {
     /// As the user wrote it. Not escaped.
     pub name: String,
     pub limits: Limits,
-    pub(super) engine: Built,
+    pub built: Built,
 }
 
 impl Solution {
-    /// What the compiler said, if it refused the source. Not escaped.
-    pub fn refusal(&self) -> Option<&str> {
-        match &self.engine {
-            Built::Refused(message) => Some(message),
-            _ => None,
-        }
+    /// Its name, escaped.
+    pub fn title(&self) -> String {
+        escape_line(&self.name)
+    }
+
+    /// What runs it, or else the judgement that it gets on every case.
+    pub fn program(&self) -> Result<&dyn Executor, Box<Judgement>> {
+        let judgement = match &self.built {
+            Built::Ready(program) => return Ok(&**program),
+            Built::Unavailable(cause) => Judgement::new(Verdict::NotJudged, cause.clone()),
+            Built::Refused(message) => {
+                let mut lines = message.lines();
+                let error = lines.find(|line| line.to_lowercase().contains("error"));
+                let detail = escape_line(error.unwrap_or("it does not compile"));
+                Judgement {
+                    stderr: message.as_bytes().to_vec(),
+                    ..Judgement::new(Verdict::CompileError, detail)
+                }
+            }
+        };
+        Err(Box::new(judgement))
     }
 
     /// What in its source may explain any failure.
     pub fn hint(&self) -> Option<&str> {
-        self.program()?.hint()
+        self.program().ok()?.hint()
     }
 
     pub fn is_warm(&self) -> bool {
-        self.program().is_some_and(Executor::is_warm)
+        self.program().is_ok_and(Executor::is_warm)
     }
 
-    pub(super) fn program(&self) -> Option<&dyn Executor> {
-        match &self.engine {
-            Built::Ready(program) => Some(&**program),
-            _ => None,
+    /// The same solution with another limit on processor time.
+    pub fn with_time_limit(&self, cpu: std::time::Duration) -> Self {
+        let limits = Limits {
+            output: self.limits.output,
+            ..Limits::new(cpu, self.limits.memory)
+        };
+        Self {
+            limits,
+            ..self.clone()
+        }
+    }
+
+    /// What it reads for `case`: the input, or for a TopCoder class the method's arguments.
+    pub(super) fn input(&self, problem: &Problem, case: &TestCase) -> Result<Blob> {
+        match (&problem.method, &problem.format) {
+            (Some(method), Some(format)) if self.program().is_ok_and(Executor::is_adapted) => {
+                let instance = format
+                    .read(&case.input().bytes()?)
+                    .or_input(|| "the input cannot be passed to the method, for its line")?;
+                Ok(method.arguments(format, &instance).into())
+            }
+            _ => Ok(case.input().clone()),
         }
     }
 }

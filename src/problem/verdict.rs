@@ -15,6 +15,10 @@ pub enum Verdict {
     CompileError,
     /// It ran within the limits, but there was no answer to compare with.
     Unchecked,
+    /// Its output differs from another solution's, and nothing says which is right.
+    Disagrees,
+    /// This machine lacks a compiler or a module that it needs.
+    NotJudged,
 }
 
 impl Verdict {
@@ -36,11 +40,18 @@ impl Verdict {
             Self::RuntimeError => ("RE", "run-time error"),
             Self::CompileError => ("CE", "compile error"),
             Self::Unchecked => ("UNCHECKED", "no answer to compare with"),
+            Self::Disagrees => ("DISAGREE", "disagreement"),
+            Self::NotJudged => ("NOT_JUDGED", "not judged"),
         }
     }
 
+    /// Whether the run showed nothing wrong.
+    pub fn is_pass(self) -> bool {
+        matches!(self, Self::Accepted | Self::Unchecked)
+    }
+
     pub fn is_failure(self) -> bool {
-        !matches!(self, Self::Accepted | Self::Unchecked)
+        !self.is_pass() && self != Self::NotJudged
     }
 }
 

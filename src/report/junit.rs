@@ -48,13 +48,13 @@ pub fn checked(all: &[Checked]) -> Result<String> {
 fn solution(table: &Table, row: &Row) -> TestSuite {
     let mut compiler = match &row.build {
         Build::Refused(message) => Some(escape_block(message)),
-        Build::Ready { .. } => None,
+        Build::Ready { .. } | Build::Unavailable => None,
     };
     let tests = row.judged().map(|(index, cell)| {
         let case = &table.cases[index];
         let message = format!("{}: {}", cell.verdict, cell.detail);
         let status = match cell.verdict {
-            Verdict::Unchecked => skipped(&message),
+            Verdict::Unchecked | Verdict::NotJudged => skipped(&message),
             verdict if row.is_unexpected(cell) => {
                 let description = compiler
                     .take()

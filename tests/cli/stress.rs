@@ -278,7 +278,9 @@ fn shards_make_up_the_whole_run() {
         });
         assert_eq!(tried.sum::<u64>(), 100);
         let mut inputs: Vec<_> = desk.read("log").lines().map(String::from).collect();
+        // Each run also tries the reference once, on the first input.
         inputs.sort();
+        inputs.dedup();
         inputs
     };
     assert_eq!(inputs_of(&["1/3", "2/3", "3/3"]), inputs_of(&["1/1"]));
@@ -331,8 +333,8 @@ fn a_broken_jury_is_named_and_never_blamed_on_the_solution() {
         .exits(0)
         .says("ignores its seed");
     desk.run("stress a.py --gen gen.py -n 5")
-        .exits(2)
-        .says("--reference");
+        .exits(0)
+        .says("answers to generated cases went unchecked");
     desk.write("second.py", "import sys\nprint(sys.argv[2])").run("stress fixed.py --gen 'second.py x {seed}' --reference a.py --seed 0 --no-shrink --json").exits(1).says("\"input\":\"1\\n\"");
     desk.write(
         "problem.toml",

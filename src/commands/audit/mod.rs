@@ -13,17 +13,18 @@ use std::time::Duration;
 use crate::base::Result;
 use crate::commands::suite::Entry;
 use crate::judge::Judge;
+use crate::oracle::Layout;
 use crate::problem::cases::Case;
+use crate::search::Counterexample;
 pub use mutation::{Fate, Mutant, Mutation, Subject};
 pub use spread::Spread;
 pub use survey::Survey;
-pub use witness::Witness;
 use witness::Witnesses;
 pub use wrong::{Catch, Suspect};
 
-pub struct Plan<'a> {
+pub struct AuditOptions<'a> {
     pub cases: &'a [Case],
-    pub strict: bool,
+    pub layout: Layout,
     pub wrong: &'a [Entry],
     pub subject: Option<&'a Subject>,
     /// For the mutants, and for the search for inputs that break whatever survives.
@@ -36,15 +37,15 @@ pub struct Audit {
     pub catch: Option<Catch>,
     pub mutation: Option<Mutation>,
     /// Inputs that break programs which the cases let through.
-    pub witnesses: Vec<Witness>,
+    pub witnesses: Vec<Counterexample>,
     /// Why no such input was looked for, if none was.
     pub unsearched: Option<&'static str>,
 }
 
-impl Plan<'_> {
+impl AuditOptions<'_> {
     pub fn run(&self, judge: &Judge) -> Result<Audit> {
-        judge.jury.prepare()?;
-        let survey = Survey::of(judge, self.cases, self.strict)?;
+        judge.oracle.jury.build()?;
+        let survey = Survey::of(&judge.oracle, self.cases, self.layout)?;
         let usable = survey.usable();
         let mut witnesses = Witnesses::new(judge, self.seed);
         let mut time = self.time;
@@ -95,8 +96,8 @@ impl Audit {
             witness.saved = Some(crate::problem::cases::save(
                 folder,
                 "gap",
-                &witness.input,
-                witness.answer.as_ref(),
+                witness.case.input(),
+                witness.case.answer(),
             )?);
         }
         Ok(())

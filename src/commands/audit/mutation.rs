@@ -3,22 +3,23 @@
 use std::cmp::Reverse;
 use std::ffi::OsString;
 use std::fs;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use rayon::prelude::*;
 
 use super::edits::{Edit, Language, edits};
 use super::witness::Witnesses;
 use crate::base::text::{counted, decode, escape_line};
-use crate::base::{Blob, Context, Error, Result, files, interrupt};
-use crate::commands::suite::admitted;
+use crate::base::{Blob, Context, Error, Result, files, workers};
 use crate::exec::os::symlink;
 use crate::exec::{Source, Start};
 use crate::judge::{Judge, Solution, Verdict};
-use crate::problem::cases::{Case, Content};
+use crate::oracle::TestCase;
+use crate::problem::cases::Case;
 
 const MAX_SOURCE: ByteSize = ByteSize::kib(256);
 /// The part of the time after which no more mutants are built, so that survivors can be stressed.
@@ -77,12 +78,11 @@ impl Fate {
 }
 
 /// A case that is ready to run many times.
-struct Trial<'a> {
-    case: &'a Case,
-    input: Blob,
-    answer: Option<Blob>,
+struct Trial {
+    name: String,
+    case: TestCase,
     /// What the original took.
-    cost: Duration,
+    cost: OnceLock<Duration>,
     kills: AtomicU32,
 }
 
@@ -144,7 +144,7 @@ impl Subject {
     }
 
     /// Builds `text` under the solution's own file name, which Java and the choice of language rest on.
-    fn enter(&self, judge: &Judge, text: &str, folder: &Path) -> Result<Solution> {
+    fn build(&self, judge: &Judge, text: &str, folder: &Path) -> Result<Solution> {
         let failed = || "cannot write a mutant";
         let home = dunce::canonicalize(files::parent(&self.path)).or_judge(failed)?;
         fs::create_dir_all(folder).or_judge(failed)?;
@@ -175,7 +175,7 @@ impl Subject {
         for module in &self.modules {
             symlink(home.join(module), folder.join(module)).or_judge(failed)?;
         }
-        judge.enter(&Source::File(path))
+        judge.build(&Source::File(path))
     }
 }
 
@@ -189,9 +189,9 @@ impl Mutation {
     ) -> Result<Self> {
         let solution = subject.path.display().to_string();
         let scratch = tempfile::tempdir().or_judge(|| "cannot create a folder for the mutants")?;
-        judge.events.stage(&format!("Judging {solution}"), None);
+        judge.events().stage(&format!("Judging {solution}"), None);
         // Built as the mutants will be, so that they cannot all fail for a reason that it would share.
-        let mut original = subject.enter(judge, &subject.text, &scratch.path().join("original"))?;
+        let mut original = subject.build(judge, &subject.text, &scratch.path().join("original"))?;
         original.name.clone_from(&solution);
         let trials = match trials(judge, &original, cases)? {
             Ok(trials) => trials,
@@ -205,20 +205,19 @@ impl Mutation {
         };
 
         let (started, count) = (Instant::now(), subject.edits.len());
-        judge.events.stage(
+        judge.events().stage(
             &format!("Trying {}", counted(count, "mutant")),
             Some(count as u64),
         );
         // If the time runs out, the likeliest gaps were tried, and from all over the source.
         let mut order: Vec<_> = (0..count).collect();
         order.sort_by_key(|index| (subject.edits[*index].kind, index.reverse_bits()));
-        let attempt = |index: usize| {
-            interrupt::check()?;
+        let attempt = |&index: &usize| {
             if started.elapsed() > time.mul_f64(BUILDING_SHARE) {
                 return Ok((index, Fate::NotTried, None));
             }
             let edit = &subject.edits[index];
-            let mut mutant = subject.enter(
+            let mut mutant = subject.build(
                 judge,
                 &edit.applied(&subject.text),
                 &scratch.path().join(index.to_string()),
@@ -228,18 +227,14 @@ impl Mutation {
                 subject.mutant(edit, Fate::NotTried).line
             );
             let fate = fate(judge, &mutant, &trials, started + time)?;
-            judge.events.advance(1);
+            judge.events().advance(1);
             Ok((
                 index,
                 fate.clone(),
                 (fate == Fate::NotDistinguished).then_some(mutant),
             ))
         };
-        let mut tried = order
-            .into_iter()
-            .par_bridge()
-            .map(attempt)
-            .collect::<Result<Vec<_>>>()?;
+        let mut tried = workers::map(&order, attempt)?;
         tried.sort_by_key(|(index, ..)| *index);
 
         let mut mutants: Vec<_> = tried
@@ -308,68 +303,74 @@ fn modules_beside(path: &Path, text: &str) -> Vec<OsString> {
 }
 
 /// The cases with what the original takes on each, or else how it fails.
-fn trials<'a>(
+fn trials(
     judge: &Judge,
     original: &Solution,
-    cases: &'a [Case],
-) -> Result<Result<Vec<Trial<'a>>, String>> {
-    if original.refusal().is_some() {
-        let judgement = judge.judge(original, &"".into(), None, Start::Cold)?;
+    cases: &[Case],
+) -> Result<Result<Vec<Trial>, String>> {
+    if let Err(judgement) = original.program()
+        && judgement.verdict == Verdict::CompileError
+    {
         return Ok(Err(format!("it does not compile: {}", judgement.detail)));
     }
-    let trial = |case: &'a Case| {
-        let input = admitted(judge, case)?
-            .map_err(|invalid| Error::Input(invalid.in_file(case.label())))?;
-        let answer = case.answer.as_ref().map(Content::open).transpose()?;
-        let judgement = judge.judge(original, &input, answer.as_ref(), Start::Cold)?;
-        if judgement.verdict.is_failure() {
-            return Ok(Err(format!(
-                "it gets {} on {}: {}",
-                judgement.verdict,
-                escape_line(&case.name),
-                judgement.detail
-            )));
-        }
-        Ok(Ok(Trial {
-            case,
-            input,
-            answer,
-            cost: judgement.usage.cpu,
+    let trials = workers::map(cases, |case| match judge.oracle.verify(case)? {
+        Ok(verified) => Ok(Trial {
+            name: case.name.clone(),
+            case: judge.oracle.open(&verified)?,
+            cost: OnceLock::new(),
             kills: AtomicU32::new(0),
-        }))
-    };
-    let all: Vec<Result<_>> = cases.par_iter().map(trial).collect();
-    Ok(all
-        .into_iter()
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .collect())
+        }),
+        Err(invalid) => Err(Error::Input(invalid.in_file(case.label()))),
+    })?;
+    let flaw = judge.matrix(
+        trials.len(),
+        Start::Cold,
+        |index| Ok(Some((original.clone(), trials[index].case.clone()))),
+        |index, judgement| {
+            let (trial, verdict, detail) = (&trials[index], judgement.verdict, judgement.detail);
+            trial.cost.get_or_init(|| judgement.usage.cpu);
+            let name = escape_line(&trial.name);
+            match verdict {
+                Verdict::Accepted | Verdict::Unchecked => Ok(Continue(())),
+                Verdict::NotJudged => Err(Error::Judge(format!(
+                    "cannot judge {}: {detail}",
+                    original.name
+                ))),
+                _ => Ok(Break(format!("it gets {verdict} on {name}: {detail}"))),
+            }
+        },
+    )?;
+    Ok(flaw.map_or(Ok(trials), Err))
 }
 
 /// Runs the cases that have killed the most first, and of those the smallest.
-fn fate(judge: &Judge, mutant: &Solution, trials: &[Trial<'_>], deadline: Instant) -> Result<Fate> {
-    if mutant.refusal().is_some() {
+fn fate(judge: &Judge, mutant: &Solution, trials: &[Trial], deadline: Instant) -> Result<Fate> {
+    if mutant.program().is_err() {
         return Ok(Fate::DoesNotCompile);
     }
     let mut order: Vec<_> = trials.iter().collect();
-    order.sort_by_cached_key(|trial| (Reverse(trial.kills.load(Relaxed)), trial.input.len()));
-    for trial in order {
-        if Instant::now() > deadline {
-            return Ok(Fate::NotTried);
-        }
-        // Many mutants never end, and waiting out the real limit on each would take most of the time.
-        let mut hurried = mutant.clone();
-        hurried.limits.cpu = mutant
-            .limits
-            .cpu
-            .min(trial.cost * 10 + Duration::from_millis(200));
-        let verdict = judge
-            .judge(&hurried, &trial.input, trial.answer.as_ref(), Start::Cold)?
-            .verdict;
-        if verdict.is_failure() {
-            trial.kills.fetch_add(1, Relaxed);
-            return Ok(Fate::Killed(trial.case.name.clone(), verdict));
-        }
-    }
-    Ok(Fate::NotDistinguished)
+    order
+        .sort_by_cached_key(|trial| (Reverse(trial.kills.load(Relaxed)), trial.case.input().len()));
+    let fate = judge.matrix(
+        order.len(),
+        Start::Cold,
+        |index| {
+            // Many mutants never end, and waiting out the real limit on each would take most of the time.
+            let cost = order[index].cost.get().copied().unwrap_or_default();
+            let mut hurried = mutant.clone();
+            hurried.limits.cpu = (cost * 10 + Duration::from_millis(200)).min(mutant.limits.cpu);
+            Ok(Some((hurried, order[index].case.clone())))
+        },
+        |index, judgement| {
+            Ok(if judgement.verdict.is_failure() {
+                order[index].kills.fetch_add(1, Relaxed);
+                Break(Fate::Killed(order[index].name.clone(), judgement.verdict))
+            } else if Instant::now() > deadline && index + 1 < order.len() {
+                Break(Fate::NotTried)
+            } else {
+                Continue(())
+            })
+        },
+    )?;
+    Ok(fate.unwrap_or(Fate::NotDistinguished))
 }

@@ -7,7 +7,7 @@ use super::spread::Summary;
 use crate::base::text::tokens;
 use crate::base::{Blob, Result, files, interrupt};
 use crate::commands::suite::{self, Finding, Outcome};
-use crate::judge::Judge;
+use crate::oracle::{Layout, Oracle};
 use crate::problem::cases::{self, Case};
 use crate::spec::Bound;
 
@@ -30,8 +30,8 @@ pub struct Coverage {
 }
 
 impl Survey {
-    pub(super) fn of(judge: &Judge, cases: &[Case], strict: bool) -> Result<Self> {
-        let (problem, findings) = (&judge.problem, suite::check(judge, cases, strict)?);
+    pub(super) fn of(oracle: &Oracle, cases: &[Case], layout: Layout) -> Result<Self> {
+        let (problem, findings) = (&oracle.problem, suite::check(oracle, cases, layout)?);
         let mut groups: Vec<_> = problem
             .groups
             .iter()

@@ -1,26 +1,18 @@
 //! Finding real inputs that break the programs which the cases let through.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::base::{Blob, Result, Shard, interrupt};
+use crate::base::{Result, interrupt};
 use crate::exec::Start;
 use crate::judge::{Judge, Solution, Verdict};
-use crate::search::stress::{self, Hit, Plan};
-use crate::search::trials::Trials;
+use crate::search::driver::{Budget, Driver};
+use crate::search::stress::{SearchOptions, search};
+use crate::search::{Counterexample, Outcome, shrink};
 
 /// A survivor that passes this many generated inputs is let go, however much time is left.
 const INPUTS: u64 = 3000;
 /// The part of the time that goes to the search. Shrinking has the rest.
 const SEARCH_SHARE: f64 = 0.6;
-
-/// A valid input that some survivor fails on.
-pub struct Witness {
-    pub input: Blob,
-    /// Nothing if the input is too large for the reference, and shows a crash or a timeout.
-    pub answer: Option<Blob>,
-    pub saved: Option<PathBuf>,
-}
 
 /// The index of a witness, and a solution's verdict on it.
 pub(super) type Proof = (usize, Verdict);
@@ -28,7 +20,7 @@ pub(super) type Proof = (usize, Verdict);
 pub(super) struct Witnesses<'a> {
     judge: &'a Judge,
     seed: u64,
-    pub found: Vec<Witness>,
+    pub found: Vec<Counterexample>,
 }
 
 impl<'a> Witnesses<'a> {
@@ -42,10 +34,11 @@ impl<'a> Witnesses<'a> {
 
     /// Why there can be no search, if there cannot.
     pub fn obstacle(&self) -> Option<&'static str> {
-        if self.judge.problem.format.is_none() && self.judge.jury.generator.is_none() {
+        if !self.judge.oracle.can_generate() {
             return Some("nothing makes inputs; describe `input` in a problem file, or pass --gen");
         }
         self.judge
+            .oracle
             .jury
             .quickest()
             .is_err()
@@ -62,29 +55,29 @@ impl<'a> Witnesses<'a> {
             return Ok(vec![None; survivors.len()]);
         }
         let deadline = Instant::now() + time;
-        let plan = Plan {
-            saved: &[],
-            seed: self.seed,
+        let budget = Budget {
             count: Some(INPUTS),
             time: Some(time.mul_f64(SEARCH_SHARE)),
-            shard: Shard::WHOLE,
         };
-        let mut trials = Trials::new(self.judge);
-        let hits = stress::search(&trials, survivors, plan)?.hits;
+        let mut driver = Driver::new(self.judge, survivors);
+        search(&mut driver, SearchOptions::new(self.seed, budget))?;
         interrupt::check()?;
-        let mut waiting = hits.iter().flatten().count() as u32;
+        let mut waiting = driver
+            .outcomes
+            .iter()
+            .filter_map(Outcome::counterexample)
+            .count() as u32;
         let mut proofs = vec![None; survivors.len()];
-        for ((survivor, hit), proof) in survivors.iter().zip(hits).zip(&mut proofs) {
-            let Some(hit) = hit else { continue };
-            trials.deadline = Some(
-                Instant::now()
-                    + deadline.saturating_duration_since(Instant::now()) / waiting.min(3),
-            );
+        for ((survivor, outcome), proof) in survivors.iter().zip(driver.outcomes).zip(&mut proofs) {
+            let Some(found) = outcome.into_counterexample() else {
+                continue;
+            };
+            let share = deadline.saturating_duration_since(Instant::now()) / waiting.min(3);
             waiting -= 1;
             // One input often serves several, which spares shrinking and leaves fewer cases to add.
             *proof = match self.known_against(survivor)? {
                 Some(known) => Some(known),
-                None => Some(self.add(&trials, survivor, hit, Instant::now() < deadline)?),
+                None => Some(self.add(survivor, found, share)?),
             };
         }
         // Shrinking may have reached a corner that the search never drew.
@@ -100,38 +93,31 @@ impl<'a> Witnesses<'a> {
 
     /// The first of the witnesses so far that `solution` fails on.
     pub fn known_against(&self, solution: &Solution) -> Result<Option<Proof>> {
-        for (index, witness) in self.found.iter().enumerate() {
-            let verdict = self
-                .judge
-                .judge(
-                    solution,
-                    &witness.input,
-                    witness.answer.as_ref(),
-                    Start::Cold,
-                )?
-                .verdict;
-            if verdict.is_failure() {
-                return Ok(Some((index, verdict)));
-            }
-        }
-        Ok(None)
+        let cases: Vec<_> = self.found.iter().map(|found| &found.case).collect();
+        let failure = self.judge.first_failure(solution, &cases, Start::Cold)?;
+        Ok(failure.map(|(index, judgement)| (index, judgement.verdict)))
     }
 
+    /// Keeps `found` as a witness, after shrinking it for at most `time`.
     fn add(
         &mut self,
-        trials: &Trials<'_>,
-        survivor: &Solution,
-        hit: Hit,
-        has_time: bool,
+        solution: &Solution,
+        mut found: Counterexample,
+        time: Duration,
     ) -> Result<Proof> {
         // Without a description, a shrunk input is only a guess at a valid one.
-        let shrinks = has_time && self.judge.problem.format.is_some();
-        let specimen = hit.conclude(trials, survivor, self.seed, shrinks)?.specimen;
-        self.found.push(Witness {
-            input: specimen.input,
-            answer: specimen.answer,
-            saved: None,
-        });
-        Ok((self.found.len() - 1, specimen.judgement.verdict))
+        if !time.is_zero() && self.judge.problem().format.is_some() {
+            let task = shrink::Task {
+                judge: self.judge,
+                solution,
+                seed: self.seed,
+                deadline: Some(Instant::now() + time),
+            };
+            task.run(&mut found)?;
+        }
+        found.confirm(self.judge, solution)?;
+        let proof = (self.found.len(), found.judgement.verdict);
+        self.found.push(found);
+        Ok(proof)
     }
 }

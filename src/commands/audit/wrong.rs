@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use super::witness::Witnesses;
-use crate::base::{Result, Shard};
-use crate::commands::suite::{Build, Entry, OnInvalid, Plan, Row, Table};
+use crate::base::{Error, Result, Shard};
+use crate::commands::suite::{Build, Entry, OnInvalid, Row, SuiteOptions, Table};
 use crate::judge::Judge;
 use crate::problem::cases::Case;
 
@@ -36,25 +36,28 @@ impl Catch {
         witnesses: &mut Witnesses<'_>,
         time: Duration,
     ) -> Result<(Self, Duration)> {
-        let mut table = Plan {
+        let table = SuiteOptions {
             entries,
             cases,
             shard: Shard::WHOLE,
             on_invalid: OnInvalid::Skip,
         }
         .run(judge)?;
-        let mut survivors = Vec::new();
-        if cases.is_empty() {
-            // Nothing ran, so there are no rows; but everyone has survived.
-            table.rows = entries
-                .iter()
-                .map(|entry| unjudged(judge, entry))
-                .collect::<Result<_>>()?;
+        if let Some((row, cause)) = table
+            .rows
+            .iter()
+            .find_map(|row| Some((row, row.obstacle()?)))
+        {
+            return Err(Error::Judge(format!(
+                "cannot judge {}: {cause}",
+                row.solution
+            )));
         }
+        let mut survivors = Vec::new();
         let mut suspects: Vec<_> = table.rows.iter().map(suspect).collect();
         for (index, entry) in entries.iter().enumerate() {
             if suspects[index] == Suspect::Survived(None) {
-                survivors.push((index, judge.enter(&entry.source)?));
+                survivors.push((index, judge.build(&entry.source)?));
             }
         }
         let started = Instant::now();
@@ -90,27 +93,10 @@ impl Suspect {
     }
 }
 
-fn unjudged(judge: &Judge, entry: &Entry) -> Result<Row> {
-    let solution = judge.enter(&entry.source)?;
-    let build = match solution.refusal() {
-        Some(message) => Build::Refused(message.into()),
-        None => Build::Ready {
-            limits: solution.limits,
-            hint: None,
-        },
-    };
-    Ok(Row {
-        solution: solution.name,
-        expectation: entry.expectation,
-        build,
-        cells: Vec::new(),
-    })
-}
-
 fn suspect(row: &Row) -> Suspect {
     let cases: Vec<_> = row.failures().map(|(case, _)| case).collect();
     match row.build {
-        Build::Refused(_) => Suspect::Refused,
+        Build::Refused(_) | Build::Unavailable => Suspect::Refused,
         Build::Ready { .. } if cases.is_empty() => Suspect::Survived(None),
         Build::Ready { .. } => Suspect::Caught(cases),
     }

@@ -3,17 +3,16 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use rayon::prelude::*;
-
 use super::Package;
 use super::groups::{Groups, Subtask};
 use super::statement::Statement;
 use crate::base::text::{counted, tokens, without_bom};
-use crate::base::{Blob, Error, Result, files, interrupt};
+use crate::base::{Blob, Error, Result, files, workers};
 use crate::compare::{Mode, identical};
-use crate::judge::{Judge, Verdict};
+use crate::judge::Judge;
+use crate::oracle::Layout;
 use crate::problem::Problem;
-use crate::problem::cases::{self, Case};
+use crate::problem::cases::Case;
 
 /// How many refused cases an error lists.
 const LISTED: usize = 10;
@@ -50,7 +49,7 @@ pub struct Test {
 
 impl<'a> Contents<'a> {
     pub fn gather(judge: &'a Judge, cases: &[Case], package: &mut Package) -> Result<Self> {
-        let problem = &judge.problem;
+        let problem = judge.problem();
         let differs =
             |case: &&Case| case.flags.rule.is_some() || case.flags.checker != problem.flags.checker;
         if let Some(case) = cases
@@ -128,17 +127,16 @@ impl<'a> Contents<'a> {
 
 /// Every case as a test, unless any is unfit for a judge.
 fn checked<'c>(judge: &Judge, cases: &'c [Case], groups: &Groups) -> Result<Vec<(&'c Case, Test)>> {
-    judge.events.stage(
+    judge.events().stage(
         &format!("Checking {}", counted(cases.len(), "case")),
         Some(cases.len() as u64),
     );
-    let results: Vec<_> = cases
-        .par_iter()
-        .map(|case| test(judge, case, groups).inspect(|_| judge.events.advance(1)))
-        .collect();
+    let results = workers::map(cases, |case| {
+        test(judge, case, groups).inspect(|_| judge.events().advance(1))
+    })?;
     let (mut tests, mut faults) = (Vec::new(), Vec::new());
     for (case, result) in cases.iter().zip(results) {
-        match result? {
+        match result {
             Ok(test) => tests.push((case, test)),
             Err(fault) => faults.push(fault),
         }
@@ -161,36 +159,26 @@ fn checked<'c>(judge: &Judge, cases: &'c [Case], groups: &Groups) -> Result<Vec<
 }
 
 fn test(judge: &Judge, case: &Case, groups: &Groups) -> Result<Result<Test, String>> {
-    interrupt::check()?;
-    let (problem, given) = (&judge.problem, case.input.open()?);
-    let given = if problem.format.is_some() {
-        given
-    } else {
-        cases::clean(&given)?
-    };
-    // A reference may be too slow for the large cases; the stored answer then speaks for it.
-    let admitted = if judge.jury.model.is_some() {
-        judge.admit(&given)?
-    } else {
-        judge.read(&given)?
-    };
-    let admitted = match admitted {
-        Ok(admitted) => admitted,
+    let (oracle, problem) = (&judge.oracle, judge.problem());
+    let valid = match oracle.stored(case, Layout::Lenient)? {
+        Ok(valid) => valid,
         Err(invalid) => return Ok(Err(invalid.in_file(case.label()))),
     };
-    let answer = match &case.answer {
-        Some(answer) => tidy_answer(problem, &answer.open()?.bytes()?),
+    // A reference may be too slow for the large cases; the stored answer then speaks for it.
+    if problem.never_answer.is_some()
+        && oracle.jury.model.is_some()
+        && let Some(invalid) = oracle.validate(valid.input(), Layout::Lenient)?
+    {
+        return Ok(Err(invalid.in_file(case.label())));
+    }
+    let answer = match valid.answer() {
+        Some(answer) => tidy_answer(problem, &answer.bytes()?),
         None if problem.interactor.is_some() => Vec::new(),
         None => return Ok(Err(format!("{}: it has no answer", case.label()))),
     };
-    if let Some(invalid) = judge.forbids(&answer.clone().into())? {
-        return Ok(Err(invalid.in_file(case.label())));
-    }
-    let input = admitted.input.bytes()?;
-    let input = if admitted.instance.is_some() {
-        input.into_owned()
-    } else {
-        with_plain_lines(&input)
+    let input = match valid.instance() {
+        Some(_) => valid.input().bytes()?.into_owned(),
+        None => with_plain_lines(&valid.input().bytes()?),
     };
     let words = || {
         case.name
@@ -277,11 +265,10 @@ fn distinct(judge: &Judge, all: Vec<(&Case, Test)>, package: &mut Package) -> Re
             }
         };
         let kept = &mut tests[index];
+        let oracle = &judge.oracle;
         if !identical(&kept.answer, &test.answer)?
-            && judge
-                .judge_output(&kept.input, &kept.answer, &test.answer)?
-                .verdict
-                != Verdict::Accepted
+            && !(oracle.compare_files(&kept.input, &kept.answer, &test.answer, &case.flags)?)
+                .is_accepted
         {
             return Err(Error::Input(format!(
                 "{} and {} are the same input with different answers, so nothing was written",

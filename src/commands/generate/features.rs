@@ -2,7 +2,7 @@
 
 use crate::base::{Blob, Result};
 use crate::compare::identical;
-use crate::search::trials::{Answer, Trial, Trials};
+use crate::oracle::{Oracle, TestCase};
 use crate::spec::edit::{Cut, Manner};
 use crate::spec::model::{FieldId, Kind, Role};
 use crate::spec::{Bound, Format, Instance, Int};
@@ -82,9 +82,9 @@ pub fn number(answer: &Blob) -> Option<Int> {
 
 /// The features that do not depend on the other candidates.
 pub fn of(
-    trials: &Trials<'_>,
+    oracle: &Oracle,
     format: Option<&Format>,
-    trial: &Trial,
+    case: &TestCase,
     answer: &Blob,
 ) -> Result<Vec<Feature>> {
     let mut features = vec![match number(answer) {
@@ -94,34 +94,31 @@ pub fn of(
         }
         None => Feature::Word(answer.head(3)?.into_owned()),
     }];
-    let (Some(format), Some(instance)) = (format, &trial.instance) else {
+    let (Some(format), Some(instance)) = (format, case.instance()) else {
         return Ok(features);
     };
     features.extend(format.reached(instance).into_iter().map(Feature::Bound));
     if format.size(instance).cells <= RULE_CELLS {
         features.extend(
-            trials
-                .judge
+            oracle
                 .problem
                 .probes(instance)
                 .into_iter()
                 .map(Feature::Rule),
         );
     }
-    if trial.input.len()
-        <= if trials.judge.jury.quickest()?.is_in_process() {
+    if case.input().len()
+        <= if oracle.jury.quickest()?.is_in_process() {
             PROBED_IN_PROCESS
         } else {
             PROBED
         }
     {
         for (feature, changed) in changes(format, instance) {
-            let input = format.render(&changed);
-            let Ok(changed) = format.read(&input) else {
-                continue;
-            };
-            if let Answer::Known(other) = trials.answer(&input.into(), Some(&changed))?
-                && !identical(&other, answer)?
+            if let Ok(changed) = format.read(&format.render(&changed))
+                && let Some(changed) = oracle.drawn(changed)?.valid()
+                && let Some(other) = changed.answer()
+                && !identical(other, answer)?
             {
                 features.push(feature);
             }

@@ -6,20 +6,39 @@ mod kill;
 mod pool;
 mod store;
 
-use rayon::prelude::*;
+use std::path::Path;
+use std::time::Duration;
 
+use super::suite;
 use crate::base::files::sha256;
 use crate::base::text::{counted, escape_line};
-use crate::base::{Blob, Error, Result};
-use crate::problem::Builtin;
-use crate::problem::cases::Case;
-use crate::search::trials::{Answer, Trials, with_input};
+use crate::base::{Blob, Error, Result, workers};
+use crate::exec::Source;
+use crate::judge::Judge;
+use crate::oracle::{Authority, Layout, Oracle, TestCase, with_input};
+use crate::problem::cases::{self, Case, Content};
+use crate::search::Origin;
+use crate::search::driver::Proposal;
+use crate::search::generation::Inputs;
 use crate::spec::Format;
 pub use kill::Kill;
 use pool::{Pool, Summary};
-pub use store::{Earlier, Manifest};
+use store::Earlier;
+pub use store::Manifest;
 
 pub const MAX_COUNT: usize = 1000;
+
+#[derive(Debug, Clone, Copy)]
+pub struct GenerateOptions<'a> {
+    pub out: &'a Path,
+    /// The folder of samples and hand-written cases, if not the problem's own.
+    pub cases: Option<&'a Path>,
+    pub count: usize,
+    pub seed: u64,
+    /// Solutions that the set must break, and how long to search for one case that does.
+    pub kill: &'a [Source],
+    pub time: Duration,
+}
 
 pub struct Set {
     pub seed: u64,
@@ -32,139 +51,164 @@ pub struct Entry {
     label: String,
     family: String,
     index: Option<u64>,
-    pub input: Blob,
+    pub case: TestCase,
     pub answer: Blob,
     hash: String,
     is_cross_checked: bool,
     groups: Vec<String>,
 }
 
-impl Entry {
-    fn new(
-        label: String,
-        family: String,
-        index: Option<u64>,
-        input: Blob,
-        answer: Blob,
-    ) -> Result<Self> {
-        Ok(Self {
-            hash: sha256(&input.bytes()?),
-            label,
-            family,
-            index,
-            input,
-            answer,
-            is_cross_checked: false,
-            groups: Vec::new(),
-        })
+/// Makes a set of cases and writes it out.
+pub fn generate(judge: &mut Judge, options: GenerateOptions<'_>) -> Result<(Set, Manifest)> {
+    if !judge.oracle.can_generate() {
+        return Err(Oracle::nothing_generates());
+    }
+    Earlier::in_folder(options.out)?;
+    judge.oracle.jury.quickest()?;
+    judge.oracle.authority = Authority::Model;
+    let solutions = judge.build_with_jury(&suite::sources(options.kill, judge)?)?;
+    let mut set = Set::choose(judge, options)?;
+    set.kill(judge, &solutions, options.time)?;
+    set.cross_check(&judge.oracle)?;
+    let manifest = set.manifest(judge.problem())?;
+    set.store(&manifest, options.out)?;
+    Ok((set, manifest))
+}
+
+/// The description of each group, or of the whole problem if it has no groups.
+fn group_formats(oracle: &Oracle) -> Vec<Option<&Format>> {
+    match &oracle.problem.groups[..] {
+        [] => vec![oracle.problem.format.as_ref()],
+        groups => groups.iter().map(|group| Some(&group.format)).collect(),
     }
 }
 
 impl Set {
-    /// At most `count` cases: the samples, and then an even share for each group.
-    pub fn generate(trials: &Trials<'_>, stored: &[Case], seed: u64, count: usize) -> Result<Self> {
-        let problem = &trials.judge.problem;
-        let mut set = Self {
-            seed,
-            entries: Vec::new(),
-            kills: Vec::new(),
-        };
-        let mut formats: Vec<_> = problem
-            .groups
-            .iter()
-            .map(|group| Some(&group.format))
-            .collect();
-        if formats.is_empty() {
-            formats.push(problem.format.as_ref());
-        }
+    /// The samples, the hand-written cases, and then an even share of what is left for each group.
+    fn choose(judge: &Judge, options: GenerateOptions<'_>) -> Result<Self> {
+        let (oracle, GenerateOptions { seed, count, .. }) = (&judge.oracle, options);
+        let formats = group_formats(oracle);
         if count < formats.len() {
             return Err(Error::Input(format!(
                 "--count {count} is too few for {}",
                 counted(formats.len(), "group")
             )));
         }
-        let is_sample = |case: &&Case| {
-            ["sample", "example"]
-                .iter()
-                .any(|word| case.name.to_lowercase().starts_with(word))
+        let mut set = Self {
+            seed,
+            entries: Vec::new(),
+            kills: Vec::new(),
         };
-        let samples = problem.builtin().map_or_else(
-            || stored.iter().filter(is_sample).cloned().collect(),
-            Builtin::samples,
-        );
-        for (number, case) in (1..).zip(
-            samples
-                .iter()
-                .take((count - formats.len()).min(count.div_ceil(2))),
-        ) {
-            set.add_sample(trials, case, number)?;
-        }
-        trials.check_generator(seed)?;
+        set.add_stored(
+            oracle,
+            options,
+            (count - formats.len()).min(count.div_ceil(2)),
+        )?;
+        let inputs = |within| Inputs {
+            oracle,
+            seed,
+            within,
+        };
+        inputs(None).check_jury()?;
         for (done, format) in formats.iter().enumerate() {
-            let share = (count - set.entries.len()) / (formats.len() - done);
-            set.add_group(
-                &Pool {
-                    trials,
-                    format: *format,
-                    seed,
-                },
-                share,
-            )?;
+            let share = count.saturating_sub(set.entries.len()) / (formats.len() - done);
+            set.add_group(judge, inputs(*format), share.max(1))?;
         }
         Ok(set)
     }
 
-    /// Unless the set has that input already.
-    fn add(&mut self, entry: Entry) {
-        if !self.has(&entry.hash) {
-            self.entries.push(entry);
+    /// Adds `case` with its answer, unless the set has that input already. Returns its hash.
+    fn add(
+        &mut self,
+        oracle: &Oracle,
+        label: &str,
+        Proposal { case, origin }: Proposal,
+    ) -> Result<String> {
+        let case = oracle.insist_on_answer(case.without_instance())?;
+        let input = case.input().bytes()?;
+        let hash = sha256(&input);
+        let (label, family, index) = match origin {
+            Origin::Generated { index, family, .. } => {
+                (format!("{label}-{family}"), family, Some(index))
+            }
+            _ if is_sample(label) => (label.into(), "sample".into(), None),
+            _ => (label.into(), "hand-written".into(), None),
+        };
+        if let Some(format) = &oracle.problem.format
+            && let Err(flaw) = format.read(&input)
+        {
+            let error = Error::Judge(format!("a generated input is invalid in line {flaw}"));
+            return Err(with_input(&error, case.input()));
         }
+        let groups = oracle.problem.groups.iter();
+        let groups = groups.filter(|group| group.format.read(&input).is_ok());
+        let groups = groups.map(|group| group.name.clone()).collect();
+        if !self.has(&hash) {
+            self.entries.push(Entry {
+                label,
+                family,
+                index,
+                answer: case.answer().expect("the oracle insisted on one").clone(),
+                case: case.clone(),
+                hash: hash.clone(),
+                is_cross_checked: false,
+                groups,
+            });
+        }
+        Ok(hash)
     }
 
     fn has(&self, hash: &str) -> bool {
         self.entries.iter().any(|entry| entry.hash == hash)
     }
 
-    fn add_sample(&mut self, trials: &Trials<'_>, case: &Case, number: usize) -> Result<()> {
-        let (judge, label) = (trials.judge, escape_line(case.label()));
-        let admitted = judge
-            .admit(&case.input.open()?)?
-            .map_err(|invalid| Error::Input(invalid.in_file(case.label())))?;
-        let answer = match trials.answer(&admitted.input, admitted.instance.as_ref())? {
-            Answer::Known(answer) => answer,
-            Answer::Failed(error) => return Err(with_input(&error, &admitted.input)),
-            Answer::Beyond | Answer::Forbidden => {
-                return Err(Error::Judge(format!(
-                    "{label}: the reference does not finish this sample"
-                )));
-            }
+    /// Adds at most `most_samples` samples, and every other stored case that `gen` did not write.
+    fn add_stored(
+        &mut self,
+        oracle: &Oracle,
+        options: GenerateOptions<'_>,
+        most_samples: usize,
+    ) -> Result<()> {
+        let problem = &oracle.problem;
+        let (samples, others): (Vec<_>, Vec<_>) = match problem.builtin() {
+            Some(builtin) => (builtin.samples(), Vec::new()),
+            None => (problem.cases(options.cases)?.into_iter()).partition(|it| is_sample(&it.name)),
         };
-        if let Some(stated) = &case.answer {
-            let ruling = judge.judge_output(&admitted.input, &stated.open()?, &answer)?;
-            if ruling.verdict.is_failure() {
-                return Err(Error::Judge(format!(
-                    "{} fails the sample {label}: {}",
-                    judge.jury.quickest()?,
-                    ruling.detail
-                )));
+        for (number, sample) in (1..).zip(samples.iter().take(most_samples)) {
+            self.add(
+                oracle,
+                &format!("sample-{number}"),
+                checked(oracle, sample)?,
+            )?;
+        }
+        let (out, mut earlier) = (
+            options.out.canonicalize().ok(),
+            store::EarlierSets::default(),
+        );
+        for case in &others {
+            let Content::File(path) = &case.input else {
+                continue;
+            };
+            let is_in_out = (out.as_ref().zip(path.canonicalize().ok()))
+                .is_some_and(|(out, path)| path.starts_with(out));
+            if is_in_out || earlier.wrote(path) {
+                continue;
+            }
+            match checked(oracle, case) {
+                Ok(proposal) => {
+                    drop(self.add(oracle, &case.name.replace(['/', '\\', '.'], "-"), proposal)?)
+                }
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                Err(error) => oracle
+                    .events
+                    .notice(format!("leaving out a stored case: {error}")),
             }
         }
-        self.add(Entry::new(
-            format!("sample-{number}"),
-            "sample".into(),
-            None,
-            admitted.input,
-            answer,
-        )?);
         Ok(())
     }
 
-    fn add_group(&mut self, pool: &Pool<'_>, count: usize) -> Result<()> {
-        let (trials, seed) = (pool.trials, self.seed);
-        let (mut all, unanswered) = pool.survey(count)?;
-        if unanswered > 0 {
-            trials.judge.events.notice("the largest inputs are left out, since the reference does not finish them; name a fast `model`");
-        }
+    fn add_group(&mut self, judge: &Judge, inputs: Inputs<'_>, count: usize) -> Result<()> {
+        let mut all = Pool::survey(judge, inputs, count)?;
         if all.is_empty() {
             return Err(Error::Judge("no candidate has an answer: the reference finishes none, or the generator makes none for a group".into()));
         }
@@ -174,84 +218,89 @@ impl Set {
         let mut chosen: Vec<_> = records.iter().map(|(_, summary)| *summary).collect();
         pool::choose(&all, &mut chosen, count);
         chosen.sort_by_key(|summary| (summary.bytes, summary.index));
-        trials
-            .judge
-            .events
+        judge
+            .events()
             .stage("Searching for the largest answer", None);
-        let entry = |summary: &&Summary| {
-            let record = records
-                .iter()
-                .find(|(_, holder)| holder.index == summary.index)
-                .map(|(title, _)| *title);
-            let Some(mut trial) = pool.trial(summary.index)? else {
+        let remade = workers::map(&chosen, |summary| {
+            let record = records.iter().find(|(_, it)| it.index == summary.index);
+            let label = record.map_or(summary.class.name(), |(title, _)| *title);
+            let Some(mut proposal) = pool::candidate(inputs, summary.index)?.valid() else {
                 return Ok(None);
             };
-            if let (Some(LARGEST_ANSWER), Some(format)) = (record, pool.format) {
-                trial = climb::climb(trials, format, trial, seed)?;
+            if label == LARGEST_ANSWER {
+                proposal.case = climb::climb(judge, inputs, proposal.case)?;
             }
-            let label = format!(
-                "{}-{}",
-                record.unwrap_or(summary.class.name()),
-                trial.family
-            );
-            trial
-                .answer
-                .map(|answer| {
-                    Entry::new(
-                        label,
-                        trial.family,
-                        Some(summary.index),
-                        trial.input,
-                        answer,
-                    )
-                })
-                .transpose()
-        };
-        let entries: Vec<_> = chosen.par_iter().map(entry).collect::<Result<_>>()?;
-        entries
-            .into_iter()
-            .flatten()
-            .for_each(|entry| self.add(entry));
+            proposal.case = proposal.case.without_instance();
+            Ok(proposal
+                .case
+                .answer()
+                .is_some()
+                .then_some((label, proposal)))
+        })?;
+        for (label, proposal) in remade.into_iter().flatten() {
+            self.add(&judge.oracle, label, proposal)?;
+        }
         Ok(())
     }
 
-    /// Finds each case's groups, and has the reference check the model's answers wherever it finishes.
-    pub fn verify(&mut self, trials: &Trials<'_>) -> Result<()> {
-        let (problem, jury) = (&trials.judge.problem, &trials.judge.jury);
-        trials.judge.events.stage(
-            "Cross-checking the answers",
-            Some(self.entries.len() as u64),
-        );
+    /// Has the reference check the model's answers wherever it finishes.
+    fn cross_check(&mut self, oracle: &Oracle) -> Result<()> {
+        let count = self.entries.len();
+        oracle
+            .events
+            .stage("Cross-checking the answers", Some(count as u64));
+        // The smallest go first, so that the reference's limit is learnt before it is far exceeded.
         let mut by_size: Vec<_> = self.entries.iter_mut().collect();
-        by_size.sort_by_key(|entry| entry.input.len());
-        by_size.into_iter().par_bridge().try_for_each(|entry| {
-            let input = entry.input.bytes()?;
-            let read = |format: &Format| format.read(&input);
-            let instance = problem
-                .format
-                .as_ref()
-                .map(read)
-                .transpose()
-                .map_err(|flaw| {
-                    with_input(
-                        &Error::Judge(format!("a generated input is invalid in line {flaw}")),
-                        &entry.input,
-                    )
-                })?;
-            entry.groups = problem
-                .groups
-                .iter()
-                .filter(|group| read(&group.format).is_ok())
-                .map(|group| group.name.clone())
-                .collect();
+        by_size.sort_by_key(|entry| entry.case.input().len());
+        let confirmed = workers::map(&by_size, |entry| {
+            (oracle.cross_check(&entry.case)).inspect(|_| oracle.events.advance(1))
+        })?;
+        for (entry, is_confirmed) in by_size.into_iter().zip(confirmed) {
             // Without a model, the reference only repeats its own answer cold.
-            entry.is_cross_checked =
-                trials.cross_check(&entry.input, instance.as_ref(), &entry.answer)?
-                    && jury.model.is_some();
-            trials.judge.events.advance(1);
-            Ok(())
-        })
+            entry.is_cross_checked = is_confirmed && oracle.jury.model.is_some();
+        }
+        Ok(())
     }
+}
+
+fn is_sample(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.starts_with("sample") || name.starts_with("example")
+}
+
+/// A stored case with its own answer, which the jury's solver must agree with.
+fn checked(oracle: &Oracle, stored: &Case) -> Result<Proposal> {
+    let (label, origin) = (stored.label(), Origin::Saved);
+    let solved = oracle.case(&stored.input.open()?)?.required(&label)?;
+    let Some(answer) = solved.answer() else {
+        let label = escape_line(label);
+        return Err(Error::Judge(format!(
+            "{label}: the reference does not finish this case"
+        )));
+    };
+    let Some(stated) = &stored.answer else {
+        return Ok(Proposal {
+            case: solved,
+            origin,
+        });
+    };
+    let stated = cases::clean(&stated.open()?)?;
+    let comparison = oracle.compare(&solved, &stated, answer)?;
+    if !comparison.is_accepted {
+        let (solver, label) = (oracle.jury.quickest()?, escape_line(label));
+        let kind = if is_sample(&stored.name) {
+            "sample"
+        } else {
+            "case"
+        };
+        return Err(Error::Judge(format!(
+            "{solver} fails the {kind} {label}: {}",
+            comparison.detail
+        )));
+    }
+    let case = oracle.with_answer(solved.input(), Some(stated), Layout::Lenient)?;
+    let case = case.map_err(|invalid| Error::Input(invalid.in_file(label)))?;
+    Ok(Proposal { case, origin })
 }
 
 const LARGEST_ANSWER: &str = "largest-answer";

@@ -2,27 +2,32 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
-
-use rayon::prelude::*;
+use std::ops::Range;
 
 use super::features::{self, Class, Feature};
+use crate::base::Result;
 use crate::base::files::sha256;
-use crate::base::{Result, interrupt};
+use crate::judge::Judge;
 use crate::problem::Work;
-use crate::search::trials::{Trial, Trials};
+use crate::search::Origin;
+use crate::search::driver::{Attempt, Budget, Driver, Proposal, Strategy};
+use crate::search::generation::{Generated, Inputs};
+use crate::spec::Int;
 use crate::spec::generate::Scale;
-use crate::spec::rng::Rng;
-use crate::spec::{Format, Int};
 
 /// How many candidates there are for each case: many where an in-process solver makes them cheap.
 const RICH: u64 = 75;
 const POOR: u64 = 6;
 
+/// Batches are short, so that a slow reference shows its limit before it is asked many large inputs.
+const BATCH: u64 = 200;
+
+/// The strategy that surveys a group's candidates.
 pub struct Pool<'a> {
-    pub trials: &'a Trials<'a>,
-    /// The group's description. Nothing if there is only a generator.
-    pub format: Option<&'a Format>,
-    pub seed: u64,
+    inputs: Inputs<'a>,
+    /// The index of this batch's first candidate, and of the next one's.
+    batch: Range<u64>,
+    summaries: Vec<Summary>,
 }
 
 /// What is kept of a candidate. Its input is made again from its index, so memory does not follow the pool's size.
@@ -39,100 +44,87 @@ pub struct Summary {
     features: Vec<Feature>,
 }
 
-impl Pool<'_> {
-    /// Nothing for a generator's input that lies outside the group.
-    pub fn trial(&self, index: u64) -> Result<Option<Trial>> {
-        let Some(format) = self
-            .format
-            .filter(|_| self.trials.judge.jury.generator.is_none())
-        else {
-            let trial = self.trials.at(self.seed, index)?;
-            let fits = self.format.is_none_or(|format| {
-                trial
-                    .input
-                    .bytes()
-                    .is_ok_and(|input| format.read(&input).is_ok())
-            });
-            return Ok(fits.then_some(trial));
-        };
-        let mut rng = Rng::new(self.seed, index);
-        let (small, part) = (
-            Scale::UpTo(rng.between(2, 14) as u32),
-            Scale::Part(rng.between(10, 90) as u32),
-        );
-        let scale = match (index, index % 20) {
+/// The candidate at `index`. Most are small, and a few in every twenty are large.
+pub fn candidate(inputs: Inputs<'_>, index: u64) -> Result<Generated> {
+    inputs.at_scale(index, |rng| {
+        let small = Scale::UpTo(rng.between(2, 14) as u32);
+        let part = Scale::Part(rng.between(10, 90) as u32);
+        match (index, index % 20) {
             (0, _) => Scale::Least,
             (_, 1) => Scale::Most,
             (_, 2 | 9 | 16) => Scale::Full,
             (_, 3 | 7 | 11 | 15 | 19) => part,
             _ => small,
-        };
-        self.trials.drawn(format, scale, &mut rng).map(Some)
-    }
-
-    /// Distinct candidates that have answers, for a set of `count` cases. Also how many had no answer.
-    pub fn survey(&self, count: usize) -> Result<(Vec<Summary>, usize)> {
-        let events = &self.trials.judge.events;
-        let each = if self.trials.judge.jury.quickest()?.is_in_process() {
-            RICH
-        } else {
-            POOR
-        };
-        let size = (each * count.clamp(10, 60) as u64).max(2 * count as u64);
-        events.stage("Surveying candidates", Some(size));
-        // In batches, so that a slow reference has shown its limit before many large inputs are asked of it.
-        let mut surveyed = Vec::new();
-        for start in (0..size).step_by(200) {
-            let batch: Vec<_> = (start..size.min(start + 200))
-                .into_par_iter()
-                .map(|index| self.summary(index).inspect(|_| events.advance(1)))
-                .collect();
-            surveyed.extend(
-                batch
-                    .into_iter()
-                    .collect::<Result<Vec<_>>>()?
-                    .into_iter()
-                    .flatten(),
-            );
         }
-        let unanswered = surveyed.iter().filter(|summary| summary.is_none()).count();
-        let mut seen = HashSet::new();
-        let mut all: Vec<_> = surveyed
-            .into_iter()
-            .flatten()
-            .filter(|summary| seen.insert(summary.hash.clone()))
-            .collect();
+    })
+}
+
+impl<'a> Pool<'a> {
+    /// Distinct candidates that have answers, for a set of `count` cases.
+    pub fn survey(judge: &Judge, inputs: Inputs<'a>, count: usize) -> Result<Vec<Summary>> {
+        let is_cheap = judge.oracle.jury.quickest()?.is_in_process();
+        let each = if is_cheap { RICH } else { POOR };
+        let mut driver = Driver::new(judge, &[]);
+        driver.limit(Budget {
+            count: Some((each * count.clamp(10, 60) as u64).max(2 * count as u64)),
+            time: None,
+        });
+        driver.show_progress("Surveying candidates");
+        let mut pool = Self {
+            inputs,
+            batch: 0..0,
+            summaries: Vec::new(),
+        };
+        driver.run(&mut pool)?;
+        let (mut all, mut seen) = (pool.summaries, HashSet::new());
+        all.retain(|summary| seen.insert(summary.hash.clone()));
         compare(&mut all);
-        Ok((all, unanswered))
+        Ok(all)
+    }
+}
+
+impl Strategy for Pool<'_> {
+    type Feedback = Option<Summary>;
+
+    fn next_batch(&mut self) -> Result<u64> {
+        self.batch = self.batch.end..self.batch.end + BATCH;
+        Ok(BATCH)
     }
 
-    /// Nothing for a candidate outside the group, and an empty one for one without an answer.
-    fn summary(&self, index: u64) -> Result<Option<Option<Summary>>> {
-        interrupt::check()?;
-        let Some(trial) = self.trial(index)? else {
+    fn propose(&self, index: u64) -> Result<Option<Proposal>> {
+        match candidate(self.inputs, self.batch.start + index)? {
+            Generated::Valid(proposal) if proposal.case.answer().is_some() => Ok(Some(proposal)),
+            Generated::Outside => Ok(None),
+            Generated::Valid(_) | Generated::Unknown => {
+                self.inputs.oracle.events.notice("the largest inputs are left out, since the reference does not finish them; name a fast `model`");
+                Ok(None)
+            }
+        }
+    }
+
+    fn inspect(&self, Attempt { case, origin, .. }: &Attempt) -> Result<Option<Summary>> {
+        let (Some(answer), Origin::Generated { index, family, .. }) = (case.answer(), origin)
+        else {
             return Ok(None);
         };
-        let Some(answer) = &trial.answer else {
-            return Ok(Some(None));
-        };
         // Counting the work is a whole naive search, which only the largest inputs are worth.
-        let is_weighed = matches!(index % 20, 1 | 2);
-        Ok(Some(Some(Summary {
-            index,
-            hash: sha256(&trial.input.bytes()?),
-            bytes: trial.input.len(),
+        let weighed = case.instance().filter(|_| matches!(index % 20, 1 | 2));
+        let work = weighed.and_then(|instance| self.inputs.oracle.problem.work(instance));
+        Ok(Some(Summary {
+            index: *index,
+            hash: sha256(&case.input().bytes()?),
+            bytes: case.input().len(),
             class: Class::Tiny,
             answer: features::number(answer),
-            work: trial
-                .instance
-                .as_ref()
-                .filter(|_| is_weighed)
-                .and_then(|instance| self.trials.judge.problem.work(instance))
-                .unwrap_or_default(),
+            work: work.unwrap_or_default(),
             answer_hash: sha256(&answer.bytes()?),
-            features: features::of(self.trials, self.format, &trial, answer)?,
-            family: trial.family,
-        })))
+            features: features::of(self.inputs.oracle, self.inputs.within, case, answer)?,
+            family: family.clone(),
+        }))
+    }
+
+    fn observe(&mut self, summaries: Vec<Option<Summary>>) {
+        self.summaries.extend(summaries.into_iter().flatten());
     }
 }
 

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Set};
-use crate::base::files::sha256;
+use crate::base::files::{self, sha256};
 use crate::base::text::{decode, escape_line};
 use crate::base::{Blob, Context, Error, Result, interrupt};
 use crate::problem::Problem;
@@ -84,6 +84,21 @@ impl Earlier {
     }
 }
 
+/// The earlier sets in any number of folders, each read once.
+#[derive(Default)]
+pub struct EarlierSets(HashMap<PathBuf, Option<Earlier>>);
+
+impl EarlierSets {
+    /// Whether `gen` wrote the file at `path`, and nobody has changed it since.
+    pub fn wrote(&mut self, path: &Path) -> bool {
+        let folder = files::parent(path);
+        let earlier = self.0.entry(folder.into());
+        let earlier = earlier.or_insert_with(|| Earlier::in_folder(folder).ok());
+        let mut names = earlier.iter().flat_map(|earlier| &earlier.0);
+        names.any(|name| path.ends_with(name))
+    }
+}
+
 fn has_hash(path: &Path, hash: &str) -> bool {
     path.symlink_metadata().is_ok_and(|found| found.is_file())
         && fs::read(path).is_ok_and(|content| sha256(&content) == hash)
@@ -95,7 +110,10 @@ impl Set {
         let Earlier(earlier) = Earlier::in_folder(folder)?;
         let mut files = HashMap::new();
         for (entry, record) in self.entries.iter().zip(&manifest.cases) {
-            files.insert(format!("{}.in", record.name), (&entry.input, &record.hash));
+            files.insert(
+                format!("{}.in", record.name),
+                (entry.case.input(), &record.hash),
+            );
             files.insert(
                 format!("{}.out", record.name),
                 (&entry.answer, &record.answer_hash),

@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
-use super::{Evidence, Table, inputs};
+use super::{Evidence, Table};
 use crate::base::text::counted;
-use crate::base::{Blob, Result, interrupt};
+use crate::base::{Error, Result, workers};
 use crate::exec::Start;
-use crate::judge::{Invalid, Judge, JuryProgram, Reply, Verdict};
-use crate::problem::cases::{Case, Content};
+use crate::judge::Verdict;
+use crate::oracle::{Invalid, JuryProgram, Layout, Oracle, Reply};
+use crate::problem::cases::Case;
 
 /// All that `check` found out about one problem.
 pub struct Checked {
@@ -71,20 +70,17 @@ impl Checked {
     }
 }
 
-/// With `strict`, an input must have a judge's exact whitespace too.
-pub fn check(judge: &Judge, cases: &[Case], strict: bool) -> Result<Vec<Finding>> {
-    let label = format!(
-        "Checking {} of {}",
-        counted(cases.len(), "case"),
-        judge.problem.name
-    );
-    judge.events.stage(&label, Some(cases.len() as u64));
-    super::in_order(cases.par_iter().enumerate(), |(_, case)| {
-        interrupt::check()?;
+pub fn check(oracle: &Oracle, cases: &[Case], layout: Layout) -> Result<Vec<Finding>> {
+    let (count, name) = (counted(cases.len(), "case"), &oracle.problem.name);
+    let label = format!("Checking {count} of {name}");
+    oracle.events.stage(&label, Some(cases.len() as u64));
+    workers::map(cases, |case| {
         let started = Instant::now();
-        let (outcome, detail) =
-            examine(judge, case, strict).map_err(|error| super::on_case(error, case, None))?;
-        judge.events.advance(1);
+        let (outcome, detail) = examine(oracle, case, layout).map_err(|error| match error {
+            Error::Judge(cause) => Error::Judge(format!("{}: {cause}", case.label())),
+            error => error,
+        })?;
+        oracle.events.advance(1);
         Ok(Finding {
             case: case.clone(),
             outcome,
@@ -94,29 +90,26 @@ pub fn check(judge: &Judge, cases: &[Case], strict: bool) -> Result<Vec<Finding>
     })
 }
 
-fn examine(judge: &Judge, case: &Case, strict: bool) -> Result<(Outcome, String)> {
-    let invalid = |invalid: Invalid| Ok((Outcome::Invalid, invalid.in_file(case.label())));
-    let input = match valid_input(judge, case, strict)? {
-        Ok(input) => input,
+fn examine(oracle: &Oracle, stored: &Case, layout: Layout) -> Result<(Outcome, String)> {
+    let invalid = |invalid: Invalid| Ok((Outcome::Invalid, invalid.in_file(stored.label())));
+    let case = match oracle.stored(stored, layout)? {
+        Ok(case) => case.without_instance(),
         Err(flaw) => return invalid(flaw),
     };
-    let stored = case.answer.as_ref().map(Content::open).transpose()?;
     // With no stored answer the solvers can still be held to each other.
-    let mut standard = stored
-        .clone()
+    let mut standard = case
+        .answer()
+        .cloned()
         .map(|answer| (answer, "the stored answer".to_owned()));
     let (mut has_answered, mut note) = (false, String::new());
-    for solver in [&judge.jury.model, &judge.jury.reference]
-        .into_iter()
-        .flatten()
-    {
+    for solver in oracle.jury.solvers() {
         // Large cases are the model's. Waiting long for the reference to fail on each would gain nothing.
         let patience = match has_answered {
-            true => judge.problem.time_limit.min(JuryProgram::PATIENCE),
-            false => JuryProgram::PATIENCE.max(judge.problem.time_limit),
+            true => oracle.problem.time_limit.min(JuryProgram::PATIENCE),
+            false => JuryProgram::PATIENCE.max(oracle.problem.time_limit),
         };
-        let output = match solver.answer(&input, patience, Start::Cold)? {
-            Reply::Overwhelmed(_) if has_answered => {
+        let output = match solver.answer(case.input(), patience, Start::Cold)? {
+            Reply::TooLarge(_) if has_answered => {
                 note = format!("too large for {solver}");
                 continue;
             }
@@ -125,14 +118,17 @@ fn examine(judge: &Judge, case: &Case, strict: bool) -> Result<(Outcome, String)
         has_answered = true;
         match &standard {
             Some((answer, whose)) => {
-                let judgement = judge.judge_output(&input, answer, &output)?;
-                if judgement.verdict.is_failure() {
-                    if let Some(flaw) = judge.forbids(&output)? {
+                let comparison = oracle.compare(&case, answer, &output)?;
+                if !comparison.is_accepted {
+                    if let Some(flaw) = oracle.forbids(&output)? {
                         return invalid(flaw);
                     }
-                    let detail = format!("{solver} disagrees with {whose}: {}", judgement.detail);
+                    let detail = format!("{solver} disagrees with {whose}: {}", comparison.detail);
                     return Ok((
-                        Outcome::Disputed(Box::new(Evidence::of(judgement)?)),
+                        Outcome::Disputed(Box::new(Evidence::of_output(
+                            comparison.difference,
+                            &output,
+                        )?)),
                         detail,
                     ));
                 }
@@ -141,11 +137,11 @@ fn examine(judge: &Judge, case: &Case, strict: bool) -> Result<(Outcome, String)
         }
     }
     if let Some((answer, _)) = &standard
-        && let Some(flaw) = judge.forbids(answer)?
+        && let Some(flaw) = oracle.forbids(answer)?
     {
         return invalid(flaw);
     }
-    Ok(match (stored, has_answered) {
+    Ok(match (case.answer(), has_answered) {
         (Some(_), true) => (Outcome::Passed, note),
         (None, _) => (Outcome::Unchecked, "it has no stored answer".into()),
         (_, false) => (
@@ -153,22 +149,4 @@ fn examine(judge: &Judge, case: &Case, strict: bool) -> Result<(Outcome, String)
             "the problem has no reference to confirm its answer".into(),
         ),
     })
-}
-
-fn valid_input(judge: &Judge, case: &Case, strict: bool) -> Result<Result<Blob, Invalid>> {
-    let mut stored = case.input.open()?;
-    if !strict {
-        stored = inputs::undescribed_cleaned(judge, stored)?;
-    }
-    let admitted = match judge.read(&stored)? {
-        Ok(admitted) => admitted,
-        Err(invalid) => return Ok(Err(invalid)),
-    };
-    if strict
-        && let (Some(format), Some(instance)) = (&judge.problem.format, &admitted.instance)
-        && let Err(flaw) = format.check_layout(&stored.bytes()?, instance)
-    {
-        return Ok(Err(flaw.into()));
-    }
-    Ok(Ok(admitted.input))
 }

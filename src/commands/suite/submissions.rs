@@ -180,7 +180,7 @@ fn sources_below(folder: &Path, judge: &Judge) -> Result<Vec<PathBuf>> {
         if unknown.len() > 5 {
             unknown.splice(5.., ["…".into()]);
         }
-        judge.events.notice(format!(
+        judge.events().notice(format!(
             "left out {count} in no known language: {}",
             escape_line(unknown.join(", "))
         ));

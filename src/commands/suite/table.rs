@@ -1,10 +1,14 @@
 //! The verdicts of some solutions on some cases, and whether each solution did what it should.
 
 use super::submissions::Expectation;
+use crate::base::{Blob, Result};
 use crate::compare::Difference;
-use crate::exec::{Limits, Usage};
-use crate::judge::Verdict;
+use crate::exec::{Built, Limits, Usage};
+use crate::judge::{Judgement, Solution, Verdict};
 use crate::problem::cases::Case;
+
+/// The bytes kept of an output that has no difference to show.
+const OUTPUT: usize = 1 << 10;
 
 pub struct Table {
     pub cases: Vec<Case>,
@@ -26,6 +30,8 @@ pub enum Build {
     },
     /// With what the compiler said.
     Refused(String),
+    /// This machine lacks what it takes, as its cells say.
+    Unavailable,
 }
 
 #[derive(Debug, Clone)]
@@ -57,6 +63,61 @@ pub enum Standing {
     Survived,
     /// It did not fail, but no output had an answer to be compared with.
     Unchecked,
+    /// This machine cannot run it.
+    NotJudged,
+}
+
+impl Build {
+    pub fn of(solution: &Solution) -> Self {
+        match &solution.built {
+            Built::Ready(program) => Self::Ready {
+                limits: solution.limits,
+                hint: program.hint().map(str::to_owned),
+            },
+            Built::Refused(message) => Self::Refused(message.clone()),
+            Built::Unavailable(_) => Self::Unavailable,
+        }
+    }
+}
+
+impl Cell {
+    pub fn of(judgement: Judgement) -> Result<Self> {
+        let evidence = match judgement.verdict {
+            Verdict::Accepted | Verdict::CompileError => None,
+            _ => Some(Box::new(Evidence::of(&judgement)?)),
+        };
+        Ok(Self {
+            verdict: judgement.verdict,
+            detail: judgement.detail,
+            usage: judgement.usage,
+            evidence,
+        })
+    }
+}
+
+impl Evidence {
+    pub fn of(judgement: &Judgement) -> Result<Self> {
+        let mut evidence = Self::of_output(judgement.difference.clone(), &judgement.stdout)?;
+        if !matches!(
+            judgement.verdict,
+            Verdict::WrongAnswer | Verdict::Disagrees | Verdict::Unchecked
+        ) {
+            evidence.output = None;
+        }
+        evidence.stderr.clone_from(&judgement.stderr);
+        Ok(evidence)
+    }
+
+    pub fn of_output(difference: Option<Box<Difference>>, output: &Blob) -> Result<Self> {
+        Ok(Self {
+            output: match difference {
+                Some(_) => None,
+                None => Some(output.head(OUTPUT)?.into_owned()),
+            },
+            difference: difference.map(|difference| *difference),
+            stderr: Vec::new(),
+        })
+    }
 }
 
 impl Standing {
@@ -86,7 +147,17 @@ impl Row {
                 .is_some_and(|filed| filed.allows(cell.verdict))
     }
 
+    /// What this machine lacks to run the solution, if anything.
+    pub fn obstacle(&self) -> Option<&str> {
+        let mut cells = self.judged().map(|(_, cell)| cell);
+        let cell = cells.find(|cell| cell.verdict == Verdict::NotJudged)?;
+        Some(&cell.detail)
+    }
+
     pub fn standing(&self) -> Standing {
+        if self.obstacle().is_some() {
+            return Standing::NotJudged;
+        }
         if let Some((index, _)) = self.judged().find(|(_, cell)| self.is_unexpected(cell)) {
             return Standing::FailedOn(index);
         }
@@ -134,6 +205,11 @@ impl Row {
 }
 
 impl Table {
+    /// How many solutions this machine cannot run.
+    pub fn not_judged(&self) -> usize {
+        self.rows.iter().filter_map(Row::obstacle).count()
+    }
+
     pub fn has_failure(&self) -> bool {
         self.rows.iter().any(|row| row.standing().is_failure())
     }

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::base::{Blob, Result};
-use crate::commands::audit::{Audit, Catch, Fate, Mutant, Mutation, Suspect, Witness};
+use crate::commands::audit::{Audit, Catch, Fate, Mutant, Mutation, Suspect};
 use crate::commands::suite::Finding;
+use crate::search::Counterexample;
 
 pub fn json(audit: &Audit) -> Result<Value> {
     let survey = &audit.survey;
@@ -78,14 +79,14 @@ fn mutation(mutation: &Mutation) -> Value {
     })
 }
 
-fn witness(witness: &Witness) -> Result<Value> {
+fn witness(witness: &Counterexample) -> Result<Value> {
     let text = |blob: &Blob| {
         blob.bytes()
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     };
     Ok(json!({
-        "input": text(&witness.input)?,
-        "expected": witness.answer.as_ref().map(text).transpose()?,
+        "input": text(witness.case.input())?,
+        "expected": witness.case.answer().map(text).transpose()?,
         "saved": witness.saved.as_ref().map(|path| path.display().to_string()),
     }))
 }

@@ -43,8 +43,8 @@ pub fn page(problem: &Problem, audit: &Audit, folder: &str) -> String {
         @for (witness, number) in audit.witnesses.iter().zip(1..) {
             section.case id={ "new-" (number) } {
                 h3 { "New input " (number) }
-                (inputs.show(&witness.input))
-                @if let Some(answer) = &witness.answer {
+                (inputs.show(witness.case.input()))
+                @if let Some(answer) = witness.case.answer() {
                     (blocks::excerpt("Answer", &words::head(&answer.head(1 << 12).unwrap_or_default(), 20)))
                 }
             }

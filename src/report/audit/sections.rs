@@ -1,8 +1,9 @@
 //! An audit's findings in words, which the terminal and the page both show. All are escaped.
 
 use crate::base::text::{counted, escape_line};
-use crate::commands::audit::{Audit, Catch, Fate, Mutation, Spread, Survey, Suspect, Witness};
+use crate::commands::audit::{Audit, Catch, Fate, Mutation, Spread, Survey, Suspect};
 use crate::commands::suite::Finding;
+use crate::search::Counterexample;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tone {
@@ -280,7 +281,7 @@ pub fn mutation(audit: &Audit, mutation: &Mutation) -> Vec<Point> {
 }
 
 /// Where a witness is saved, or how to save it.
-pub fn keeping(witnesses: &[Witness], folder: &str) -> Option<String> {
+pub fn keeping(witnesses: &[Counterexample], folder: &str) -> Option<String> {
     let (count, folder) = (counted(witnesses.len(), "new input"), escape_line(folder));
     Some(match witnesses.first()?.saved {
         Some(_) => format!("Saved {count} in {folder}."),

@@ -2,9 +2,10 @@
 
 use super::sections::{self, Point, Tone};
 use crate::base::text::{counted, escape_line};
-use crate::commands::audit::{Audit, Catch, Fate, Mutation, Spread, Witness};
+use crate::commands::audit::{Audit, Catch, Fate, Mutation, Spread};
 use crate::report::results::columns::{BAD, BOLD, DIM, DOUBTFUL, GOOD, aligned, styled};
 use crate::report::results::words;
+use crate::search::Counterexample;
 
 /// How many items of a list are shown. JSON and the page have them all.
 const LISTED: usize = 20;
@@ -141,22 +142,25 @@ fn gaps(mutation: &Mutation) -> Vec<String> {
 }
 
 /// The input is not indented, so that it can be pasted.
-fn witness(witness: &Witness, number: usize) -> Vec<String> {
+fn witness(witness: &Counterexample, number: usize) -> Vec<String> {
     let saved = witness.saved.as_ref().map_or_else(String::new, |path| {
         format!(", saved as {}", escape_line(path.display().to_string()))
     });
     let mut lines = vec![styled(BOLD, format!("New input {number}{saved}:"))];
     lines.extend(
-        words::whole(&witness.input, INPUT_LINES).unwrap_or_else(|| {
-            let mut start = words::head(&witness.input.head(1 << 12).unwrap_or_default(), 4);
+        words::whole(witness.case.input(), INPUT_LINES).unwrap_or_else(|| {
+            let mut start = words::head(&witness.case.input().head(1 << 12).unwrap_or_default(), 4);
             start.push(styled(
                 DIM,
-                format!("({} in all)", bytesize::ByteSize(witness.input.len())),
+                format!(
+                    "({} in all)",
+                    bytesize::ByteSize(witness.case.input().len())
+                ),
             ));
             start
         }),
     );
-    if let Some(answer) = &witness.answer {
+    if let Some(answer) = witness.case.answer() {
         lines.push(styled(DIM, "Answer:"));
         lines.extend(words::head(&answer.head(1 << 12).unwrap_or_default(), 4));
     }

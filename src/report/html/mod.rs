@@ -7,7 +7,7 @@ pub(super) mod table;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::base::text::escape_line;
-pub use stress::{Counterexample, stress_page};
+pub use stress::stress_page;
 pub use table::table_page;
 
 /// A whole page, which the classes of `style.css` and [`blocks`] fill.

@@ -31,7 +31,7 @@ pub fn table_page(problem: &Problem, table: &Table) -> String {
 fn anchor(table: &Table, row: usize, case: usize) -> String {
     match table.rows[row].build {
         Build::Ready { .. } => format!("run-{row}-{case}"),
-        Build::Refused(_) => format!("build-{row}"),
+        Build::Refused(_) | Build::Unavailable => format!("build-{row}"),
     }
 }
 
@@ -103,7 +103,7 @@ fn square(table: &Table, row: usize, case: usize, is_small: bool) -> Markup {
 fn standings(table: &Table) -> Markup {
     let class = |row: &Row| match row.standing() {
         Standing::Met => "good",
-        Standing::Unchecked => "doubtful",
+        Standing::Unchecked | Standing::NotJudged => "doubtful",
         Standing::FailedOn(_) | Standing::Survived => "bad",
     };
     html! {

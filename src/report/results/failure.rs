@@ -18,7 +18,7 @@ pub fn failure(row: &Row, index: usize, case: &Case) -> Vec<String> {
     let (Build::Ready { .. }, Some(cell)) = (&row.build, &row.cells[index]) else {
         return match &row.build {
             Build::Refused(message) => compile_error(&row.solution, message),
-            Build::Ready { .. } => Vec::new(),
+            Build::Ready { .. } | Build::Unavailable => Vec::new(),
         };
     };
     let (style, detail) = match cell.verdict.is_failure() {

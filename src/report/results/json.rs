@@ -74,9 +74,11 @@ fn solutions(table: &Table) -> impl Iterator<Item = Value> {
             "solution": row.solution,
             "expected": row.expectation.map(|filed| filed.folder),
             "passed": row.standing() == Standing::Met,
+            "not_judged": row.obstacle(),
         });
         match &row.build {
             Build::Refused(message) => solution["compiler"] = message.as_str().into(),
+            Build::Unavailable => {}
             Build::Ready { limits, hint } => {
                 solution["time_limit_ms"] = (limits.cpu.as_millis() as u64).into();
                 solution["memory_limit_kib"] = (limits.memory.as_u64() / 1024).into();

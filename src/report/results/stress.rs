@@ -5,17 +5,17 @@ use std::path::Path;
 use bytesize::ByteSize;
 use serde_json::{Value, json};
 
-use super::columns::{BAD, BOLD, DIM, GOOD, styled};
+use super::columns::{BAD, BOLD, DIM, DOUBTFUL, GOOD, styled};
 use super::failure::{compile_error, evidence_beside};
 use super::words;
-use crate::base::text::{counted, escape_line, tokens};
+use crate::base::text::{counted, escape_line, quoted, tokens};
 use crate::base::{Blob, Result};
+use crate::commands::stress::{Finding, Findings};
 use crate::commands::suite::Evidence;
-use crate::judge::{Solution, Verdict};
-use crate::problem::Problem;
-use crate::report::html::{self, Counterexample};
-use crate::report::picture;
-use crate::search::stress::{Failure, Origin, Search, Structure};
+use crate::judge::{Judge, Verdict};
+use crate::oracle::Authority;
+use crate::report::{html, picture};
+use crate::search::{Counterexample, Origin, Outcome, Structure};
 use crate::spec::Format;
 use crate::spec::edit::Size;
 
@@ -24,40 +24,34 @@ const PICTURE_LINES: usize = 12;
 /// How much of a solution's output the JSON holds.
 const ACTUAL: usize = 1 << 20;
 
-/// One problem's run.
-pub struct Findings<'a> {
-    pub problem: &'a Problem,
-    pub seed: u64,
-    /// Nothing for `shrink`.
-    pub search: Option<&'a Search>,
-    pub outcomes: Vec<Outcome<'a>>,
+pub struct StressReport<'a> {
+    pub judge: &'a Judge,
+    pub findings: &'a Findings,
+    /// Gives the command that judges a solution on the saved cases again.
+    pub replay: &'a dyn Fn(&Finding) -> String,
 }
 
-pub struct Outcome<'a> {
-    pub solution: &'a Solution,
-    pub failure: Option<Failure>,
-    /// The command that judges it on the saved case again.
-    pub replay: String,
-}
-
-impl Outcome<'_> {
-    pub fn has_failed(&self) -> bool {
-        self.failure.is_some() || self.solution.refusal().is_some()
-    }
-}
-
-impl Findings<'_> {
+impl StressReport<'_> {
     pub fn text(&self, columns: usize) -> Result<String> {
         let mut blocks = Vec::new();
-        for outcome in &self.outcomes {
-            let name = styled(BOLD, escape_line(&outcome.solution.name));
-            let lines = match (&outcome.failure, outcome.solution.refusal(), self.search) {
-                (Some(failure), ..) => self.failure(outcome, failure, columns)?,
-                (None, Some(message), _) => compile_error(&outcome.solution.name, message),
-                (None, None, Some(_)) => {
+        for result in &self.findings.results {
+            let name = styled(BOLD, result.solution.title());
+            let lines = match &result.outcome {
+                Outcome::Failed(found) => self.failure(result, found, columns)?,
+                Outcome::NotRun(judgement) if judgement.verdict == Verdict::CompileError => {
+                    compile_error(
+                        &result.solution.name,
+                        &String::from_utf8_lossy(&judgement.stderr),
+                    )
+                }
+                Outcome::NotRun(judgement) => {
+                    let verdict = styled(DOUBTFUL, judgement.verdict.words());
+                    vec![format!("{name}: {verdict}: {}", judgement.detail)]
+                }
+                Outcome::Passed if self.findings.statistics.is_some() => {
                     vec![format!("{name}: {}", styled(GOOD, "no failure found"))]
                 }
-                (None, None, None) => vec![format!(
+                Outcome::Passed => vec![format!(
                     "{name}: {}, so there is nothing to shrink",
                     styled(GOOD, "passes this input")
                 )],
@@ -76,21 +70,21 @@ impl Findings<'_> {
 
     fn failure(
         &self,
-        outcome: &Outcome<'_>,
-        failure: &Failure,
+        result: &Finding,
+        found: &Counterexample,
         columns: usize,
     ) -> Result<Vec<String>> {
-        let (specimen, judgement) = (&failure.specimen, &failure.specimen.judgement);
+        let (case, judgement) = (&found.case, &found.judgement);
+        let verdict = match (judgement.verdict, &self.judge.oracle.jury.reference) {
+            (Verdict::Disagrees, Some(peer)) => format!("disagrees with {peer}"),
+            (verdict, _) => verdict.words().into(),
+        };
+        let (name, verdict) = (styled(BOLD, result.solution.title()), styled(BAD, verdict));
         let mut lines = vec![
-            format!(
-                "{}: {}: {}",
-                styled(BOLD, escape_line(&outcome.solution.name)),
-                styled(BAD, judgement.verdict.words()),
-                judgement.detail
-            ),
+            format!("{name}: {verdict}: {}", judgement.detail),
             String::new(),
         ];
-        let shown = words::whole(&specimen.input, INPUT_LINES);
+        let shown = words::whole(case.input(), INPUT_LINES);
         lines.push(styled(
             DIM,
             if shown.is_some() {
@@ -98,22 +92,20 @@ impl Findings<'_> {
             } else {
                 format!(
                     "input: {}, in the saved file",
-                    ByteSize::b(specimen.input.len())
+                    ByteSize::b(case.input().len())
                 )
             },
         ));
         lines.extend(shown.into_iter().flatten());
         lines.push(String::new());
         lines.extend(evidence_beside(
-            &Evidence::of(judgement.clone())?,
-            specimen
-                .answer
-                .as_ref()
+            &Evidence::of(judgement)?,
+            case.expected()
                 .map(|answer| answer.head(ACTUAL))
                 .transpose()?
                 .as_deref(),
         ));
-        if let Some(picture) = picture::draw(self.problem, &specimen.input.bytes()?) {
+        if let Some(picture) = picture::draw(self.judge.problem(), &case.input().bytes()?) {
             lines.push(String::new());
             lines.extend(
                 picture
@@ -124,7 +116,7 @@ impl Findings<'_> {
         }
         lines.push(String::new());
         lines.extend(
-            self.notes(outcome, failure)?
+            self.notes(result, found)?
                 .into_iter()
                 .map(|(label, note)| format!("{}  {note}", styled(DIM, format!("{label:8}")))),
         );
@@ -135,152 +127,228 @@ impl Findings<'_> {
     /// Escaped sentences, each under a one-word label.
     fn notes(
         &self,
-        outcome: &Outcome<'_>,
-        failure: &Failure,
+        result: &Finding,
+        found: &Counterexample,
     ) -> Result<Vec<(&'static str, String)>> {
         let path = |path: &Path| escape_line(path.display().to_string());
+        let (oracle, shrinking) = (&self.judge.oracle, &found.shrinking);
         let mut notes = Vec::new();
-        notes.extend(
-            outcome
-                .solution
-                .hint()
-                .map(|hint| ("hint", escape_line(hint))),
+        let mut note = |label, text: Option<String>| notes.extend(text.map(|text| (label, text)));
+        let when = |condition: bool, text: &str| condition.then(|| text.to_owned());
+        note("hint", result.solution.hint().map(escape_line));
+        note(
+            "erratic",
+            when(
+                found.judgement.is_erratic,
+                "the program is non-deterministic: other runs on this input ended differently",
+            ),
         );
-        if failure.is_erratic {
-            notes.push((
-                "erratic",
-                "the program is non-deterministic: other runs on this input ended differently"
-                    .into(),
-            ));
+        note("found", self.origin(found));
+        note("made by", self.generator_command(found).map(escape_line));
+        let (label, size) = self.size(found)?;
+        note(label, Some(size));
+        note(
+            "",
+            when(
+                shrinking.is_cut_short,
+                "Shrinking stopped early; `disprove shrink` on the saved case may go further.",
+            ),
+        );
+        note(
+            "also",
+            (shrinking.other_failure.as_ref())
+                .map(|other| format!("a smaller input fails in another way, with {other}")),
+        );
+        if let Structure::Inferred(inferred) = &shrinking.structure {
+            let lines = inferred.text.lines().map(str::trim);
+            let described: Vec<_> = lines.filter(|line| !line.starts_with('#')).collect();
+            let described = described.join("; ").replace("{;", "{").replace("; }", " }");
+            note("inferred", Some(escape_line(described)));
+            note(
+                "",
+                Some("That structure is a guess: check this input against the statement.".into()),
+            );
         }
-        match (&failure.origin, self.search) {
-            (Origin::Generated { index, family }, Some(search)) => {
-                let mut found = format!("at case {} of seed {} ({family})", index + 1, self.seed);
-                // A search that several solutions share goes on after this one's failure.
-                if self.outcomes.len() == 1 {
-                    found += &format!(", in {:.2} s", search.time.as_secs_f64());
-                }
-                notes.push(("found", found));
+        let answer = match (&oracle.jury.reference, found.case.answer()) {
+            (Some(reference), _) if found.is_confirmed => format!("confirmed by {reference}"),
+            (_, Some(_)) => "not confirmed by a reference".into(),
+            (Some(peer), None) if found.judgement.verdict == Verdict::Disagrees => {
+                format!("unknown: \"expected\" is what {peer} prints, and either may be wrong")
             }
-            (Origin::Saved { name, .. }, _) => {
-                notes.push(("found", format!("on the saved case {}", escape_line(name))))
+            (_, None) if self.has_reference() => {
+                "unknown: the input is too large for the reference".into()
             }
-            _ => {}
-        }
-        let format = match &failure.structure {
-            Structure::Inferred(inferred) => Some(&inferred.format),
-            _ => self.problem.format.as_ref(),
+            (_, None) => "unknown: there is no reference".into(),
         };
-        let (before, after, runs) = (
-            measure(format, &failure.original.input)?,
-            measure(format, &failure.specimen.input)?,
-            counted(failure.shrink_runs, "run"),
-        );
-        notes.push(match &failure.structure {
-            Structure::NotShrunk => ("size", format!("{before}, not shrunk")),
-            Structure::Unknown(0) => ("size", format!("{before}, not shrunk: no structure could be inferred from it. A problem file or --gen would help")),
-            Structure::Unknown(seeds) => ("size", format!("{after}, from {before}: no structure could be inferred, so this is the smallest failure among {}", counted(*seeds, "seed"))),
-            _ if failure.is_shrunk()? => ("shrunk", format!("from {before} to {after}, in {runs}")),
-            _ if failure.shrink_runs == 0 => ("size", format!("{before}; there was nothing smaller to try")),
-            _ => ("size", format!("{before}; nothing smaller failed in {runs}")),
-        });
-        if failure.is_cut_short {
-            notes.push((
-                "",
-                "Shrinking stopped early; `disprove shrink` on the saved case may go further."
-                    .into(),
-            ));
-        }
-        if let Structure::Inferred(inferred) = &failure.structure {
-            let described: Vec<_> = inferred
-                .text
-                .lines()
-                .map(str::trim)
-                .filter(|line| !line.starts_with('#'))
-                .collect();
-            notes.push((
-                "inferred",
-                escape_line(described.join("; ").replace("{;", "{").replace("; }", " }")),
-            ));
-            notes.push((
-                "",
-                "That structure is a guess: check this input against the statement.".into(),
-            ));
-        }
-        notes.push((
-            "answer",
-            match (&failure.vouched_by, &failure.specimen.answer) {
-                (Some(reference), _) => format!("confirmed by {reference}"),
-                (None, Some(_)) => "not confirmed by a reference".into(),
-                (None, None) => "unknown: the input is too large for the reference".into(),
-            },
-        ));
-        notes.extend(failure.saved.as_deref().map(|saved| ("saved", path(saved))));
-        notes.extend(
-            failure
-                .original_saved
-                .as_deref()
-                .map(|saved| ("original", path(saved))),
-        );
-        notes.extend(
-            failure
-                .saved
-                .as_ref()
-                .map(|_| ("replay", escape_line(&outcome.replay))),
+        note("answer", Some(answer));
+        note("saved", found.saved.as_deref().map(path));
+        note("original", found.original_saved.as_deref().map(path));
+        note(
+            "replay",
+            (found.saved.as_ref()).map(|_| escape_line((self.replay)(result))),
         );
         Ok(notes)
     }
 
+    fn has_reference(&self) -> bool {
+        self.judge.oracle.jury.quickest().is_ok() && self.judge.oracle.authority != Authority::Peer
+    }
+
+    fn origin(&self, found: &Counterexample) -> Option<String> {
+        let Findings {
+            seed,
+            statistics,
+            results,
+        } = self.findings;
+        if let Some(stored) = found.original.stored() {
+            return Some(format!("on the saved case {}", escape_line(&stored.name)));
+        }
+        let Origin::Generated { index, family, .. } = &found.origin else {
+            return None;
+        };
+        // A search that several solutions share goes on after this one's failure.
+        let time = statistics.iter().filter(|_| results.len() == 1);
+        let time: String = time
+            .map(|it| format!(", in {:.2} s", it.time.as_secs_f64()))
+            .collect();
+        Some(format!(
+            "at case {} of seed {seed} ({family}){time}",
+            index + 1
+        ))
+    }
+
+    /// The command that prints the input as it was found. Not escaped.
+    fn generator_command(&self, found: &Counterexample) -> Option<String> {
+        let command = found.generator_command(self.judge)?;
+        Some(quoted(
+            &[vec![command.source.to_string()], command.args].concat(),
+        ))
+    }
+
+    /// How far it shrank, under its label.
+    fn size(&self, found: &Counterexample) -> Result<(&'static str, String)> {
+        let shrinking = &found.shrinking;
+        let format = match &shrinking.structure {
+            Structure::Inferred(inferred) => Some(&inferred.format),
+            _ => self.judge.problem().format.as_ref(),
+        };
+        let before = measure(format, found.original.input())?;
+        let (after, runs) = (
+            measure(format, found.case.input())?,
+            counted(shrinking.runs, "run"),
+        );
+        Ok(match &shrinking.structure {
+            Structure::NotShrunk => ("size", format!("{before}, not shrunk")),
+            Structure::Unknown(0) => (
+                "size",
+                format!(
+                    "{before}, not shrunk: no structure could be inferred from it. A problem file or --gen would help"
+                ),
+            ),
+            Structure::Unknown(seeds) => (
+                "size",
+                format!(
+                    "{after}, from {before}: no structure could be inferred, so this is the smallest failure among {}",
+                    counted(*seeds, "seed")
+                ),
+            ),
+            _ if found.is_shrunk()? => ("shrunk", format!("from {before} to {after}, in {runs}")),
+            _ if shrinking.runs == 0 => (
+                "size",
+                format!("{before}; there was nothing smaller to try"),
+            ),
+            _ => (
+                "size",
+                format!("{before}; nothing smaller failed in {runs}"),
+            ),
+        })
+    }
+
     /// What a search went through.
     fn tried(&self) -> Vec<String> {
-        let Some(Search {
-            replayed,
-            tried,
-            time,
-            tally,
-            ..
-        }) = self.search
-        else {
+        let Some(statistics) = &self.findings.statistics else {
             return Vec::new();
         };
+        let distinct = statistics.distinct().filter(|it| *it < statistics.tried);
         let mut lines = vec![format!(
-            "Tried {} and {} in {:.1} s, with seed {}.",
-            counted(*tried, "generated case"),
-            counted(*replayed, "saved one"),
-            time.as_secs_f64(),
-            self.seed
+            "Tried {}{} and {} in {:.1} s, with seed {}.",
+            counted(statistics.tried, "generated case"),
+            distinct.map_or_else(String::new, |count| format!(" ({count} distinct)")),
+            counted(statistics.replayed, "saved one"),
+            statistics.time.as_secs_f64(),
+            self.findings.seed
         )];
-        if *tried > 0 {
-            let families = if tally.families.len() > 1 {
-                format!(", of {} kinds", tally.families.len())
-            } else {
-                String::new()
+        let mut say = |condition: bool, line: String| lines.extend(condition.then_some(line));
+        let kinds = match statistics.families.len() {
+            0 | 1 => String::new(),
+            count => format!(", of {count} kinds"),
+        };
+        let largest = ByteSize::b(statistics.largest_bytes);
+        say(
+            statistics.tried > 0,
+            format!("The inputs were up to {largest}{kinds}."),
+        );
+        let unchecked = statistics.unchecked;
+        if self.has_reference() {
+            say(
+                unchecked > 0,
+                format!(
+                    "{unchecked} were too large for the reference, and could only show a crash or a timeout."
+                ),
+            );
+        } else {
+            let shown = match self.judge.oracle.authority {
+                Authority::Peer => "disagreements, crashes",
+                _ => "crashes",
             };
-            lines.push(format!(
-                "The inputs were up to {}{families}.",
-                ByteSize::b(tally.largest_bytes)
-            ));
+            say(
+                true,
+                format!(
+                    "With no reference, the answers to generated cases went unchecked: only {shown} and exceeded limits could show. Pass --reference to check them."
+                ),
+            );
         }
-        if tally.unchecked > 0 {
-            lines.push(format!(
-                "{} were too large for the reference, and could only show a crash or a timeout.",
-                tally.unchecked
-            ));
-        }
-        if tally.skipped > 0 {
-            lines.push(format!(
-                "{} passed over, to leave a slow solution time for small ones; -n runs every case.",
-                counted(tally.skipped, "large case")
-            ));
-        }
-        if self.has_survivor() {
-            lines.push("That is evidence, not proof; a longer --time tries more.".into());
-        }
+        let skipped = counted(statistics.skipped, "large case");
+        say(
+            statistics.skipped > 0,
+            format!(
+                "{skipped} passed over, to leave a slow solution time for small ones; -n runs every case."
+            ),
+        );
+        let unknown = counted(statistics.unknown, "large case");
+        say(
+            statistics.unknown > 0,
+            format!(
+                "{unknown} passed over: without an answer, they may break `never_answer`. A fast `model` would answer them."
+            ),
+        );
+        say(statistics.was_cut_off, "A run was still going well after the time was up, and was stopped without a verdict. It may be a timeout.".into());
+        say(
+            self.has_survivor(),
+            "That is evidence, not proof; a longer --time tries more.".into(),
+        );
         lines
     }
 
     fn has_survivor(&self) -> bool {
-        self.outcomes.iter().any(|outcome| !outcome.has_failed())
+        (self.findings.results.iter()).any(|result| matches!(result.outcome, Outcome::Passed))
+    }
+
+    /// The entries of the JSON's `solutions`.
+    pub fn solutions_json(&self) -> Vec<Value> {
+        let passed = if self.has_reference() {
+            Verdict::Accepted
+        } else {
+            Verdict::Unchecked
+        };
+        let entry = |result: &Finding| {
+            json!({
+                "solution": result.solution.name,
+                "verdict": result.verdict().unwrap_or(passed),
+                "detail": result.outcome.judgement().map(|judgement| &judgement.detail),
+            })
+        };
+        self.findings.results.iter().map(entry).collect()
     }
 
     /// The entries of the JSON's `failures`.
@@ -288,62 +356,74 @@ impl Findings<'_> {
         let text = |blob: &Blob, limit: usize| {
             Ok(String::from_utf8_lossy(&blob.head(limit)?).into_owned())
         };
+        let whole = |blob: Option<&Blob>| blob.map(|it| text(it, usize::MAX)).transpose();
         let mut entries = Vec::new();
-        for Outcome {
-            solution, failure, ..
-        } in &self.outcomes
+        for Finding {
+            solution, outcome, ..
+        } in &self.findings.results
         {
-            if let Some(message) = solution.refusal() {
-                entries.push(json!({ "solution": solution.name, "verdict": Verdict::CompileError, "detail": message, "input": null, "expected": null, "actual": null, "saved": null, "original_bytes": 0, "shrink_runs": 0 }));
+            if let Outcome::NotRun(judgement) = outcome
+                && judgement.verdict.is_failure()
+            {
+                let message = String::from_utf8_lossy(&judgement.stderr);
+                entries.push(json!({ "solution": solution.name, "verdict": judgement.verdict, "detail": message, "input": null, "expected": null, "actual": null, "saved": null, "original_bytes": 0, "shrink_runs": 0 }));
             }
-            let Some(failure) = failure else { continue };
-            let (specimen, judgement) = (&failure.specimen, &failure.specimen.judgement);
+            let Some(found) = outcome.counterexample() else {
+                continue;
+            };
+            let (case, judgement) = (&found.case, &found.judgement);
+            let peer = self
+                .judge
+                .oracle
+                .jury
+                .reference
+                .as_ref()
+                .filter(|_| judgement.verdict == Verdict::Disagrees);
             entries.push(json!({
                 "solution": solution.name,
                 "verdict": judgement.verdict,
                 "detail": judgement.detail,
-                "input": text(&specimen.input, usize::MAX)?,
-                "expected": specimen.answer.as_ref().map(|answer| text(answer, usize::MAX)).transpose()?,
+                "input": whole(Some(case.input()))?,
+                "expected": whole(case.answer())?,
                 "actual": text(&judgement.stdout, ACTUAL)?,
                 "stderr": String::from_utf8_lossy(&judgement.stderr),
-                "saved": failure.saved.as_deref().map(Path::to_string_lossy),
-                "original_bytes": failure.original.input.len(),
-                "shrink_runs": failure.shrink_runs,
-                "index": if let Origin::Generated { index, .. } = failure.origin { Some(index) } else { None },
-                "confirmed": failure.vouched_by.is_some(),
-                "nondeterministic": failure.is_erratic,
-                "inferred": if let Structure::Inferred(inferred) = &failure.structure { Some(&inferred.text) } else { None },
-                "original_saved": failure.original_saved.as_deref().map(Path::to_string_lossy),
+                "saved": found.saved.as_deref().map(Path::to_string_lossy),
+                "original_bytes": found.original.input().len(),
+                "shrink_runs": found.shrinking.runs,
+                "index": if let Origin::Generated { index, .. } = found.origin { Some(index) } else { None },
+                "confirmed": found.is_confirmed,
+                "nondeterministic": judgement.is_erratic,
+                "inferred": if let Structure::Inferred(inferred) = &found.shrinking.structure { Some(&inferred.text) } else { None },
+                "original_saved": found.original_saved.as_deref().map(Path::to_string_lossy),
                 "hint": solution.hint(),
+                "signature": judgement.signature,
+                "other_failure": found.shrinking.other_failure,
+                "generator_command": self.generator_command(found),
+                "disagrees_with": peer.map(ToString::to_string),
+                "other_output": whole(peer.and(case.peer_answer()))?,
             }));
         }
         Ok(entries)
     }
 
     pub fn html(&self) -> Result<String> {
-        let mut outcomes = Vec::new();
-        for outcome in &self.outcomes {
-            let found = outcome.failure.as_ref().map(|failure| {
-                let notes = self
-                    .notes(outcome, failure)?
-                    .into_iter()
-                    .map(|(label, note)| {
-                        if label.is_empty() {
-                            note
-                        } else {
-                            format!("{label}: {note}")
-                        }
-                    });
-                Ok(Counterexample {
-                    input: &failure.specimen.input,
-                    answer: failure.specimen.answer.as_ref(),
-                    judgement: &failure.specimen.judgement,
-                    notes: notes.collect(),
-                })
-            });
-            outcomes.push((outcome.solution, found.transpose()?));
-        }
-        html::stress_page(self.problem, &self.tried(), &outcomes)
+        let notes = |result: &Finding, found: &Counterexample| {
+            let sentence = |(label, note)| match label {
+                "" => note,
+                label => format!("{label}: {note}"),
+            };
+            Ok(self
+                .notes(result, found)?
+                .into_iter()
+                .map(sentence)
+                .collect())
+        };
+        html::stress_page(
+            self.judge.problem(),
+            &self.tried(),
+            &self.findings.results,
+            notes,
+        )
     }
 }
 

@@ -30,7 +30,7 @@ pub fn table(table: &Table, columns: usize) -> String {
 fn measures(cell: &Cell) -> [String; 3] {
     let verdict = styled(style_of(cell.verdict), cell.verdict);
     match cell.verdict {
-        Verdict::CompileError => [verdict, String::new(), String::new()],
+        Verdict::CompileError | Verdict::NotJudged => [verdict, String::new(), String::new()],
         _ => [
             verdict,
             milliseconds(cell.usage.cpu),
@@ -41,7 +41,7 @@ fn measures(cell: &Cell) -> [String; 3] {
 
 /// A line for each case of one solution.
 fn list(table: &Table, row: &Row) -> Vec<String> {
-    if let Build::Refused(_) = row.build {
+    if !matches!(row.build, Build::Ready { .. }) {
         return Vec::new();
     }
     let total = row.judged().count();
@@ -176,7 +176,7 @@ fn strips(table: &Table, columns: usize) -> Vec<String> {
     if !lines.is_empty() {
         lines.push(styled(
             DIM,
-            ". AC  W WA  T TLE  M MLE  O OLE  R RE  C CE  U UNCHECKED",
+            ". AC  W WA  T TLE  M MLE  O OLE  R RE  C CE  U UNCHECKED  N NOT_JUDGED",
         ));
     }
     if cases.len() <= LISTED {
@@ -230,12 +230,12 @@ fn standings(table: &Table) -> Vec<String> {
     let line = |row: &Row| {
         let style = match row.standing() {
             Standing::Met => GOOD,
-            Standing::Unchecked => DOUBTFUL,
+            Standing::Unchecked | Standing::NotJudged => DOUBTFUL,
             Standing::FailedOn(_) | Standing::Survived => BAD,
         };
         let [time, memory] = match &row.build {
             Build::Ready { limits, .. } => words::against(row.peak(), *limits),
-            Build::Refused(_) => Default::default(),
+            Build::Refused(_) | Build::Unavailable => Default::default(),
         };
         let first = row
             .failures()

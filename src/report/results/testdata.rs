@@ -32,7 +32,7 @@ pub fn text(set: &Set, manifest: &Manifest, folder: &Path) -> Result<String> {
         let is_checked = if record.cross_checked { "yes" } else { "no" };
         rows.push(vec![
             record.name.clone(),
-            ByteSize::b(entry.input.len()).to_string(),
+            ByteSize::b(entry.case.input().len()).to_string(),
             answer,
             is_checked.into(),
             record.groups.join(" "),
@@ -45,7 +45,11 @@ pub fn text(set: &Set, manifest: &Manifest, folder: &Path) -> Result<String> {
             Some((verdict, case)) => format!("{} on {case}", styled(GOOD, verdict)),
             None => styled(BAD, "could not be broken"),
         };
-        lines.push(format!("{}: {fate}", escape_line(&kill.solution)));
+        let wins = match kill.by.is_some() && !kill.wins.is_empty() {
+            true => format!(", but still passes {}", kill.wins.join(", ")),
+            false => String::new(),
+        };
+        lines.push(format!("{}: {fate}{wins}", escape_line(&kill.solution)));
     }
     let checked = manifest
         .cases
@@ -64,7 +68,7 @@ pub fn text(set: &Set, manifest: &Manifest, folder: &Path) -> Result<String> {
 pub fn json(set: &Set, manifest: &Manifest, folder: &Path) -> Value {
     let kill = |kill: &Kill| {
         let (verdict, case) = fate(kill, manifest).unzip();
-        json!({ "solution": kill.solution, "verdict": verdict, "case": case })
+        json!({ "solution": kill.solution, "verdict": verdict, "case": case, "wins": kill.wins })
     };
     json!({ "out": folder.to_string_lossy(), "seed": manifest.seed, "cases": manifest.cases, "kills": set.kills.iter().map(kill).collect::<Vec<_>>() })
 }

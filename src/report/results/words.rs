@@ -33,6 +33,9 @@ pub fn against(usage: Usage, limits: Limits) -> [String; 2] {
 
 /// Such as `15 of 18 passed, 2 WA, 1 UNCHECKED`.
 pub fn score(row: &Row) -> String {
+    if let Some(obstacle) = row.obstacle() {
+        return format!("not judged: {obstacle}");
+    }
     if let Build::Refused(_) = row.build {
         return "CE, it does not compile".into();
     }
@@ -53,6 +56,7 @@ pub fn against_folder(table: &Table, row: &Row) -> Option<String> {
     let filed = row.expectation?;
     let folder = filed.folder;
     Some(match row.standing() {
+        Standing::NotJudged => return None,
         Standing::Met => format!("as expected of {folder}/"),
         Standing::Unchecked => format!("filed under {folder}/, but no case has an answer"),
         Standing::Survived => {

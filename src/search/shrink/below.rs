@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::shrinker::{Candidate, Shrinker};
 use crate::base::Result;
 use crate::exec::Start;
-use crate::judge::JuryProgram;
+use crate::oracle::JuryProgram;
 use crate::spec::edit::Axis;
 use crate::spec::generate::Scale;
 use crate::spec::model::{FieldId, Kind, Role, Span};
@@ -37,8 +37,8 @@ impl Shrinker<'_> {
     /// Smaller inputs, the likeliest to fail first.
     pub fn pool(&self) -> Vec<Instance> {
         let solver = self
-            .trials
             .judge
+            .oracle
             .jury
             .model
             .as_ref()
@@ -125,9 +125,8 @@ impl Shrinker<'_> {
         };
         let scale = Scale::UpTo(rng.between(most / 2, most).max(2) as u32);
         Some(
-            self.trials
-                .judge
-                .problem
+            self.judge
+                .problem()
                 .draw(self.format, scale, rng)
                 .ok()?
                 .instance,
@@ -305,7 +304,7 @@ impl Shrinker<'_> {
                 .ok()
         };
         let answer = solve(candidate.input.clone())
-            .filter(|answer| matches!(self.trials.judge.forbids(answer), Ok(None)))?;
+            .filter(|answer| matches!(self.judge.oracle.forbids(answer), Ok(None)))?;
         let answer = answer.bytes().ok()?.into_owned();
         let is_slack = self.format.plain_fields().any(|field| {
             let Kind::Scalar(domain) = &self.format[field].kind else {

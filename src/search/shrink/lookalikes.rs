@@ -29,7 +29,7 @@ impl Shrinker<'_> {
         if !CELLS.contains(&self.size.cells) {
             return Vec::new();
         }
-        let rules = self.trials.judge.problem.probes(&self.instance);
+        let rules = self.judge.problem().probes(&self.instance);
         let mut found: Vec<_> = rules
             .into_par_iter()
             .flat_map_iter(|rule| self.hinging_on(rule))
@@ -39,7 +39,7 @@ impl Shrinker<'_> {
     }
 
     fn hinging_on(&self, rule: usize) -> Vec<Instance> {
-        let (format, problem) = (self.format, &self.trials.judge.problem);
+        let (format, problem) = (self.format, self.judge.problem());
         let mut found: Vec<_> = (0..WALKS)
             .flat_map(|number| self.walk(self.instance.clone(), rule, number))
             .collect();
@@ -72,7 +72,7 @@ impl Shrinker<'_> {
         rule: usize,
         number: usize,
     ) -> impl Iterator<Item = Instance> + use<> {
-        let (format, problem) = (self.format, &self.trials.judge.problem);
+        let (format, problem) = (self.format, self.judge.problem());
         let rng = &mut Rng::new(self.size.cells as u64, number as u64);
         let (mut smaller, mut shape, mut idle) =
             (vec![here.clone()], format.size(&here).shape(), 0);

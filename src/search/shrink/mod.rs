@@ -7,14 +7,15 @@ mod below;
 mod cuts;
 mod lookalikes;
 mod shrinker;
+mod undescribed;
 mod values;
 
 use std::time::{Duration, Instant};
 
-use crate::base::{Blob, Error, Result, interrupt};
-use crate::exec::Limits;
-use crate::judge::{Judgement, Solution, Verdict};
-use crate::search::trials::Trials;
+use super::{Counterexample, Structure};
+use crate::base::{Error, Result, interrupt};
+use crate::judge::{Judge, Judgement, Solution, Verdict};
+use crate::oracle::TestCase;
 use crate::spec::guess::Inferred;
 use crate::spec::{Format, Instance};
 use shrinker::{Budget, Shrinker};
@@ -35,40 +36,21 @@ const RESERVE: usize = 60;
 /// Nobody needs to be told that an input of this many bytes might be smaller still.
 const READABLE: u64 = 200;
 
-/// An input on which a solution fails.
-#[derive(Debug, Clone)]
-pub struct Specimen {
-    pub input: Blob,
-    pub answer: Option<Blob>,
-    pub judgement: Judgement,
+/// The shrinking of one solution's failure.
+pub struct Task<'a> {
+    pub judge: &'a Judge,
+    pub solution: &'a Solution,
+    /// Picks the generator's further outputs.
+    pub seed: u64,
+    /// When to stop with the smallest input so far, if sooner than shrinking would by itself.
+    pub deadline: Option<Instant>,
 }
 
 /// The inputs that shrinking may choose among.
 #[derive(Clone, Copy)]
-pub enum Space<'a> {
+enum Space<'a> {
     Described(&'a Format),
     Inferred(&'a Inferred),
-}
-
-#[derive(Debug, Clone)]
-pub struct Shrunk {
-    /// Confirmed by a cold run.
-    pub specimen: Specimen,
-    pub runs: usize,
-    /// Whether the budget ended while edits on a large input were still to be tried.
-    pub is_cut_short: bool,
-    pub is_erratic: bool,
-}
-
-impl Shrunk {
-    pub fn none(original: &Specimen) -> Self {
-        Self {
-            specimen: original.clone(),
-            runs: 0,
-            is_cut_short: false,
-            is_erratic: false,
-        }
-    }
 }
 
 impl<'a> Space<'a> {
@@ -79,10 +61,6 @@ impl<'a> Space<'a> {
         }
     }
 
-    fn is_described(self) -> bool {
-        matches!(self, Self::Described(_))
-    }
-
     fn admits(self, instance: &Instance) -> bool {
         match self {
             Self::Described(_) => true,
@@ -91,90 +69,102 @@ impl<'a> Space<'a> {
     }
 }
 
-/// Shrinks `original`, which a cold run has confirmed. Gives it back if nothing smaller holds up.
-/// After Ctrl-C it gives the smallest so far.
-pub fn shrink(
-    trials: &Trials<'_>,
-    solution: &Solution,
-    space: Space<'_>,
-    original: &Specimen,
-) -> Result<Shrunk> {
-    let mut result = Shrunk::none(original);
-    let Ok(instance) = space.format().read(&original.input.bytes()?) else {
-        return Ok(result);
-    };
-    let limit = solution.limits.cpu;
-    // Every step down costs a slow solution its whole limit. A tenth of it shows an endless loop as
-    // well; if that result does not hold, a wider limit keeps clear of the edge, where verdicts flicker.
-    // Any other failure gets a second try in case warm runs misled the first.
-    let rounds = match original.judgement.verdict {
-        Verdict::TimeLimit => [
-            (
-                (limit / 10).max(Duration::from_millis(50)).min(limit),
-                TIME / 4,
-            ),
-            (limit + limit / 4, (3 * limit).min(TIME)),
-        ],
-        Verdict::MemoryLimit | Verdict::OutputLimit => [(limit, TIME / 2); 2],
-        _ => [(limit, TIME); 2],
-    };
-    for (cpu, time) in rounds {
-        let (mut hurried, was_warm) = (solution.clone(), solution.is_warm());
-        hurried.limits = Limits {
-            output: solution.limits.output,
-            ..Limits::new(cpu, solution.limits.memory)
-        };
-        let budget = Budget {
-            runs: (original.input.len() as usize).clamp(RUNS, MAX_RUNS),
-            bytes: BYTES,
-            time,
-            deadline: trials
-                .deadline
-                .into_iter()
-                .fold(Instant::now() + CLOCK * time, Instant::min),
-        };
-        let mut shrinker = Shrinker::new(
-            trials,
-            &hurried,
-            space,
-            original.clone(),
-            instance.clone(),
-            budget,
-        );
-        let before = shrinker.size;
-        match shrinker.run() {
-            Ok(()) | Err(Error::Interrupted) => {}
-            Err(error) => return Err(error),
+impl Task<'_> {
+    /// Shrinks `found`, which a cold run has confirmed, to another that one confirms.
+    /// After Ctrl-C it is the smallest so far.
+    pub fn run(&self, found: &mut Counterexample) -> Result<()> {
+        let label = format!("Shrinking the failure of {}", self.solution.name);
+        self.judge.events().stage(&label, None);
+        let ending = interrupt::check().and_then(|()| match &self.judge.problem().format {
+            Some(format) => {
+                found.shrinking.structure = Structure::Described;
+                self.shrink_within(Space::Described(format), found)
+            }
+            None => self.shrink_undescribed(found),
+        });
+        if interrupt::is_signalled() {
+            found.shrinking.is_cut_short = true;
+            if found.shrinking.runs == 0 {
+                found.shrinking.structure = Structure::NotShrunk;
+            }
         }
-        result.runs += shrinker.runs;
-        result.is_cut_short = !shrinker.is_settled && shrinker.best.input.len() > READABLE;
-        if shrinker.size == before {
-            break;
-        }
-        let Specimen {
-            input,
-            answer,
-            judgement,
-        } = shrinker.best;
-        let confirmed = interrupt::despite(|| {
-            trials
-                .judge
-                .confirm(solution, &input, answer.as_ref(), &judgement)
-        })?;
-        result.is_erratic |= confirmed.is_erratic;
-        if confirmed.judgement.verdict == original.judgement.verdict {
-            result.specimen = Specimen {
-                input,
-                answer,
-                judgement: confirmed.judgement,
-            };
-            break;
-        }
-        if original.judgement.verdict != Verdict::TimeLimit && was_warm == solution.is_warm() {
-            break;
+        match ending {
+            Err(Error::Interrupted) => Ok(()),
+            ending => ending,
         }
     }
-    Ok(result)
+
+    /// At most `most`.
+    fn time_left(&self, most: Duration) -> Duration {
+        let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now());
+        self.deadline.map_or(most, left).min(most)
+    }
+
+    /// Moves `found` to `case`, if a cold run under the real limits fails there in the same way.
+    fn adopt(&self, case: TestCase, warm: &Judgement, found: &mut Counterexample) -> Result<bool> {
+        let cold = interrupt::despite(|| self.judge.confirm(self.solution, &case, warm))?;
+        found.judgement.is_erratic |= cold.is_erratic;
+        let is_same = cold.fails_like(&found.judgement);
+        if is_same {
+            found.replace(case, cold);
+        }
+        Ok(is_same)
+    }
+
+    fn shrink_within(&self, space: Space<'_>, found: &mut Counterexample) -> Result<()> {
+        let Ok(instance) = space.format().read(&found.case.input().bytes()?) else {
+            return Ok(());
+        };
+        let (limit, verdict) = (self.solution.limits.cpu, found.judgement.verdict);
+        // Each round has a time limit for one run, and a budget for them all. Every step down costs a
+        // slow solution its whole limit, so it first gets a tenth, which shows an endless loop as well.
+        // If that result does not hold, a wider limit keeps clear of the edge, where verdicts flicker.
+        // Any other failure gets a second round in case warm runs misled the first.
+        let rounds = match verdict {
+            Verdict::TimeLimit => [
+                (
+                    (limit / 10).max(Duration::from_millis(50)).min(limit),
+                    TIME / 4,
+                ),
+                (limit + limit / 4, (3 * limit).min(TIME)),
+            ],
+            Verdict::MemoryLimit | Verdict::OutputLimit => [(limit, TIME / 2); 2],
+            _ => [(limit, TIME); 2],
+        };
+        for (cpu, time) in rounds {
+            let (hurried, was_warm) = (self.solution.with_time_limit(cpu), self.solution.is_warm());
+            let budget = Budget {
+                runs: (found.case.input().len() as usize).clamp(RUNS, MAX_RUNS),
+                bytes: BYTES,
+                time,
+                deadline: Instant::now() + self.time_left(CLOCK * time),
+            };
+            let mut shrinker =
+                Shrinker::new(self.judge, &hurried, space, found, instance.clone(), budget);
+            let before = shrinker.size;
+            match shrinker.run() {
+                Ok(()) | Err(Error::Interrupted) => {}
+                Err(error) => return Err(error),
+            }
+            let shrinking = &mut found.shrinking;
+            shrinking.runs += shrinker.runs;
+            shrinking.is_cut_short = !shrinker.is_settled && shrinker.best.input().len() > READABLE;
+            if let Some(other) = shrinker.other_failure {
+                // A warm run's failure is not reported, even in passing.
+                let cold = interrupt::despite(|| self.judge.screen(self.solution, &other, false))?;
+                shrinking.other_failure = (cold.verdict.is_failure()
+                    && !cold.fails_like(&found.judgement))
+                .then(|| format!("{}: {}", cold.verdict.words(), cold.detail));
+            }
+            let is_done = shrinker.size == before
+                || self.adopt(shrinker.best, &shrinker.judgement, found)?
+                || (verdict != Verdict::TimeLimit && was_warm == self.solution.is_warm());
+            if is_done {
+                break;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Shrinker<'_> {
@@ -183,7 +173,7 @@ impl Shrinker<'_> {
         // However large the input, the search gets its part.
         self.budget.runs = whole.runs - RUNS / 3;
         self.descend(true)?;
-        if self.best.input.len() < RUNS as u64 / 4 {
+        if self.best.input().len() < RUNS as u64 / 4 {
             whole.runs = whole.runs.min(RUNS.max(self.runs + RUNS / 2));
         }
         let until = whole.time.min(self.time_spent() + SEARCH_TIME);

@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
-use super::{Space, Specimen};
-use crate::base::{Blob, Result, race};
-use crate::exec::Start;
-use crate::judge::{Solution, Verdict};
-use crate::search::trials::{Answer, Trials};
+use super::Space;
+use crate::base::{Blob, Context, Result};
+use crate::judge::{Judge, Judgement, Solution, Verdict};
+use crate::oracle::TestCase;
+use crate::search::driver::{self, Attempt, Driver, Proposal, Strategy};
+use crate::search::{Counterexample, Origin};
 use crate::spec::edit::Size;
 use crate::spec::{Format, Instance};
 
@@ -25,11 +26,15 @@ pub struct Budget {
 }
 
 pub struct Shrinker<'a> {
-    pub trials: &'a Trials<'a>,
+    pub judge: &'a Judge,
     pub format: &'a Format,
     space: Space<'a>,
     solution: &'a Solution,
-    pub best: Specimen,
+    pub best: TestCase,
+    /// How the solution fails the best.
+    pub judgement: Judgement,
+    /// A smaller case on which it crashes, or answers wrongly, in another way.
+    pub other_failure: Option<TestCase>,
     pub instance: Instance,
     pub size: Size,
     pub budget: Budget,
@@ -37,7 +42,7 @@ pub struct Shrinker<'a> {
     pub runs: usize,
     /// Whether a whole round of local edits on the best has come to nothing.
     pub is_settled: bool,
-    /// By the solution.
+    /// The processor time that the solution has taken.
     time_spent: Mutex<Duration>,
     reference_time_before: Duration,
     /// Hashes of the inputs that have been tried.
@@ -53,28 +58,30 @@ pub struct Candidate {
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(
-        trials: &'a Trials<'a>,
+    pub(super) fn new(
+        judge: &'a Judge,
         solution: &'a Solution,
         space: Space<'a>,
-        best: Specimen,
+        found: &Counterexample,
         instance: Instance,
         budget: Budget,
     ) -> Self {
         let format = space.format();
         Self {
-            trials,
+            judge,
             format,
             space,
             solution,
-            best,
+            best: found.case.clone(),
+            judgement: found.judgement.clone(),
+            other_failure: None,
             size: format.size(&instance),
             instance,
             budget,
             runs: 0,
             is_settled: false,
             time_spent: Mutex::default(),
-            reference_time_before: trials.reference_time(),
+            reference_time_before: judge.oracle.reference_time(),
             seen: HashSet::new(),
         }
     }
@@ -92,7 +99,7 @@ impl<'a> Shrinker<'a> {
             .time_spent
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            + self.trials.reference_time()
+            + self.judge.oracle.reference_time()
             - self.reference_time_before
     }
 
@@ -127,7 +134,7 @@ impl<'a> Shrinker<'a> {
     ) -> Result<Option<usize>> {
         let mut done = 0;
         while done < count && !self.is_spent() {
-            let affordable = (self.budget.bytes / self.best.input.len().max(1) + 1)
+            let affordable = (self.budget.bytes / self.best.input().len().max(1) + 1)
                 .try_into()
                 .unwrap_or(usize::MAX);
             let batch = (count - done)
@@ -148,95 +155,115 @@ impl<'a> Shrinker<'a> {
         count: usize,
         edit: impl Fn(&Instance, usize) -> Option<Instance> + Sync,
     ) -> Result<Option<usize>> {
-        // The lowest number that gave each input, and its length. Only a higher number may skip it.
-        let claims = Mutex::new(HashMap::<u64, (u64, u64)>::new());
-        let try_one = |number: u64| {
-            let Some(candidate) =
-                edit(&self.instance, number as usize).and_then(|edited| self.candidate(&edited))
-            else {
-                return Ok(None);
-            };
-            let mut claimed = claims.lock().unwrap_or_else(PoisonError::into_inner);
-            if claimed
-                .get(&candidate.hash)
-                .is_some_and(|(earlier, _)| *earlier < number)
-            {
-                return Ok(None);
-            }
-            claimed.insert(candidate.hash, (number, candidate.input.len()));
-            drop(claimed);
-            Ok(self
-                .failure(&candidate)?
-                .map(|specimen| (specimen, candidate)))
+        let mut driver = Driver::reproducing(self.judge, self.solution, &self.judgement);
+        driver.limit(driver::Budget {
+            count: None,
+            time: Some((self.budget.deadline).saturating_duration_since(Instant::now())),
+        });
+        let mut edits = Edits {
+            shrinker: self,
+            count: count as u64,
+            edit,
+            claims: Mutex::default(),
+            other_failure: None,
         };
-        let (last, winner) = race::first(count as u64, || !self.is_out_of_time(), try_one)?;
+        driver.step(&mut edits)?;
+        let (tried, winner) = (driver.proposed(), driver.take_failure());
+        let (claims, other_failure) = (edits.claims, edits.other_failure);
+        self.other_failure = self.other_failure.take().or(other_failure);
+
         let before = self.runs;
-        for (hash, (_, bytes)) in claims
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-            .into_iter()
-            .filter(|(_, (number, _))| *number <= last)
-        {
-            self.seen.insert(hash);
-            self.runs += 1;
-            self.budget.bytes = self.budget.bytes.saturating_sub(bytes);
+        for (hash, (number, bytes)) in claims.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            if number < tried {
+                self.seen.insert(hash);
+                self.runs += 1;
+                self.budget.bytes = self.budget.bytes.saturating_sub(bytes);
+            }
         }
         // Making a candidate costs a pass over the input, even if it is never run.
-        self.budget.bytes = self
-            .budget
-            .bytes
-            .saturating_sub(last * self.best.input.len() / 4);
-        self.trials
-            .judge
-            .events
-            .advance((self.runs - before) as u64);
-        let Some((specimen, candidate)) = winner else {
+        let passes = tried - u64::from(winner.is_some());
+        let cost = passes * self.best.input().len() / 4;
+        self.budget.bytes = self.budget.bytes.saturating_sub(cost);
+        self.judge.events().advance((self.runs - before) as u64);
+
+        let Some(winner) = winner else {
             return Ok(None);
         };
-        (self.best, self.instance, self.size) = (specimen, candidate.instance, candidate.size);
-        let bytes = ByteSize::b(self.best.input.len());
-        self.trials
-            .judge
-            .events
-            .remark(&format!("{bytes} so far, which Ctrl-C keeps"));
-        Ok(Some(last as usize))
+        self.instance = match winner.case.instance() {
+            Some(instance) => instance.clone(),
+            None => (self.format.read(&winner.case.input().bytes()?))
+                .or_judge(|| "a shrunk input no longer fits its structure, in line")?,
+        };
+        self.size = self.format.size(&self.instance);
+        (self.best, self.judgement) = (winner.case.without_instance(), winner.judgement);
+        let bytes = ByteSize::b(self.best.input().len());
+        let remark = format!("{bytes} so far, which Ctrl-C keeps");
+        self.judge.events().remark(&remark);
+        Ok(Some(passes as usize))
+    }
+}
+
+/// The strategy of one batch of edits to the best input.
+struct Edits<'a, F> {
+    shrinker: &'a Shrinker<'a>,
+    count: u64,
+    edit: F,
+    /// By its hash, the lowest number that gave each input, and the input's length. A higher number
+    /// that gives the same input is skipped.
+    claims: Mutex<HashMap<u64, (u64, u64)>>,
+    other_failure: Option<TestCase>,
+}
+
+impl<F: Fn(&Instance, usize) -> Option<Instance> + Sync> Strategy for Edits<'_, F> {
+    /// The case, if it shows another bug.
+    type Feedback = Option<TestCase>;
+
+    fn next_batch(&mut self) -> Result<u64> {
+        Ok(self.count)
     }
 
-    /// The candidate as a failure, if the jury takes it and the solution fails it in the same way.
-    fn failure(&self, candidate: &Candidate) -> Result<Option<Specimen>> {
-        let (judge, input) = (self.trials.judge, &candidate.input);
-        if judge.jury.objection(input, Start::Warm)?.is_some() {
+    fn propose(&self, number: u64) -> Result<Option<Proposal>> {
+        let shrinker = self.shrinker;
+        if shrinker.is_out_of_time() {
             return Ok(None);
         }
-        let answer = match self.trials.answer(
-            input,
-            self.space.is_described().then_some(&candidate.instance),
-        )? {
-            Answer::Known(answer) => Some(answer),
-            Answer::Beyond => None,
-            Answer::Forbidden | Answer::Failed(_) => return Ok(None),
+        let edited = (self.edit)(&shrinker.instance, number as usize);
+        let Some(candidate) = edited.and_then(|edited| shrinker.candidate(&edited)) else {
+            return Ok(None);
         };
-        // A warm run that passes the memory limit is repeated cold, which would double the cost.
-        let start = match self.best.judgement.verdict {
-            Verdict::MemoryLimit => Start::Cold,
-            _ => Start::Warm,
+        let mut claims = self.claims.lock().unwrap_or_else(PoisonError::into_inner);
+        if (claims.get(&candidate.hash)).is_some_and(|(earlier, _)| *earlier < number) {
+            return Ok(None);
+        }
+        claims.insert(candidate.hash, (number, candidate.input.len()));
+        drop(claims);
+        let admission = match shrinker.space {
+            Space::Described(_) => shrinker.judge.oracle.drawn(candidate.instance)?,
+            Space::Inferred(_) => shrinker.judge.oracle.case(&candidate.input)?,
         };
-        let judgement = judge.judge(self.solution, input, answer.as_ref(), start)?;
-        let own = if judgement.verdict == Verdict::TimeLimit {
-            judgement.usage.wall
-        } else {
-            judgement.usage.cpu
+        let origin = Origin::Edited;
+        Ok(admission.valid().map(|case| Proposal { case, origin }))
+    }
+
+    fn inspect(&self, attempt: &Attempt) -> Result<Option<TestCase>> {
+        let (shrinker, (_, judgement)) = (self.shrinker, &attempt.judgements[0]);
+        let time = match judgement.verdict {
+            Verdict::TimeLimit => judgement.usage.wall,
+            _ => judgement.usage.cpu,
         };
-        *self
-            .time_spent
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner) += own;
-        Ok(
-            (judgement.verdict == self.best.judgement.verdict).then(|| Specimen {
-                input: input.clone(),
-                answer,
-                judgement,
-            }),
-        )
+        let spent = shrinker.time_spent.lock();
+        *spent.unwrap_or_else(PoisonError::into_inner) += time;
+        // Outside a description the input may be invalid, and a time limit here is not the real one.
+        let is_other_bug = matches!(shrinker.space, Space::Described(_))
+            && matches!(
+                judgement.verdict,
+                Verdict::WrongAnswer | Verdict::RuntimeError
+            )
+            && !judgement.fails_like(&shrinker.judgement);
+        Ok(is_other_bug.then(|| attempt.case.without_instance()))
+    }
+
+    fn observe(&mut self, others: Vec<Option<TestCase>>) {
+        self.other_failure = others.into_iter().flatten().next();
     }
 }

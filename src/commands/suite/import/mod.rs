@@ -5,17 +5,16 @@ mod arguments;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::inputs;
 use crate::base::files::sha256;
 use crate::base::text::escape_line;
 use crate::base::{Blob, Result, interrupt};
 use crate::exec::Start;
-use crate::judge::{Judge, JuryProgram, Reply};
+use crate::oracle::{JuryProgram, Layout, Oracle, Reply, TestCase};
 use crate::problem::cases::import::{Example, Input};
 use crate::problem::cases::{self, Content};
 
 /// What became of one example.
-pub struct Adoption {
+pub struct Imported {
     pub place: String,
     pub fate: Fate,
     /// Escaped lines on its answer.
@@ -43,30 +42,30 @@ enum Answer {
 }
 
 /// Saves in `folder` each example that is valid and new. Nothing is saved if the jury's side fails.
-pub fn adopt(
-    judge: &Judge,
+pub fn import(
+    oracle: &Oracle,
     examples: &[Example],
     folder: &Path,
     is_dry: bool,
-) -> Result<Vec<Adoption>> {
-    let mut known = stored(judge, folder)?;
-    let (mut adoptions, mut fresh) = (Vec::new(), Vec::new());
+) -> Result<Vec<Imported>> {
+    let mut known = stored(oracle, folder)?;
+    let (mut imported, mut fresh) = (Vec::new(), Vec::new());
     for example in examples {
         interrupt::check()?;
         let mut warnings = Vec::new();
         let stated = example.answer.as_deref().map(Blob::from);
-        let fate = match valid_input(judge, example)? {
+        let fate = match valid_input(oracle, example)? {
             Err(why) => Fate::Invalid(why),
-            Ok(input) => match known.get(&fingerprint(&input)?) {
+            Ok(case) => match known.get(&fingerprint(case.input())?) {
                 Some(twin) => {
-                    warnings.extend(conflict(judge, &input, twin, stated.as_ref())?);
+                    warnings.extend(conflict(oracle, &case, twin, stated.as_ref())?);
                     Fate::Duplicate(twin.place.clone())
                 }
                 None => {
-                    let answer = trusted_answer(judge, &input, stated, &mut warnings)?;
+                    let answer = trusted_answer(oracle, &case, stated, &mut warnings)?;
                     match answer
                         .as_ref()
-                        .map(|answer| judge.forbids(answer))
+                        .map(|answer| oracle.forbids(answer))
                         .transpose()?
                         .flatten()
                     {
@@ -75,13 +74,13 @@ pub fn adopt(
                             let (place, twin) =
                                 (example.place.clone(), answer.clone().map(Answer::New));
                             known.insert(
-                                fingerprint(&input)?,
+                                fingerprint(case.input())?,
                                 Known {
                                     place,
                                     answer: twin,
                                 },
                             );
-                            fresh.push((adoptions.len(), input, answer));
+                            fresh.push((imported.len(), case.input().clone(), answer));
                             Fate::Saved(None)
                         }
                     }
@@ -91,7 +90,7 @@ pub fn adopt(
         if let Fate::Invalid(_) = fate {
             warnings.clear();
         }
-        adoptions.push(Adoption {
+        imported.push(Imported {
             place: example.place.clone(),
             fate,
             warnings,
@@ -105,13 +104,13 @@ pub fn adopt(
             &input,
             answer.as_ref(),
         )?;
-        adoptions[index].fate = Fate::Saved(Some(path));
+        imported[index].fate = Fate::Saved(Some(path));
     }
-    Ok(adoptions)
+    Ok(imported)
 }
 
 /// The folder's inputs, but for those too large to have come from a post.
-fn stored(judge: &Judge, folder: &Path) -> Result<HashMap<String, Known>> {
+fn stored(oracle: &Oracle, folder: &Path) -> Result<HashMap<String, Known>> {
     let mut known = HashMap::new();
     for case in if folder.exists() {
         cases::discover(folder)?
@@ -123,12 +122,7 @@ fn stored(judge: &Judge, folder: &Path) -> Result<HashMap<String, Known>> {
         if input.len() > cases::import::MAX_BYTES {
             continue;
         }
-        let input = match &judge.problem.format {
-            Some(format) => format
-                .read(&input.bytes()?)
-                .map_or(input, |instance| format.render(&instance).into()),
-            None => inputs::undescribed_cleaned(judge, input)?,
-        };
+        let input = oracle.laid_out(&input)?;
         let (place, answer) = (case.label(), case.answer.map(Answer::Stored));
         known
             .entry(fingerprint(&input)?)
@@ -141,26 +135,28 @@ fn fingerprint(input: &Blob) -> Result<String> {
     Ok(sha256(input.bytes()?.trim_ascii_end()))
 }
 
-fn valid_input(judge: &Judge, example: &Example) -> Result<Result<Blob, String>> {
+fn valid_input(oracle: &Oracle, example: &Example) -> Result<Result<TestCase, String>> {
     let text = match &example.input {
         Input::Text(text) => text.clone(),
-        Input::Arguments(given) => match arguments::laid_out(&judge.problem, given) {
+        Input::Arguments(given) => match arguments::laid_out(&oracle.problem, given) {
             Ok(text) => text,
             Err(why) => return Ok(Err(escape_line(why))),
         },
     };
-    Ok(match judge.read(&text.as_str().into())? {
-        Ok(admitted) => Ok(admitted.input),
-        Err(invalid) => Err(match (invalid.line, &example.input) {
-            (Some(line), Input::Text(_)) => format!("on its line {line}, {}", invalid.message),
-            _ => invalid.message,
-        }),
-    })
+    Ok(
+        match oracle.with_answer(&text.as_str().into(), None, Layout::Lenient)? {
+            Ok(case) => Ok(case),
+            Err(invalid) => Err(match (invalid.line, &example.input) {
+                (Some(line), Input::Text(_)) => format!("on its line {line}, {}", invalid.message),
+                _ => invalid.message,
+            }),
+        },
+    )
 }
 
 fn conflict(
-    judge: &Judge,
-    input: &Blob,
+    oracle: &Oracle,
+    case: &TestCase,
     twin: &Known,
     stated: Option<&Blob>,
 ) -> Result<Option<String>> {
@@ -176,31 +172,27 @@ fn conflict(
             )));
         }
     };
-    let judgement = judge.judge_output(input, &kept, stated)?;
-    let differs = judgement.verdict.is_failure();
-    Ok(differs.then(|| {
+    let comparison = oracle.compare(case, &kept, stated)?;
+    Ok((!comparison.is_accepted).then(|| {
         format!(
             "its answer disagrees with the one kept for {place} ({})",
-            judgement.detail
+            comparison.detail
         )
     }))
 }
 
 /// The stated answer, unless the jury disputes it: a wrong one would fail right solutions.
 fn trusted_answer(
-    judge: &Judge,
-    input: &Blob,
+    oracle: &Oracle,
+    case: &TestCase,
     stated: Option<Blob>,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Blob>> {
     let mut dispute: Option<(&JuryProgram, String, Blob)> = None;
     // The reference is asked only about what the model disputes, and has the last word.
-    for solver in [&judge.jury.model, &judge.jury.reference]
-        .into_iter()
-        .flatten()
-    {
-        let answer = match solver.answer(input, JuryProgram::PATIENCE, Start::Cold)? {
-            Reply::Overwhelmed(_) => {
+    for solver in oracle.jury.solvers() {
+        let answer = match solver.answer(case.input(), JuryProgram::PATIENCE, Start::Cold)? {
+            Reply::TooLarge(_) => {
                 warnings.push(format!("too large for {solver} to answer"));
                 continue;
             }
@@ -210,8 +202,8 @@ fn trusted_answer(
             warnings.push(format!("no answer is stated, so that of {solver} is taken"));
             return Ok(Some(answer));
         };
-        let judgement = judge.judge_output(input, &answer, stated)?;
-        if !judgement.verdict.is_failure() {
+        let comparison = oracle.compare(case, &answer, stated)?;
+        if comparison.is_accepted {
             if let Some((model, ..)) = dispute {
                 warnings.push(format!(
                     "{model} disputes the stated answer, but {solver} confirms it"
@@ -219,7 +211,7 @@ fn trusted_answer(
             }
             return Ok(Some(stated.clone()));
         }
-        dispute = Some((solver, judgement.detail, answer));
+        dispute = Some((solver, comparison.detail, answer));
     }
     if let Some((solver, detail, answer)) = dispute {
         warnings.push(format!(

@@ -7,7 +7,7 @@ use crate::spec::{Format, Instance};
 
 /// The ways in which an input makes a naive program slow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Bulk {
+pub struct InputSize {
     /// The longest list, or the cells of the largest grid.
     pub longest: usize,
     /// How many of [`Self::MAGNITUDES`] the largest value exceeds.
@@ -15,7 +15,7 @@ pub struct Bulk {
     has_many_tests: bool,
 }
 
-impl Bulk {
+impl InputSize {
     const MAGNITUDES: [u128; 3] = [26, 1_000, 1_000_000];
 
     pub fn of(format: &Format, instance: &Instance) -> Self {
@@ -66,34 +66,34 @@ impl Bulk {
     }
 }
 
-/// An input is out of reach if it is at least as bulky in every way as one of the marks.
+/// The sizes that were too large. An input is ruled out if it is at least as large in every way as one.
 #[derive(Default)]
-pub struct Ceiling(Mutex<Vec<Bulk>>);
+pub struct SizeLimit(Mutex<Vec<InputSize>>);
 
-impl Ceiling {
-    pub fn allows(&self, bulk: Bulk) -> bool {
-        bulk.is_tiny()
+impl SizeLimit {
+    pub fn allows(&self, size: InputSize) -> bool {
+        size.is_tiny()
             || !self
                 .0
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
                 .iter()
-                .any(|mark| bulk.covers(*mark))
+                .any(|large| size.covers(*large))
     }
 
-    /// Rules out inputs like `bulk` from `percent` of its length on.
-    pub fn lower(&self, bulk: Bulk, percent: usize) {
-        let mut marks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        // Each mark costs a timeout. After the first, length is taken for the cause unless the input is short.
-        let magnitude = if !marks.is_empty() && bulk.longest > 8 {
+    /// Rules out inputs like `size` from `percent` of its length on.
+    pub fn lower(&self, size: InputSize, percent: usize) {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // Learning a size costs a timeout, so after the first we blame the length alone, unless it is short.
+        let magnitude = if !known.is_empty() && size.longest > 8 {
             0
         } else {
-            bulk.magnitude
+            size.magnitude
         };
-        marks.push(Bulk {
-            longest: bulk.longest * percent / 100,
+        known.push(InputSize {
+            longest: size.longest * percent / 100,
             magnitude,
-            ..bulk
+            ..size
         });
     }
 }

@@ -1,0 +1,175 @@
+//! An input on which a solution fails, from when it is found until it is saved.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::{Result, interrupt};
+use crate::compare::identical;
+use crate::judge::{Judge, Judgement, Solution, Verdict};
+use crate::oracle::{JuryProgram, TestCase};
+use crate::problem::Invocation;
+use crate::problem::cases::{self, Content};
+use crate::spec::guess::Inferred;
+
+/// What a search has shown about one solution.
+#[derive(Debug, Clone)]
+pub enum Outcome {
+    Passed,
+    Failed(Box<Counterexample>),
+    /// It does not compile, or this machine cannot run it. No input is to blame.
+    NotRun(Box<Judgement>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Counterexample {
+    pub case: TestCase,
+    pub judgement: Judgement,
+    /// The case as it was found, and where it came from.
+    pub original: TestCase,
+    pub origin: Origin,
+    pub shrinking: Shrinking,
+    /// Whether the reference, started cold, has confirmed the answer.
+    pub is_confirmed: bool,
+    pub saved: Option<PathBuf>,
+    /// The original is kept too when the shrunk input rests on a guess.
+    pub original_saved: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Origin {
+    Generated {
+        /// Its place in the run of that seed.
+        index: u64,
+        family: String,
+        /// The seed that the user's generator got, if that printed it.
+        generator_seed: Option<u64>,
+    },
+    /// A stored case.
+    Saved,
+    /// The user brought it.
+    Given,
+    /// A change to an earlier input.
+    Edited,
+}
+
+/// How shrinking went.
+#[derive(Debug, Clone, Default)]
+pub struct Shrinking {
+    pub structure: Structure,
+    pub runs: usize,
+    /// Whether it stopped while edits to a large input were still to be tried.
+    pub is_cut_short: bool,
+    /// How a smaller input failed in another way, on one escaped line.
+    pub other_failure: Option<String>,
+}
+
+/// What shrinking went by.
+#[derive(Debug, Clone, Default)]
+pub enum Structure {
+    #[default]
+    NotShrunk,
+    Described,
+    Inferred(Box<Inferred>),
+    /// No description fitted, so the input is the smallest failure among this many more seeds.
+    Unknown(u64),
+}
+
+impl Outcome {
+    pub fn before_any_run(solution: &Solution) -> Self {
+        solution
+            .program()
+            .map_or_else(Self::NotRun, |_| Self::Passed)
+    }
+
+    /// The outcome of one run on `case`.
+    pub fn of(case: &TestCase, origin: &Origin, judgement: Judgement) -> Self {
+        match judgement.verdict {
+            Verdict::Accepted | Verdict::Unchecked => Self::Passed,
+            Verdict::CompileError | Verdict::NotJudged => Self::NotRun(Box::new(judgement)),
+            _ => Self::Failed(Box::new(Counterexample {
+                case: case.clone(),
+                judgement,
+                original: case.without_instance(),
+                origin: origin.clone(),
+                shrinking: Shrinking::default(),
+                is_confirmed: false,
+                saved: None,
+                original_saved: None,
+            })),
+        }
+    }
+
+    /// The judgement that ended the search for this solution.
+    pub fn judgement(&self) -> Option<&Judgement> {
+        match self {
+            Self::Passed => None,
+            Self::Failed(found) => Some(&found.judgement),
+            Self::NotRun(judgement) => Some(judgement),
+        }
+    }
+
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        match self {
+            Self::Failed(found) => Some(found),
+            Self::Passed | Self::NotRun(_) => None,
+        }
+    }
+
+    pub fn into_counterexample(self) -> Option<Counterexample> {
+        match self {
+            Self::Failed(found) => Some(*found),
+            Self::Passed | Self::NotRun(_) => None,
+        }
+    }
+}
+
+impl Counterexample {
+    /// Moves to a smaller case that fails in the same way.
+    pub fn replace(&mut self, case: TestCase, mut judgement: Judgement) {
+        judgement.is_erratic |= self.judgement.is_erratic;
+        (self.case, self.judgement) = (case, judgement);
+    }
+
+    pub fn is_shrunk(&self) -> Result<bool> {
+        Ok(!identical(self.case.input(), self.original.input())?)
+    }
+
+    /// The generator and its arguments that print the original input.
+    pub fn generator_command(&self, judge: &Judge) -> Option<Invocation> {
+        let Origin::Generated { generator_seed, .. } = self.origin else {
+            return None;
+        };
+        (judge.oracle.jury.generator.as_ref()?).generator_command(generator_seed?)
+    }
+
+    /// The last checks before it is reported, which Ctrl-C does not stop: the reference confirms the
+    /// answer, and a second cold run shows whether the solution disagrees with itself.
+    pub fn confirm(&mut self, judge: &Judge, solution: &Solution) -> Result<()> {
+        interrupt::despite(|| {
+            // A run that exceeds a limit is too slow to be worth repeating.
+            let is_quick = matches!(
+                self.judgement.verdict,
+                Verdict::WrongAnswer | Verdict::Disagrees | Verdict::RuntimeError
+            );
+            if is_quick && !self.judgement.is_erratic {
+                let again = judge.confirm(solution, &self.case, &self.judgement)?;
+                self.judgement.is_erratic = again.is_erratic;
+            }
+            let patience = JuryProgram::PATIENCE / 2;
+            self.is_confirmed = judge.oracle.confirm(&self.case, patience)?;
+            Ok(())
+        })
+    }
+
+    /// Adds it to the cases in `folder`, unless it is a stored case already.
+    pub fn save(&mut self, folder: &Path) -> Result<()> {
+        let save = |prefix, case: &TestCase| match case.stored().map(|stored| &stored.input) {
+            Some(Content::File(path)) => Ok(path.clone()),
+            _ => cases::save(folder, prefix, case.input(), case.answer()),
+        };
+        if self.is_shrunk()? && matches!(self.shrinking.structure, Structure::Inferred(_)) {
+            self.original_saved = Some(save("original", &self.original)?);
+        }
+        self.saved = Some(save("found", &self.case)?);
+        Ok(())
+    }
+}
