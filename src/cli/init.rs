@@ -6,20 +6,27 @@ use serde_json::json;
 
 use super::{Status, console, flags};
 use crate::base::files::{self, Creation};
-use crate::base::text::{counted, escape_block, escape_line};
-use crate::base::{Error, Result};
+use crate::base::text::{counted, decode, escape_block, escape_line};
+use crate::base::{Blob, Error, Result};
 use crate::problem::FILE_NAME;
 use crate::problem::cases;
+use crate::problem::statement::{self, Outcome};
+use crate::report;
 use crate::spec::guess::{self, Bounds, MAX_BYTES, MAX_SAMPLES};
 
 const TEMPLATE: &str = include_str!("init.toml");
 /// The template's last key, which an inferred description replaces.
 const INPUT_KEY: &str = "\n# One line";
 
-/// Write a problem file, inferred from samples if given
+/// Write a problem file: from a statement, from samples, or as a template
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  disprove init --from sample-1.in sample-2.in")]
+#[command(
+    after_help = "Examples:\n  disprove init --statement page.html\n  disprove init --from sample-1.in sample-2.in"
+)]
 pub struct Init {
+    /// The problem's page as HTML, Markdown or copied text; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "from")]
+    statement: Option<PathBuf>,
     /// Inputs to infer the description from, or folders of cases; - is standard input
     #[arg(long, value_name = "SAMPLE", num_args = 1..)]
     from: Vec<PathBuf>,
@@ -33,6 +40,9 @@ pub struct Init {
 
 impl Init {
     pub fn run(&self) -> Result<Status> {
+        if let Some(page) = &self.statement {
+            return self.run_on_statement(page);
+        }
         let samples = self.samples()?;
         let input = (!samples.is_empty())
             .then(|| description(&samples))
@@ -41,20 +51,11 @@ impl Init {
             || TEMPLATE.to_owned(),
             |input| problem_file(input, samples.len()),
         );
-        let path = (self.out != Path::new("-")).then(|| {
-            if self.out.is_dir() {
-                self.out.join(FILE_NAME)
-            } else {
-                self.out.clone()
-            }
-        });
+        let path = self.path();
         if let Some(path) = &path
             && files::create(path, content.as_bytes())? == Creation::AlreadyExists
         {
-            return Err(Error::Input(format!(
-                "{}: already exists, and was left as it is; name another file with --out",
-                path.display()
-            )));
+            return Err(already_exists(path));
         }
         let file = path.map(|path| path.display().to_string());
         match (&file, &input) {
@@ -76,10 +77,62 @@ impl Init {
         Ok(Status::Passed)
     }
 
+    /// The problem file, unless it goes to standard output.
+    fn path(&self) -> Option<PathBuf> {
+        let is_folder = self.out.is_dir()
+            || self
+                .out
+                .to_string_lossy()
+                .ends_with(std::path::is_separator);
+        let path = if is_folder {
+            self.out.join(FILE_NAME)
+        } else {
+            self.out.clone()
+        };
+        (self.out != Path::new("-")).then_some(path)
+    }
+
+    fn run_on_statement(&self, page: &Path) -> Result<Status> {
+        let (source, name) = flags::read_input(Some(page))?;
+        let read = statement::read(&source, &name)?;
+        let path = self.path();
+        let outcome = path
+            .as_ref()
+            .map(|path| statement::write(&read, path))
+            .transpose()?;
+        let content = match (&path, outcome) {
+            (Some(path), Some(Outcome::Kept | Outcome::Foreign)) => {
+                return Err(already_exists(path));
+            }
+            (Some(path), _) => decode(&Blob::open(path)?.bytes()?),
+            (None, _) => statement::problem_file(&read, ""),
+        };
+        let file = path.map(|path| path.display().to_string());
+        match file {
+            _ if self.json => console::print_json(json!({
+                "file": file,
+                "input": read.description,
+                "samples": read.samples.len(),
+                "content": content,
+                "complete": read.is_complete(),
+                "unread": read.unread,
+                "several_answers": read.several_answers.is_some(),
+                "interactive": read.is_interactive,
+            })),
+            None => console::print_raw(content.as_bytes()),
+            Some(file) => console::print(&report::statement::text(
+                &read,
+                &file,
+                outcome == Some(Outcome::Completed),
+            )),
+        }?;
+        Ok(Status::Passed)
+    }
+
     /// The content of each sample, with what errors should call it.
     fn samples(&self) -> Result<Vec<(Vec<u8>, String)>> {
         let (mut samples, mut size) = (Vec::new(), 0);
-        let mut add = |(input, name): (crate::base::Blob, String)| {
+        let mut add = |(input, name): (Blob, String)| {
             size += input.len();
             if size > MAX_BYTES.as_u64() || samples.len() == MAX_SAMPLES {
                 return Err(Error::Input(format!(
@@ -113,6 +166,13 @@ impl Init {
     }
 }
 
+fn already_exists(path: &Path) -> Error {
+    Error::Input(format!(
+        "{}: already exists, and was left as it is; name another file with --out",
+        path.display()
+    ))
+}
+
 fn description(samples: &[(Vec<u8>, String)]) -> Result<String> {
     let inputs: Vec<_> = samples.iter().map(|(bytes, _)| bytes.as_slice()).collect();
     let of_first = |count: usize| guess::infer(&inputs[..count], Bounds::Guessed);
@@ -136,15 +196,7 @@ fn problem_file(input: &str, samples: usize) -> String {
     let (keys, _) = TEMPLATE
         .split_once(INPUT_KEY)
         .expect("the template ends with its description");
-    // A string in three single quotes has no escapes, so symbols such as `\` stay as they are.
-    let string = match (
-        input.contains('\\') || input.contains("\"\"\""),
-        input.contains("'''"),
-    ) {
-        (false, _) => format!("\"\"\"\n{input}\"\"\""),
-        (true, false) => format!("'''\n{input}'''"),
-        (true, true) => toml::Value::from(input).to_string(),
-    };
+    let string = statement::input_string(input);
     format!(
         "{keys}\n# Inferred from {}, so a guess. Compare the lines marked `check` with the statement.\ninput = {string}\n",
         counted(samples, "sample")

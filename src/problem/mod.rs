@@ -32,6 +32,7 @@ pub use builtin::{Builtin, Rules, Work};
 use cases::{Case, CaseFlags, Content};
 pub use expectation::{Bound, Expectation, Requirement};
 pub use invocation::Invocation;
+pub use load::statement;
 pub use method::Method;
 use package::{Package, Submission};
 use scoring::{Aggregation, Member, Scoring, TestGroup};
@@ -52,6 +53,12 @@ pub struct Problem {
     pub format: Option<Format>,
     /// Whether `--where` has narrowed the description, so that some valid inputs do not fit it.
     pub is_restricted: bool,
+    /// Sentences of the statement that the description may not hold, so that an input may be invalid.
+    pub unread: Vec<String>,
+    /// Whether an answer that differs from the expected one may be right too.
+    pub has_several_answers: bool,
+    /// Whether the statement calls it interactive, so that it cannot be judged without an interactor.
+    pub needs_interactor: bool,
     /// An input with this answer is invalid.
     pub never_answer: Option<String>,
     pub reference: Option<Invocation>,
@@ -111,6 +118,9 @@ impl Default for Problem {
             memory_limit: ByteSize::mib(256),
             format: None,
             is_restricted: false,
+            unread: Vec::new(),
+            has_several_answers: false,
+            needs_interactor: false,
             never_answer: None,
             reference: None,
             model: None,

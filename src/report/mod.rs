@@ -6,3 +6,4 @@ pub mod html;
 pub mod junit;
 pub mod picture;
 pub mod results;
+pub mod statement;

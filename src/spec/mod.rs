@@ -31,6 +31,7 @@ mod scanner;
 mod scope;
 mod solve;
 mod spelling;
+pub mod statement;
 mod strict;
 mod syntax;
 #[cfg(test)]

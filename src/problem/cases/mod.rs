@@ -12,7 +12,7 @@ use crate::base::{Blob, Result};
 use crate::compare::{FullScore, Rule};
 pub use clean::clean;
 pub use discover::discover;
-pub use save::save;
+pub use save::{save, save_sample};
 
 #[derive(Debug, Clone)]
 pub struct Case {

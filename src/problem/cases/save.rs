@@ -25,7 +25,20 @@ pub fn save(folder: &Path, prefix: &str, input: &Blob, answer: Option<&Blob>) ->
     )))
 }
 
-/// Whether the case is now at `path`. If not, another file has the name.
+/// Saves a sample as `sample-NUMBER.in` and `.out` or, if another case has that name, as [`save`] does.
+pub fn save_sample(
+    folder: &Path,
+    number: usize,
+    input: &Blob,
+    answer: Option<&Blob>,
+) -> Result<()> {
+    if !save_as(&folder.join(format!("sample-{number}.in")), input, answer)? {
+        save(folder, "sample", input, answer)?;
+    }
+    Ok(())
+}
+
+/// Writes the case to `path`. Returns false if a different file is already there.
 fn save_as(path: &Path, input: &Blob, answer: Option<&Blob>) -> Result<bool> {
     let answer_path = path.with_extension("out");
     if is_taken(path) {

@@ -25,6 +25,9 @@ const KEYS: &[&str] = &[
     "time_limit",
     "memory_limit",
     "input",
+    "unread",
+    "several_answers",
+    "interactive",
     "never_answer",
     "reference",
     "model",
@@ -55,6 +58,12 @@ struct Written {
     time_limit: Loose,
     memory_limit: Loose,
     input: Text,
+    #[serde(default)]
+    unread: Vec<String>,
+    #[serde(default)]
+    several_answers: bool,
+    #[serde(default)]
+    interactive: bool,
     never_answer: Loose,
     reference: Text,
     model: Text,
@@ -149,6 +158,9 @@ fn problem(text: &str, path: &Path) -> Result<Problem> {
         time_limit: loose(&written.time_limit, units::duration)?.unwrap_or(usual.time_limit),
         memory_limit: loose(&written.memory_limit, units::size)?.unwrap_or(usual.memory_limit),
         is_restricted: false,
+        unread: written.unread.clone(),
+        has_several_answers: written.several_answers,
+        needs_interactor: written.interactive,
         never_answer: loose(&written.never_answer, |answer| Ok(answer.to_owned()))?,
         reference: program(&written.reference)?,
         model: program(&written.model)?,

@@ -8,6 +8,7 @@ mod folder;
 mod kattis;
 mod library_checker;
 mod polygon;
+pub mod statement;
 #[cfg(test)]
 mod tests;
 

@@ -1,0 +1,198 @@
+//! Gives each predicate of a sentence its subject, which the sentence may leave unsaid.
+
+use super::Weight;
+use super::claims::{self, Predicate, Subject};
+use super::reader::{Item, Naming, Reader};
+use crate::spec::statement::formula::Expr;
+use crate::spec::statement::layout::FieldId;
+use crate::spec::statement::phrases::Cue;
+use crate::spec::statement::sentence::{Section, Token};
+
+const BOUNDS: [Cue; 5] = [
+    Cue::AtLeast,
+    Cue::AtMost,
+    Cue::Above,
+    Cue::Below,
+    Cue::Between,
+];
+
+impl Reader<'_> {
+    /// Which of these fields a predicate speaks of, where no variable says so.
+    fn implied(
+        &mut self,
+        predicate: &Predicate,
+        mut ids: Vec<FieldId>,
+        is_by_noun: bool,
+    ) -> Option<Subject> {
+        let fields = self.fields();
+        let sentence_of = |id: &FieldId| {
+            fields[*id]
+                .mentions
+                .first()
+                .map_or(0, |(sentence, _)| *sentence)
+        };
+        let has = |cue| self.sentence.has(cue);
+        let in_input = self.sentence.section == Section::Input;
+        ids.retain(|id| !in_input || sentence_of(id) <= self.id);
+        let last = ids.last().copied();
+        ids.retain(|id| predicate.suits(&fields[*id]));
+        // Digits that look like a number are text if they have an alphabet.
+        if ids.is_empty() && predicate.cue == Cue::Consists && !predicate.in_gloss {
+            ids.extend(last);
+        }
+        let mut prefer = |is_meant: &dyn Fn(&FieldId) -> bool| {
+            if ids.iter().any(is_meant) {
+                ids.retain(is_meant);
+            }
+        };
+        let is_of_text = has(Cue::String) || has(Cue::Character) || has(Cue::Consists);
+        if is_of_text != has(Cue::Integer) {
+            prefer(&|id| fields[*id].is_text() == is_of_text);
+        }
+        // A bound in words is for a value that has none in symbols.
+        let is_bare = |id: &FieldId| !self.names.is_compared(&fields[*id]);
+        let is_bound = BOUNDS.contains(&predicate.cue)
+            && !predicate
+                .measures
+                .iter()
+                .any(|it| ["sum", "total"].contains(it));
+        if is_bound {
+            prefer(&is_bare);
+        }
+        if is_by_noun {
+            prefer(&|id| fields[*id].is_many());
+        }
+        let is_everywhere = has(Cue::AllValues)
+            || (is_by_noun
+                && ids
+                    .iter()
+                    .all(|id| fields[*id].is_many() || fields[*id].is_text()))
+            || (is_of_text && (!in_input || self.sentence.is_universal));
+        if !is_everywhere {
+            let (latest, path, all) = (
+                ids.iter().map(sentence_of).max()?,
+                &fields[*ids.last()?].path,
+                ids.len(),
+            );
+            // "Each number" reaches back to those that have nothing else said of them.
+            ids.retain(|id| {
+                (sentence_of(id) == latest && fields[*id].path == *path)
+                    || (is_bound && is_bare(id) && self.sentence.is_universal)
+            });
+            // Far from the sentence that introduces it, a subject must be the only one possible.
+            self.reading.is_understood &= ids.len() == all || in_input;
+        }
+        // Points that differ do so in their coordinates, whatever else their lines hold.
+        if predicate.cue == Cue::Distinct
+            && ids.len() > 2
+            && ids.iter().all(|id| fields[*id].rounds.is_some())
+        {
+            let is_coordinate = |id: &FieldId| {
+                fields[*id]
+                    .name
+                    .starts_with(['x', 'y', 'z', 'X', 'Y', 'Z', 'u', 'v'])
+            };
+            match ids.iter().filter(|id| is_coordinate(id)).count() {
+                2 | 3 => ids.retain(is_coordinate),
+                _ => self.reading.is_understood = false,
+            }
+        }
+        let members: Vec<_> = ids.iter().map(|id| Expr::name(&fields[*id].name)).collect();
+        (!members.is_empty()).then(|| Subject {
+            members,
+            is_row: false,
+            is_tuple: ids.iter().all(|id| fields[*id].rounds.is_some()),
+        })
+    }
+
+    /// The item that is the subject of the predicate at `at`: the one before it, or one that it is an adjective of.
+    fn subject_of(
+        &self,
+        items: &[Item],
+        at: usize,
+        predicate: &Predicate,
+        weight: Weight,
+    ) -> Option<usize> {
+        let is_symbols = [Cue::Consists, Cue::Or].contains(&predicate.cue);
+        let suits = |at: &usize| match &items[*at] {
+            Item::Subject(subject, ..) if is_symbols && predicate.in_gloss => {
+                let mut ids = subject
+                    .members
+                    .iter()
+                    .flat_map(|it| self.names.layout.ids(it));
+                ids.any(|id| predicate.suits(&self.fields()[id]))
+            }
+            item => matches!(item, Item::Subject(..)),
+        };
+        let before = (0..at).rev().find(suits);
+        let is_adjective = predicate.cue == Cue::Permutation
+            && !self.sentence.is_head_final
+            && self.sentence.section == Section::Legend;
+        let adjacent = (at..items.len())
+            .take_while(|at| !matches!(items[*at], Item::Break | Item::Stop))
+            .find(suits);
+        let adjacent = adjacent.filter(|at| {
+            matches!(items[*at], Item::Subject(_, Naming::New, _))
+                || before.is_none()
+                || is_adjective
+        });
+        adjacent.or(before).or((at..items.len())
+            .find(suits)
+            .filter(|_| weight == Weight::Firm))
+    }
+
+    pub(super) fn join(&mut self) {
+        let mut items = std::mem::take(&mut self.items);
+        for at in 0..items.len() {
+            let Item::Predicate(predicate, weight) = &items[at] else {
+                continue;
+            };
+            let (predicate, weight) = (predicate.clone(), *weight);
+            let subject = match self
+                .subject_of(&items, at, &predicate, weight)
+                .map(|at| &mut items[at])
+            {
+                Some(Item::Subject(subject, naming, is_waiting)) => {
+                    *is_waiting = false;
+                    let ids = subject
+                        .members
+                        .iter()
+                        .flat_map(|it| self.names.layout.ids(it))
+                        .collect();
+                    if *naming == Naming::Noun {
+                        self.implied(&predicate, ids, true)
+                    } else {
+                        Some(subject.clone())
+                    }
+                }
+                _ => self.implied(&predicate, (0..self.fields().len()).collect(), false),
+            };
+            // "A string of length n" names the length.
+            if let (Some(subject), Cue::Is, [length @ Expr::Var(var)]) =
+                (&subject, predicate.cue, predicate.values.as_slice())
+                && self.names.resolve(length, self.id).is_empty()
+            {
+                self.reading.aliases.push((
+                    var.base.clone(),
+                    Expr::call("len", subject.members[0].clone()),
+                ));
+            }
+            let weight = if weight == Weight::Hint && BOUNDS.contains(&predicate.cue) {
+                Weight::Fallback
+            } else {
+                weight
+            };
+            let explains_symbol =
+                predicate.in_gloss && [Cue::Consists, Cue::Or].contains(&predicate.cue);
+            match subject
+                .and_then(|subject| claims::of_predicate(self.names, &predicate, &subject, self.id))
+            {
+                Some(claims) => self.add(claims, weight, &self.sentence.text),
+                None => self.reading.is_understood &= weight != Weight::Firm || explains_symbol,
+            }
+        }
+        let has_predicate = items.iter().any(|item| matches!(item, Item::Predicate(..)));
+        let is_left_over = |item: &Item| matches!(item, Item::Subject(_, naming, true) if *naming != Naming::Noun || !has_predicate && self.sentence.tokens.iter().any(|it| matches!(it, Token::Unknown(_))));
+        self.reading.is_understood &= !items.iter().any(is_left_over);
+    }
+}

@@ -1,0 +1,139 @@
+//! Reads the samples by a layout, which tells whether it fits and what each field holds.
+
+use super::{Count, INDEX, Layout, Node, Slot};
+use crate::spec::statement::formula::{Expr, Var};
+use crate::spec::statement::page::Sample;
+use crate::spec::statement::phrases::Cue;
+
+struct Reader<'a> {
+    layout: &'a mut Layout,
+    lines: Vec<Vec<&'a str>>,
+    at: usize,
+    index: i128,
+}
+
+/// The layout with each field's words in the samples, if all of them fit, or else how many lines did.
+pub fn fitted(mut layout: Layout, samples: &[Sample]) -> Result<Layout, usize> {
+    let (body, mut fitted) = (layout.body.clone(), 0);
+    for sample in samples {
+        let lines = sample
+            .input
+            .lines()
+            .map(|line| line.split_whitespace().collect::<Vec<_>>());
+        let lines = lines.filter(|words| !words.is_empty()).collect();
+        let mut reader = Reader {
+            layout: &mut layout,
+            lines,
+            at: 0,
+            index: 1,
+        };
+        let fits = reader.nodes(&body).is_some() && reader.at == reader.lines.len();
+        fitted += reader.at;
+        if !fits {
+            return Err(fitted);
+        }
+    }
+    Ok(layout)
+}
+
+impl Reader<'_> {
+    fn size(&self, count: &Expr) -> Option<usize> {
+        let of = |var: &Var| match var.base.as_str() {
+            INDEX => Some(self.index),
+            name => self.layout.fields[self.layout.id(name)?]
+                .seen
+                .last()?
+                .first()?
+                .parse()
+                .ok(),
+        };
+        count.value(&of)?.try_into().ok()
+    }
+
+    fn nodes(&mut self, nodes: &[Node]) -> Option<()> {
+        for node in nodes {
+            match node {
+                Node::Line(slots) => self.line(slots)?,
+                Node::Either(lines) => {
+                    let first = Slot::Word(self.lines.get(self.at)?[0].to_owned());
+                    self.line(lines.iter().find(|slots| slots.first() == Some(&first))?)?;
+                }
+                Node::Repeat(repeat) => {
+                    let rounds = match &repeat.count {
+                        // Only a round of empty lists takes no line, and samples have few of those.
+                        Count::Of(count) => self
+                            .size(count)
+                            .filter(|it| *it <= self.lines.len() + 100)?,
+                        _ => self.lines.len() + 1,
+                    };
+                    for round in 0..rounds {
+                        let line = self.lines.get(self.at);
+                        match &repeat.count {
+                            Count::Unstated if line.is_none() => break,
+                            Count::Until(last) if line?.join(" ") == *last => {
+                                self.at += 1;
+                                break;
+                            }
+                            _ => self.index = repeat.first + round as i128,
+                        }
+                        self.nodes(&repeat.body)?;
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn line(&mut self, slots: &[Slot]) -> Option<()> {
+        let words = self.lines.get(self.at).cloned().unwrap_or_default();
+        let mut rest = words.as_slice();
+        for slot in slots {
+            let id = match slot {
+                Slot::Field(id) => *id,
+                Slot::Word(word) => {
+                    rest = rest.strip_prefix(&[word.as_str()])?;
+                    continue;
+                }
+            };
+            let field = &self.layout.fields[id];
+            let size = match &field.length {
+                None => 1,
+                Some(Count::Of(length)) => self.size(length)?,
+                Some(_) => rest.len().max(1),
+            };
+            let (own, others) =
+                rest.split_at_checked(if field.is_joined { size.min(1) } else { size })?;
+            let is_numeric = |word: &&str| {
+                word.starts_with(|it: char| it.is_ascii_digit() || "-+.".contains(it))
+            };
+            if (field.is_joined && own.iter().any(|word| word.len() != size))
+                || (matches!(field.noun, Some(Cue::Integer | Cue::Real))
+                    && !own.iter().all(is_numeric))
+            {
+                return None;
+            }
+            let mut sizes = if field.seen.is_empty() {
+                (0..id).collect()
+            } else {
+                field.sized_by.clone()
+            };
+            let length = own.first().map(|word| word.len().to_string());
+            sizes.retain(|other| {
+                self.layout.fields[*other]
+                    .seen
+                    .last()
+                    .is_some_and(|last| last.len() == 1 && last.first() == length.as_ref())
+            });
+            self.layout.fields[id].sized_by = sizes;
+            self.layout.fields[id]
+                .seen
+                .push(own.iter().map(|word| (*word).to_owned()).collect());
+            rest = others;
+        }
+        // An empty list takes no line.
+        if rest.len() < words.len() {
+            return rest.is_empty().then(|| self.at += 1);
+        }
+        Some(())
+    }
+}

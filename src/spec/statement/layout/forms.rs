@@ -1,0 +1,178 @@
+//! Finds the kinds of query that a statement spells out, such as `1 l r` and "add x".
+
+use super::clauses::NOUNS;
+use super::{Choices, Field, Layout, Node, Slot};
+use crate::spec::statement::formula::{self, Comparison, Expr, Op, Piece, Placed};
+use crate::spec::statement::page::{Block, MATH, Page, unmarked};
+use crate::spec::statement::phrases::Cue;
+use crate::spec::statement::sentence::{Section, Sentence, Token};
+
+#[derive(Debug, Clone)]
+pub struct Form {
+    word: String,
+    values: Vec<Expr>,
+    source: String,
+    sentence: Option<usize>,
+}
+
+/// The sets of forms that may describe the queries, the likeliest first.
+pub fn all(page: &Page, sentences: &[Sentence]) -> Vec<Vec<Form>> {
+    let in_blocks = page
+        .input
+        .iter()
+        .filter(|block| matches!(block, Block::Pre(_)))
+        .skip(1);
+    let in_blocks = in_blocks
+        .flat_map(|block| block.text().lines())
+        .filter_map(|line| written(&unmarked(line), None));
+    let in_section = |section: Section| {
+        let numbered = sentences
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.section == section);
+        numbered
+            .flat_map(|(id, sentence)| in_sentence(id, sentence))
+            .collect()
+    };
+    let mut sets: Vec<Vec<Form>> = vec![
+        in_blocks.collect(),
+        in_section(Section::Input),
+        in_section(Section::Legend),
+    ];
+    for set in &mut sets {
+        // Prose mentions a kind again by its word alone.
+        set.sort_by_key(|form| form.values.is_empty());
+        let mut words = Vec::new();
+        set.retain(|form| {
+            !words.contains(&form.word) && {
+                words.push(form.word.clone());
+                true
+            }
+        });
+        set.sort_by_key(|form| (form.sentence, form.word.parse::<u32>().ok()));
+    }
+    sets.retain(|set| set.len() > 1 && set.iter().any(|form| !form.values.is_empty()));
+    sets
+}
+
+fn names(pieces: &[Placed]) -> Vec<Expr> {
+    let name = |placed: &Placed| match &placed.piece {
+        Piece::Value(value @ (Expr::Var(_) | Expr::Sequence { .. })) if placed.after_space => {
+            Some(value.clone())
+        }
+        _ => None,
+    };
+    pieces.iter().map_while(name).collect()
+}
+
+/// The form that is the whole of `text`.
+fn written(text: &str, sentence: Option<usize>) -> Option<Form> {
+    let (word, rest) = text.trim().split_once(' ').unwrap_or((text.trim(), ""));
+    let rest: Vec<char> = format!("{MATH} {rest}").chars().collect();
+    let pieces = formula::pieces(&rest);
+    let values = names(&pieces);
+    let is_word = !word.is_empty() && word.bytes().all(|it| it.is_ascii_graphic() && it != b'_');
+    (is_word && values.len() == pieces.len()).then(|| Form {
+        word: word.trim_matches('`').to_owned(),
+        values,
+        source: text.trim().to_owned(),
+        sentence,
+    })
+}
+
+fn in_sentence(id: usize, sentence: &Sentence) -> Vec<Form> {
+    if let [.., Token::Cue(Cue::If, _), Token::Relation(test, _)] = sentence
+        .tokens
+        .split_inclusive(|it| matches!(it, Token::Relation(..)))
+        .next()
+        .unwrap_or_default()
+        && let [
+            Comparison {
+                op: Op::Equal,
+                right: Expr::Int(kind),
+                left,
+            },
+        ] = test.as_slice()
+        && sentence.section == Section::Input
+    {
+        // "If t = 1, then two integers x and y follow".
+        let after = sentence
+            .tokens
+            .iter()
+            .skip_while(|it| !matches!(it, Token::Relation(..)))
+            .skip_while(|it| !it.is(&NOUNS));
+        let listed = after.take_while(|it| {
+            matches!(
+                it,
+                Token::Value(_)
+                    | Token::Sign(',' | ':')
+                    | Token::Cue(Cue::And | Cue::Integer | Cue::String, _)
+            )
+        });
+        let values = listed.filter_map(|it| {
+            if let Token::Value(value @ Expr::Var(_)) = it {
+                Some(value.clone())
+            } else {
+                None
+            }
+        });
+        let values = values.filter(|value| value != left).collect();
+        return vec![Form {
+            word: kind.to_string(),
+            values,
+            source: sentence.text.clone(),
+            sentence: Some(id),
+        }];
+    }
+    let pieces = &sentence.pieces;
+    let form = |at: usize| {
+        let word = match &pieces[at].piece {
+            Piece::Value(Expr::Literal(text)) if text.trim().contains(' ') => {
+                return written(text, Some(id));
+            }
+            Piece::Value(Expr::Literal(text)) => text.clone(),
+            Piece::Value(Expr::Int(number @ 0..10)) => number.to_string(),
+            Piece::Word(word) if at == 0 && word.is_ascii() => word.clone(),
+            Piece::Sign(sign @ ('?' | '!' | '+' | '-')) if at == 0 => sign.to_string(),
+            _ => return None,
+        };
+        let values = names(&pieces[at + 1..]);
+        let next = pieces
+            .get(at + 1 + values.len())
+            .map(|placed| &placed.piece);
+        let is_heading =
+            at == 0 && matches!(next, None | Some(Piece::Sign(':' | '—' | '–' | '-' | '(')));
+        let is_word = matches!(pieces[at].piece, Piece::Word(_));
+        let source = format!("{word} {}", formula::listed(&values, " "));
+        (is_heading || !(values.is_empty() || is_word)).then_some(Form {
+            word,
+            values,
+            source,
+            sentence: Some(id),
+        })
+    };
+    (0..pieces.len()).filter_map(form).collect()
+}
+
+impl Layout {
+    /// Adds the fields of one of the sets of forms.
+    pub(super) fn either(&mut self, sets: &[Vec<Form>], choices: &mut Choices) -> Option<Node> {
+        let mut lines = Vec::new();
+        for form in choices.among(sets.iter().collect())? {
+            let mut slots = vec![Slot::Word(form.word.clone())];
+            for value in &form.values {
+                let mentions = form.sentence.map(|id| (id, 0)).into_iter().collect();
+                let field = Field {
+                    source: form.source.clone(),
+                    mentions,
+                    kind: Some(form.word.clone()),
+                    ..self.field(value)?
+                };
+                slots.push(Slot::Field(self.add(field, true)));
+            }
+            self.used.extend(form.sentence);
+            lines.push(slots);
+        }
+        Some(Node::Either(lines))
+    }
+}

@@ -1,0 +1,140 @@
+//! Text copied from a browser, where formulas come out broken over lines, doubled or flattened.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::{Block, MATH, MATH_END};
+
+/// No formula of a statement is longer, and the search for a doubled one is quadratic.
+const MAX_FORMULA: usize = 120;
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
+}
+
+/// A block for each line. Which of them are samples is known once the headings are.
+pub fn blocks(text: &str) -> Vec<Block> {
+    // KaTeX puts an index on a line of its own, and a subscript is followed by a zero-width space.
+    static SUBSCRIPT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r" ?\n([^\n ]{1,12}) ?\n ?\u{200b}\n ?"));
+    static EXPONENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\w) \n([−\w+-]{1,6})\n "));
+    // MathJax ends a line after each formula.
+    static BREAK: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"([^\s.:])\n( [^\s]|[),]|\.(?: [A-Z]|\n)|-th)"));
+    let text = SUBSCRIPT.replace_all(text, "_{$1}");
+    let text = EXPONENT.replace_all(&text, "$1^{$2}");
+    let mut lines: Vec<String> = Vec::new();
+    for line in text.lines() {
+        let continues = lines.last().is_some_and(|last| {
+            is_prose(last) && BREAK.is_match(&format!("{}\n{line}\n", tail(last)))
+        });
+        match lines.last_mut() {
+            Some(last) if continues => *last += line,
+            _ => lines.push(line.to_owned()),
+        }
+    }
+    lines.into_iter().map(Block::Line).collect()
+}
+
+fn tail(line: &str) -> String {
+    line.chars().last().into_iter().collect()
+}
+
+/// Whether a line reads as words rather than as data or as a format.
+pub fn is_prose(line: &str) -> bool {
+    let is_word = |word: &&str| {
+        let word = word.trim_end_matches([',', '.', ':']);
+        word.len() > 1 && word.chars().all(|symbol| symbol.is_ascii_alphabetic())
+    };
+    line.split(' ').filter(is_word).count() >= 3
+        || line.chars().filter(|symbol| *symbol >= '\u{3040}').count() >= 3
+}
+
+/// A formula without what differs between its typeset and its source form.
+fn essence(formula: &[char]) -> String {
+    let plain = super::tex::plain(&formula.iter().collect::<String>());
+    let kept = |symbol: &char| !" _^{}\u{200b}".contains(*symbol);
+    plain.chars().filter(kept).collect()
+}
+
+/// Keeps one copy of each formula that was copied twice, as `1≤n≤1051≤n≤105`, or with its source,
+/// as `1≤n≤1051 \le n \le 10^5` with perhaps a third copy after it.
+pub fn undoubled(line: &str) -> String {
+    let chars: Vec<char> = line.chars().collect();
+    let (mut out, mut at) = (String::new(), 0);
+    while at < chars.len() {
+        let starts_word = at == 0 || !chars[at - 1].is_ascii_alphanumeric();
+        match doubled(&chars[at..]).filter(|_| starts_word) {
+            Some((formula, length)) => {
+                out += &format!("{MATH}{formula}{MATH_END}");
+                at += length;
+            }
+            None => {
+                out.push(chars[at]);
+                at += 1;
+            }
+        }
+    }
+    out
+}
+
+/// The best copy of a doubled formula at the start of `text`, and the length of all its copies.
+fn doubled(text: &[char]) -> Option<(String, usize)> {
+    let word = text.iter().take(MAX_FORMULA).take_while(|it| **it != ' ');
+    let ends_word = |at: usize| !text.get(at).is_some_and(char::is_ascii_alphanumeric);
+    (1..=word.count()).rev().find_map(|first| {
+        let next = *text.get(first)?;
+        if next != text[0] && next != '\\' && !"−∣".contains(text[0]) {
+            return None;
+        }
+        let typeset = essence(&text[..first]);
+        let longest = (text.len() - first).min(4 * first + 8);
+        let copy = |from: usize, length: usize| {
+            (text.get(from..from + length)).is_some_and(|part| essence(part) == typeset)
+        };
+        (first..=longest).rev().find_map(|second| {
+            let end = first + second;
+            if text[end - 1] == ' ' || !copy(first, second) {
+                return None;
+            }
+            let third = (first..first + 8).rev().find(|length| {
+                copy(end, *length) && text[end + length - 1] != ' ' && ends_word(end + length)
+            });
+            // "11" and "100100" are numbers in their own right, and "((" is no formula.
+            let is_formula = typeset.contains(|it: char| it.is_alphabetic() || "≤<×".contains(it))
+                || second > first
+                || (third.is_some() && !typeset.is_empty());
+            let is_word = first > 1 && text[..end].iter().all(char::is_ascii_lowercase);
+            let end = end + third.unwrap_or(0);
+            (is_formula && (!is_word || first == 2) && ends_word(end))
+                .then(|| (text[first..first + second].iter().collect(), end))
+        })
+    })
+}
+
+/// Whether most formulas of the text stand twice.
+pub fn is_doubled(text: &str) -> bool {
+    let relations = text.lines().filter(|line| line.contains(['≤', '<']));
+    relations.take(5).any(|line| {
+        let once = undoubled(line);
+        (once.split(MATH).skip(1)).any(|part| {
+            let formula = part.split(MATH_END).next().unwrap_or_default();
+            formula.contains(['≤', '<', '\\'])
+        })
+    })
+}
+
+/// Restores the powers and indices of a text that lost them: `105` is 10^5, and `a1` is a_1.
+pub fn unflattened(line: &str) -> String {
+    static POWER: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(^|[^\d,.]|\D[,.])10([3-9]|1[0-8]|-\d\d?)($|[^\d,.]|[,.]\D|[,.]$)")
+    });
+    static INDEX: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"\b([A-Za-z])(\d|[ij](?:,[ij]\b)?)\b|(…,? ?)([A-Za-z])([a-zA-Z](?:[-+]\d)?)\b")
+    });
+    // Two neighbouring powers share the sign between them, so one pass finds only the first.
+    let once = POWER.replace_all(line, "${1}10^{$2}$3");
+    let twice = POWER.replace_all(&once, "${1}10^{$2}$3");
+    INDEX.replace_all(&twice, "$3$1${4}_{$2$5}").into_owned()
+}

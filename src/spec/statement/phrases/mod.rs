@@ -1,0 +1,341 @@
+//! The phrases of each language, loaded from the files beside this one. `en.toml` explains their form.
+
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex, OnceLock};
+
+use regex_automata::hybrid::dfa::{Cache, DFA};
+use regex_automata::{Anchored, Input, MatchKind};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::formula::{Expr, Piece};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Heading {
+    Legend,
+    Input,
+    Output,
+    Constraints,
+    Interaction,
+    Examples,
+    SampleInput,
+    SampleOutput,
+    Notes,
+    Other,
+    Button,
+}
+
+/// What a phrase means, in any language. `en.toml` has examples of each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cue {
+    Line,
+    Lines,
+    EachLine,
+    TestCount,
+    EachTest,
+    Terminator,
+    Count,
+    Integer,
+    Real,
+    String,
+    Character,
+    Thing,
+    Gloss,
+    Remark,
+    AtLeast,
+    AtMost,
+    Above,
+    Below,
+    Between,
+    Through,
+    Length,
+    LengthOf,
+    SameLength,
+    Equal,
+    Consists,
+    Distinct,
+    Permutation,
+    Increasing,
+    NonDecreasing,
+    Decreasing,
+    NonIncreasing,
+    Even,
+    Odd,
+    Prime,
+    MultipleOf,
+    Positive,
+    NonNegative,
+    NonZero,
+    Magnitude,
+    Decimals,
+    Balanced,
+    NoLeadingZero,
+    Exactly,
+    AtLeastOf,
+    AtMostOf,
+    Sum,
+    AllTests,
+    AllValues,
+    Every,
+    Tree,
+    Connected,
+    Simple,
+    NoLoops,
+    NoRepeats,
+    Directed,
+    Acyclic,
+    Is,
+    And,
+    Or,
+    If,
+    Implies,
+    Kind,
+    SomeOfKind,
+    Then,
+    Not,
+    Promise,
+    Permission,
+    But,
+    Warning,
+    Filler,
+}
+
+/// What a sentence is about, wherever in it the phrase stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Signal {
+    Given,
+    Task,
+    Promise,
+    Warning,
+    Harmless,
+    Proved,
+    Interactive,
+    SeveralAnswers,
+    AnyCase,
+    Tolerance,
+}
+
+#[derive(Deserialize)]
+struct File {
+    spaced: bool,
+    endings: Vec<String>,
+    limits: HashMap<String, String>,
+    numbers: HashMap<String, i64>,
+    ordinals: HashMap<String, i64>,
+    macros: toml::Table,
+    headings: toml::Table,
+    alphabets: toml::Table,
+    cues: toml::Table,
+    signals: toml::Table,
+}
+
+/// Finds the longest phrase that starts at a position.
+pub struct Matcher<T> {
+    automaton: DFA,
+    cache: Mutex<Cache>,
+    meanings: Vec<Vec<T>>,
+}
+
+pub struct Language {
+    file: File,
+    headings: OnceLock<Matcher<Heading>>,
+    alphabets: OnceLock<Matcher<String>>,
+    cues: OnceLock<Matcher<Cue>>,
+    signals: OnceLock<Matcher<Signal>>,
+}
+
+/// The symbol that stands for each kind of formula in the text that phrases are matched against.
+const PLACEHOLDERS: [(&str, char); 8] = [
+    ("number", 'Ⓝ'),
+    ("name", 'Ⓥ'),
+    ("expression", 'Ⓔ'),
+    ("literal", 'Ⓛ'),
+    ("sequence", 'Ⓢ'),
+    ("range", 'Ⓖ'),
+    ("tuple", 'Ⓣ'),
+    ("relation", 'Ⓡ'),
+];
+
+static LANGUAGES: LazyLock<[Language; 3]> = LazyLock::new(|| {
+    [
+        include_str!("en.toml"),
+        include_str!("ko.toml"),
+        include_str!("ja.toml"),
+    ]
+    .map(|text| Language {
+        file: toml::from_str(text).expect("the phrase files are valid"),
+        headings: OnceLock::new(),
+        alphabets: OnceLock::new(),
+        cues: OnceLock::new(),
+        signals: OnceLock::new(),
+    })
+});
+
+pub fn placeholder(piece: &Piece) -> Option<char> {
+    let at = match piece {
+        Piece::Word(_) | Piece::Sign(_) => return None,
+        Piece::Value(Expr::Var(_)) => 1,
+        Piece::Value(Expr::Literal(_)) => 3,
+        Piece::Value(Expr::Sequence { .. }) => 4,
+        Piece::Value(Expr::Range(..)) => 5,
+        Piece::Value(Expr::Tuple(_) | Expr::Set(_)) => 6,
+        Piece::Value(value) if value.vars().is_empty() => 0,
+        Piece::Value(_) => 2,
+        Piece::Relation(_) => 7,
+    };
+    Some(PLACEHOLDERS[at].1)
+}
+
+/// The language of a text, by its script.
+pub fn language(text: &str) -> &'static Language {
+    let script = text.chars().find_map(|symbol| match symbol {
+        '가'..='힣' => Some(1),
+        '\u{3040}'..='\u{9fff}' => Some(2),
+        _ => None,
+    });
+    &LANGUAGES[script.unwrap_or(0)]
+}
+
+pub fn heading(text: &str) -> Option<Heading> {
+    let text = text
+        .trim_matches([':', '#', '*', '[', ']', ' '])
+        .to_lowercase()
+        + " ";
+    let language = language(&text);
+    let matcher = language
+        .headings
+        .get_or_init(|| language.matcher(&language.file.headings));
+    let (heading, end) = matcher.longest(&text, 0)?;
+    (end + 1 >= text.len()).then_some(heading[0])
+}
+
+/// The number that the head of a page gives for a limit in this unit.
+pub fn limit(head: &str, unit: &str) -> Option<String> {
+    let head = head.to_lowercase();
+    LANGUAGES.iter().find_map(|language| {
+        let pattern = regex_lite::Regex::new(language.file.limits.get(unit)?);
+        Some(
+            pattern
+                .expect("the phrase files are valid")
+                .captures(&head)?[1]
+                .to_owned(),
+        )
+    })
+}
+
+impl Language {
+    /// Whether a phrase is made of whole words.
+    pub fn is_spaced(&self) -> bool {
+        self.file.spaced
+    }
+
+    pub fn number(&self, word: &str) -> Option<i128> {
+        self.file.numbers.get(word).map(|value| i128::from(*value))
+    }
+
+    pub fn ordinal(&self, word: &str) -> Option<i128> {
+        self.file.ordinals.get(word).map(|value| i128::from(*value))
+    }
+
+    /// A noun without its plural ending or its particle.
+    pub fn stem<'a>(&self, word: &'a str) -> &'a str {
+        let stem = |word: &'a str, ending: &String| {
+            word.strip_suffix(ending)
+                .filter(|it| !it.is_empty())
+                .unwrap_or(word)
+        };
+        self.file.endings.iter().fold(word, stem)
+    }
+
+    pub fn alphabets(&self) -> &Matcher<String> {
+        self.alphabets
+            .get_or_init(|| self.matcher(&self.file.alphabets))
+    }
+
+    pub fn cues(&self) -> &Matcher<Cue> {
+        self.cues.get_or_init(|| self.matcher(&self.file.cues))
+    }
+
+    pub fn signals(&self) -> &Matcher<Signal> {
+        self.signals
+            .get_or_init(|| self.matcher(&self.file.signals))
+    }
+
+    /// A phrase as a regular expression. A macro may use those above it.
+    fn expanded(&self, phrase: &str) -> String {
+        let mut pattern = phrase.to_owned();
+        for (name, text) in &self.file.macros {
+            let name = format!("<{name}>");
+            while pattern.contains(&name) {
+                pattern =
+                    pattern.replace(&name, &format!("({})", text.as_str().unwrap_or_default()));
+            }
+        }
+        if self
+            .file
+            .macros
+            .keys()
+            .any(|name| pattern.contains(&format!("<{name}>")))
+        {
+            return self.expanded(&pattern);
+        }
+        for (name, symbol) in PLACEHOLDERS {
+            pattern = pattern.replace(&format!("<{name}>"), &symbol.to_string());
+        }
+        let pattern = format!("({pattern}) ");
+        if self.is_spaced() {
+            pattern
+        } else {
+            pattern.replace(' ', "(?: ?)")
+        }
+    }
+
+    fn matcher<T: DeserializeOwned + Clone>(&self, table: &toml::Table) -> Matcher<T> {
+        let (mut meanings, mut patterns) = (Vec::new(), Vec::new());
+        for (key, phrases) in table {
+            let meaning = |word: &str| {
+                toml::Value::from(word)
+                    .try_into()
+                    .expect("the key has a meaning")
+            };
+            let meaning: Vec<T> = key.split(' ').map(meaning).collect();
+            for phrase in phrases
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(toml::Value::as_str)
+            {
+                meanings.push(meaning.clone());
+                patterns.push(self.expanded(phrase));
+            }
+        }
+        let automaton = DFA::builder()
+            .configure(
+                DFA::config()
+                    .match_kind(MatchKind::All)
+                    .cache_capacity(16 << 20),
+            )
+            .build_many(&patterns)
+            .expect("the phrases are valid patterns");
+        Matcher {
+            cache: Mutex::new(automaton.create_cache()),
+            automaton,
+            meanings,
+        }
+    }
+}
+
+impl<T> Matcher<T> {
+    /// The meanings and the end of the longest phrase at `start`.
+    pub fn longest(&self, text: &str, start: usize) -> Option<(&[T], usize)> {
+        let input = Input::new(text).range(start..).anchored(Anchored::Yes);
+        let found = self
+            .automaton
+            .try_search_fwd(&mut *self.cache.lock().ok()?, &input)
+            .ok()??;
+        (found.offset() > start).then(|| (&self.meanings[found.pattern()][..], found.offset()))
+    }
+}

@@ -1,0 +1,345 @@
+//! Splits prose into sentences, and a sentence into formulas and the cues that its phrases give.
+
+use super::formula::{self, Comparison, Expr, Piece, Placed};
+use super::page::{Block, CODE, CODE_END, MATH, MATH_END, unmarked};
+use super::phrases::{self, Cue, Language, Signal};
+
+/// A longer sentence is not parsed, and so stays unread.
+const MAX_LENGTH: usize = 2000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    Legend,
+    Input,
+    Constraints,
+    Output,
+    Notes,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Token {
+    /// A phrase, with the values in it.
+    Cue(Cue, Vec<Expr>),
+    /// Symbols, and ranges such as `a-z`.
+    Alphabet(Vec<String>),
+    Value(Expr),
+    /// The comparisons, and how the statement writes them.
+    Relation(Vec<Comparison>, String),
+    Sign(char),
+    /// The stem of a common noun, such as "points", which says nothing but may refer to a field.
+    Thing(String),
+    /// The stem of a word that no phrase covers.
+    Unknown(String),
+}
+
+#[derive(Debug)]
+pub struct Sentence {
+    pub section: Section,
+    pub text: String,
+    pub pieces: Vec<Placed>,
+    pub tokens: Vec<Token>,
+    /// Whether a noun's description comes before it, as in Korean and Japanese.
+    pub is_head_final: bool,
+    /// Whether it says "each" or "all".
+    pub is_universal: bool,
+    signals: Vec<Signal>,
+}
+
+impl Token {
+    pub fn cue(&self) -> Option<Cue> {
+        match self {
+            Self::Cue(cue, _) => Some(*cue),
+            _ => None,
+        }
+    }
+
+    pub fn is(&self, cues: &[Cue]) -> bool {
+        self.cue().is_some_and(|cue| cues.contains(&cue))
+    }
+}
+
+pub fn sentences(blocks: &[Block], section: Section) -> impl Iterator<Item = Sentence> {
+    let is_prose =
+        move |block: &&Block| !matches!(block, Block::Pre(_)) || section == Section::Constraints;
+    let lines = blocks
+        .iter()
+        .filter(is_prose)
+        .flat_map(|block| block.text().lines());
+    let all = lines.flat_map(move |line| {
+        let (text, language): (Vec<char>, _) = (line.chars().collect(), phrases::language(line));
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+            let first = &rest[..end_of_first(rest)];
+            start += first.len();
+            Some(Sentence::new(first, section, language))
+        })
+    });
+    all.filter(|sentence| {
+        sentence
+            .text
+            .contains(|it: char| it.is_alphanumeric() || it == '□')
+    })
+}
+
+/// Bounds in brackets after the full stop still belong to the sentence.
+fn end_of_first(text: &[char]) -> usize {
+    let visible = |from: usize| text[from..].iter().find(|it| ![' ', MATH].contains(it));
+    let (mut marked, mut brackets, mut has_ended) = (0, 0, false);
+    for (at, symbol) in text.iter().enumerate() {
+        match *symbol {
+            MATH | CODE => marked += 1,
+            MATH_END | CODE_END => marked -= 1,
+            '(' => brackets += 1,
+            ')' => brackets -= 1,
+            _ => {}
+        }
+        let is_last_of_word = text
+            .get(at + 1)
+            .is_none_or(|next| [' ', '('].contains(next) || *next >= '가');
+        let is_stop = *symbol == '。'
+            || (".!?".contains(*symbol)
+                && is_last_of_word
+                && !matches!(text[..at], [.., '.', _] | [.., '.' | ',' | ' '])
+                && !matches!(text[at + 1..], [' ', 'a'..='z', 'a'..='z', ..]));
+        if marked <= 0
+            && (is_stop || (has_ended && brackets <= 0 && [')', MATH_END].contains(symbol)))
+        {
+            // A bracket that is never closed must not swallow the paragraph.
+            if brackets > 0 && text[at..].contains(&')') {
+                continue;
+            }
+            if visible(at + 1) != Some(&'(') {
+                return at + 1;
+            }
+            has_ended = true;
+        }
+    }
+    text.len()
+}
+
+/// The variables of a format in quotes, such as "x_i y_i".
+fn unquoted(placed: &Placed) -> Vec<Placed> {
+    if let Piece::Value(Expr::Literal(text)) = &placed.piece {
+        let parts = formula::pieces(&format!("{MATH}{text}").chars().collect::<Vec<_>>());
+        let is_name = |part: &Placed| matches!(&part.piece, Piece::Value(Expr::Var(var)) if !var.indices.is_empty() || var.base.len() == 1 && var.base == var.base.to_lowercase());
+        if text.trim().contains(' ') && parts.iter().all(is_name) {
+            return parts
+                .into_iter()
+                .map(|part| Placed {
+                    piece: part.piece,
+                    ..placed.clone()
+                })
+                .collect();
+        }
+    }
+    vec![placed.clone()]
+}
+
+/// The sentence as phrases are matched against it, and each formula with its position there.
+fn skeleton(pieces: &[Placed], language: &Language) -> (String, Vec<(usize, Placed)>) {
+    let (mut text, mut formulas) = (String::new(), Vec::new());
+    for (nth, placed) in pieces.iter().enumerate() {
+        let mut placed = placed.clone();
+        // In "one-way", the number is part of a word.
+        let is_compound = pieces
+            .get(nth + 1)
+            .is_some_and(|next| next.piece == Piece::Sign('-') && !next.after_space);
+        if let Piece::Word(word) = &placed.piece
+            && !is_compound
+            && let Some(value) = language.number(&word.to_lowercase())
+        {
+            placed.piece = Piece::Value(Expr::Int(value));
+        }
+        match &placed.piece {
+            Piece::Word(word) => {
+                let word = word.to_lowercase();
+                text += word
+                    .strip_suffix("'s")
+                    .filter(|owner| !["it", "there"].contains(owner))
+                    .unwrap_or(&word);
+            }
+            Piece::Sign('-' | '\'' | '‐') if !placed.after_space => continue,
+            Piece::Sign('.' | '。' | '!') => continue,
+            Piece::Sign(sign) => text.push(*sign),
+            formula => {
+                let at = text.len();
+                text.extend(phrases::placeholder(formula));
+                formulas.push((at, placed));
+            }
+        }
+        text.push(' ');
+    }
+    (text, formulas)
+}
+
+/// Drops each clause that only says what the input may do, such as "the values may repeat".
+fn without_permissions(tokens: Vec<Token>, is_head_final: bool) -> Vec<Token> {
+    let mut kept: Vec<Token> = Vec::new();
+    let mut is_skipping = false;
+    for token in tokens {
+        if token.is(&[Cue::Permission]) {
+            let is_part = |token: &Token| match token {
+                Token::Cue(cue, _) if is_head_final => {
+                    ![Cue::And, Cue::Then, Cue::But].contains(cue)
+                }
+                Token::Cue(cue, _) => {
+                    [Cue::Integer, Cue::String, Cue::Character, Cue::Is].contains(cue)
+                }
+                other => matches!(
+                    other,
+                    Token::Unknown(_) | Token::Thing(_) | Token::Value(_) | Token::Sign(',')
+                ),
+            };
+            while kept.last().is_some_and(is_part)
+                && !kept.iter().any(|it| {
+                    it.is(&[Cue::Line, Cue::Lines, Cue::EachLine])
+                        && !is_head_final
+                        && !matches!(kept.last(), Some(Token::Unknown(_)))
+                })
+            {
+                kept.pop();
+            }
+            is_skipping = !is_head_final;
+            continue;
+        }
+        is_skipping &= !(token.is(&[
+            Cue::But,
+            Cue::Promise,
+            Cue::AtMost,
+            Cue::NoLoops,
+            Cue::NoRepeats,
+            Cue::If,
+        ]) || matches!(token, Token::Sign(';' | ')')));
+        if !is_skipping {
+            kept.push(if token.is(&[Cue::But]) {
+                Token::Cue(Cue::And, Vec::new())
+            } else {
+                token
+            });
+        }
+    }
+    kept
+}
+
+impl Sentence {
+    fn new(source: &[char], section: Section, language: &Language) -> Self {
+        let quote = |part: &[char]| unmarked(&part.iter().collect::<String>());
+        let pieces = match source.len() {
+            ..=MAX_LENGTH => formula::pieces(source),
+            _ => Vec::new(),
+        };
+        let (text, formulas) = skeleton(
+            &pieces.iter().flat_map(unquoted).collect::<Vec<_>>(),
+            language,
+        );
+        let mut tokens = Vec::new();
+        if source.len() > MAX_LENGTH {
+            tokens.push(Token::Cue(Cue::Warning, Vec::new()));
+        }
+        let (mut at, mut is_universal) = (0, false);
+        while let Some(first) = text[at..].chars().next() {
+            let cue = language.cues().longest(&text, at);
+            let alphabet = language.alphabets().longest(&text, at);
+            let word = text[at..].split(' ').next().unwrap_or_default();
+            // A Korean phrase may be followed by a particle, but not by the rest of a longer word.
+            let is_whole = |end: usize| {
+                let rest = text[end..].split(' ').next().unwrap_or_default();
+                text[..end].ends_with(' ')
+                    || !('가'..='힣').contains(&first)
+                    || language
+                        .cues()
+                        .longest(&text, end)
+                        .is_some_and(|(_, next)| next >= end + rest.len())
+            };
+            let within = |end: usize| {
+                formulas
+                    .iter()
+                    .filter(move |(start, _)| (at..end).contains(start))
+            };
+            let (token, end) = match (cue.filter(|it| is_whole(it.1)), alphabet) {
+                (_, Some((symbols, end))) if cue.is_none_or(|(_, other)| other <= end) => {
+                    (Token::Alphabet(symbols.to_vec()), end)
+                }
+                (Some(([Cue::Thing], end)), _) => (
+                    Token::Thing(language.stem(text[at..end].trim_end()).to_owned()),
+                    end,
+                ),
+                (Some(([before @ .., cue], end)), _) => {
+                    tokens.extend(before.iter().map(|cue| Token::Cue(*cue, Vec::new())));
+                    let values = within(end).filter_map(|(_, placed)| match &placed.piece {
+                        Piece::Value(value) => Some(value.clone()),
+                        _ => None,
+                    });
+                    let ordinals = text[at..end]
+                        .split(' ')
+                        .filter_map(|word| language.ordinal(word));
+                    let ordinals = ordinals.filter(|_| {
+                        [Cue::Kind, Cue::SomeOfKind].contains(cue)
+                            || (*cue == Cue::Lines && within(end).count() == 0)
+                    });
+                    (
+                        Token::Cue(*cue, values.chain(ordinals.map(Expr::Int)).collect()),
+                        end,
+                    )
+                }
+                _ => {
+                    // Japanese has no spaces, so a phrase may start at any character.
+                    let is_japanese = ('\u{3040}'..='\u{9fff}').contains(&first);
+                    let word = if is_japanese {
+                        &word[..first.len_utf8()]
+                    } else {
+                        word
+                    };
+                    let token = match within(at + 1)
+                        .next()
+                        .map(|(_, placed)| (&placed.piece, &placed.at))
+                    {
+                        Some((Piece::Value(value), _)) => Token::Value(value.clone()),
+                        Some((Piece::Relation(comparisons), span)) => {
+                            Token::Relation(comparisons.clone(), quote(&source[span.clone()]))
+                        }
+                        _ if first.is_alphanumeric() => {
+                            Token::Unknown(language.stem(word).to_owned())
+                        }
+                        _ => Token::Sign(first),
+                    };
+                    // A particle after an unknown noun is read like any other phrase.
+                    let read = match &token {
+                        Token::Unknown(stem) if !language.is_spaced() => stem,
+                        _ => word,
+                    }
+                    .len();
+                    (token, at + read.max(1))
+                }
+            };
+            is_universal |= token.is(&[Cue::Every]);
+            if !token.is(&[Cue::Filler, Cue::Every]) && token != Token::Sign(' ') {
+                tokens.push(token);
+            }
+            at = end;
+        }
+        let tokens = without_permissions(tokens, !language.is_spaced());
+        let starts = text.char_indices().map(|(at, _)| at);
+        let signals = starts
+            .filter(|at| !language.is_spaced() || *at == 0 || text[..*at].ends_with(' '))
+            .filter_map(|at| Some(language.signals().longest(&text, at)?.0[0]));
+        Self {
+            section,
+            text: quote(source),
+            signals: signals.collect(),
+            is_universal,
+            is_head_final: !language.is_spaced(),
+            pieces,
+            tokens,
+        }
+    }
+
+    pub fn has(&self, cue: Cue) -> bool {
+        self.tokens.iter().any(|token| token.is(&[cue]))
+    }
+
+    pub fn signals(&self, signal: Signal) -> bool {
+        self.signals.contains(&signal)
+    }
+}
