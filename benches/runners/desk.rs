@@ -20,6 +20,10 @@ impl Desk {
             "generator.cpp",
             "solution.cpp",
             "solution.py",
+            "solution.rs",
+            "solution.go",
+            "solution.js",
+            "solution.kt",
             "Main.java",
             "floor.cpp",
         ] {
@@ -70,8 +74,12 @@ impl Desk {
 
     /// Milliseconds a test in a search of two seconds, with its start-up but without compiling.
     pub fn stress(&self, flags: &str) -> f64 {
+        self.stress_for("2s", flags)
+    }
+
+    pub fn stress_for(&self, time: &str, flags: &str) -> f64 {
         let printed = self.output(&format!(
-            "$disprove stress --seed 1 --time 2s --cases none --json {flags}"
+            "$disprove stress --seed 1 --time {time} --cases none --json {flags}"
         ));
         let report: Value = serde_json::from_str(&printed).expect("a JSON report");
         let number = |key: &str| report[key].as_f64().expect("a number");

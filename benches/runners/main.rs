@@ -1,8 +1,8 @@
 //! Tests a second against other runners: `cargo bench --bench runners [-- GROUP...]`.
 //!
-//! The groups are cpp, python, java, jobs, save, test and scale. The two sides of a row take turns,
-//! and each is credited with its median. It needs `bash` and `g++`; rows for `python3`, `javac` and
-//! `oj` are left out where those are not installed.
+//! The groups are cpp, python, java, warm, jobs, save, test and scale. The two sides of a row take turns,
+//! and each is credited with its median. It needs `bash` and `g++`; rows for other compilers and
+//! for `oj` are left out where those are not installed.
 
 mod desk;
 
@@ -20,10 +20,11 @@ const THREE: &str = "solution.cpp --gen generator.cpp --reference reference.cpp"
 type Group = fn(&Desk) -> bool;
 
 fn main() -> ExitCode {
-    let groups: [(&str, Group); 7] = [
+    let groups: [(&str, Group); 8] = [
         ("cpp", cpp),
         ("python", python),
         ("java", java),
+        ("warm", warm),
         ("jobs", jobs),
         ("save", save),
         ("test", test),
@@ -135,6 +136,47 @@ fn java(desk: &Desk) -> bool {
     row("Java / shell loop", 20.0, ours, || {
         desk.shell_loop(20, "java Main")
     })
+}
+
+/// Each language's warm start against `--cold`.
+fn warm(desk: &Desk) -> bool {
+    let python = fs::read_to_string(desk.path("solution.py")).expect("the Python solution");
+    for (name, first) in [
+        (
+            "writer.py",
+            "import io, sys\nsys.stdout = io.TextIOWrapper(open(1, 'wb', closefd=False))",
+        ),
+        (
+            "finaliser.py",
+            "class Timer:\n    def __del__(self): pass\ntimer = Timer()",
+        ),
+        ("imports.py", "import graphlib, hashlib, logging"),
+    ] {
+        fs::write(desk.path(name), format!("{first}\n{python}")).expect("room for a source");
+    }
+    let rows = [
+        ("Rust", "rustc", "solution.rs", 2.5),
+        ("Go", "go", "solution.go", 2.0),
+        ("JavaScript", "node", "solution.js", 10.0),
+        ("Python with its own writer", "python3", "writer.py", 8.0),
+        ("Python with a finaliser", "python3", "finaliser.py", 8.0),
+        ("Python with uncommon imports", "python3", "imports.py", 8.0),
+        ("PyPy", "pypy3", "solution.py --prefer pypy", 8.0),
+        ("Kotlin", "kotlinc", "solution.kt", 20.0),
+    ];
+    let mut is_met = true;
+    for (title, _, solution, target) in rows.into_iter().filter(|(_, tool, ..)| !lacks(tool)) {
+        // Long enough for a server's start and the cold runs that check it to be a small part.
+        let with = |start: &str| desk.stress_for("6s", &format!("{solution} {SMALL} -j 1 {start}"));
+        is_met &= row_of(
+            3,
+            &format!("{title} / --cold"),
+            target,
+            || with(""),
+            || with("--cold"),
+        );
+    }
+    is_met
 }
 
 fn jobs(desk: &Desk) -> bool {

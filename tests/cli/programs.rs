@@ -10,9 +10,9 @@ fn adds(tool: &str, files: &[(&str, &str)]) {
     if have(tool) {
         let desk = adding_desk();
         for (name, text) in files {
-            desk.write(&format!("sum/{name}"), text);
+            desk.write(&format!("adder/{name}"), text);
         }
-        desk.write("problem.toml", "reference = 'sum'\n");
+        desk.write("problem.toml", "reference = 'adder'\n");
         desk.run("solve cases/1.in").exits(0).says("3\n");
     }
 }

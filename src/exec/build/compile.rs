@@ -215,6 +215,7 @@ impl Compiler {
                 .iter()
                 .map(|(name, value)| (name.clone(), values.fill(value))),
         );
+        env.extend(self.tools.iter().flat_map(|tool| tool.env.iter().cloned()));
         let mut read = language.read.clone();
         read.extend(self.tools.iter().flat_map(|tool| tool.read.iter().cloned()));
         // Flags such as `-I/opt/library` name what the compiler should read.
@@ -336,6 +337,13 @@ fn failure(mut run: Run, stage: &Path) -> Result<Failure> {
     }
     if let Some(library) = missing_library(&said) {
         return Ok(Failure::Unavailable(escape_line(library)));
+    }
+    // A shell's codes for a command that it could not find or start.
+    if matches!(run.ending, Ending::Exited(126 | 127)) {
+        let last = said.lines().last().unwrap_or_default();
+        return Ok(Failure::Unavailable(escape_line(format!(
+            "its compiler could not start: {last}"
+        ))));
     }
     run.stderr = said.clone().into_bytes();
     let crash = Crash::of(&run);

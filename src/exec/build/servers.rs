@@ -95,10 +95,16 @@ impl Builder {
                 let Some(addon) = self.build_c(warm::NODE_ADDON, &["-shared", "-fPIC"])? else {
                     return no_compiler("cc");
                 };
-                let folder = self
-                    .cache()?
-                    .store(&Unit::own("fork.cjs", warm::NODE_SERVER))?;
-                let words = ["--single-threaded", "--v8-pool-size=1", "--require"];
+                let mut server = Unit::own("fork.cjs", warm::NODE_SERVER);
+                server.add_file("empty.js", "");
+                let folder = self.cache()?.store(&server)?;
+                // Large pages for Node's own code spare each child a hundred page faults.
+                let words = [
+                    "--single-threaded",
+                    "--v8-pool-size=1",
+                    "--use-largepages=silent",
+                    "--require",
+                ];
                 start.words = words.map(Into::into).into();
                 start.words.push(folder.join("src/fork.cjs").into());
                 start

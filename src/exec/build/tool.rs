@@ -112,7 +112,7 @@ impl Tool {
 
     fn at(path: PathBuf) -> Self {
         let real = dunce::canonicalize(&path).unwrap_or_else(|_| path.clone());
-        let mut read = vec![real.clone()];
+        let (mut read, mut env) = (vec![real.clone()], Vec::new());
         let prefix = files::parent(files::parent(&real));
         let is_personal = |folder: &Path| {
             dirs::home_dir().is_some_and(|home| folder == home || folder == home.join(".local"))
@@ -124,12 +124,16 @@ impl Tool {
             let entries = fs::read_dir(prefix).into_iter().flatten().flatten();
             let roots = entries.filter(|it| it.file_name().to_string_lossy().contains("-linux-"));
             read.extend(roots.map(|entry| entry.path()));
+            // Conda's wrapper scripts find their installation by this variable.
+            if prefix.join("conda-meta").is_dir() {
+                env.push(("CONDA_PREFIX".into(), prefix.into()));
+            }
         }
         Self {
             identity: identity(&real),
             path,
             read,
-            env: Vec::new(),
+            env,
         }
     }
 }

@@ -5,7 +5,6 @@
 
 const fs = require("fs");
 const readline = require("readline");
-const { Console } = require("console");
 const Module = require("module");
 
 const addon = { exports: {} };
@@ -13,14 +12,16 @@ process.dlopen(addon, process.env.DISPROVE_SERVE);
 delete process.env.DISPROVE_SERVE;
 const { serve, exit, entropy } = addon.exports;
 
-// Node compiles its own functions when they are first called. Doing the usual things once here
-// spares every case that work. None of it touches the standard streams.
+const runMain = Module.runMain;
+
+// Node compiles its own functions when they are first called. Doing the usual things here spares
+// every case that work. What is printed before the server is ready is thrown away.
 function rehearse() {
-    const sink = fs.openSync("/dev/null", "w");
-    const output = new process.stdout.constructor(sink, { autoClose: false });
-    new Console(output).log("text", 1, 2n);
-    output.write("text\n");
-    fs.closeSync(sink);
+    const empty = `${__dirname}/empty.js`;
+    runMain(empty);
+    delete Module._cache[empty];
+    for (const value of ["text", 1, 2n]) console.log(value);
+    fs.readFileSync("/dev/stdin", "utf8");
     fs.readFileSync(__filename).toString().trim().split("\n");
     fs.readFileSync(__filename, "utf8");
     const input = fs.createReadStream(__filename);
@@ -60,7 +61,6 @@ function exitWithoutTeardown() {
     process.reallyExit = exit;
 }
 
-const runMain = Module.runMain;
 Module.runMain = async (...values) => {
     for (let round = 0; round < 20; round++) await rehearse();
     Math.random = freshRandom();
