@@ -21,15 +21,11 @@ use std::sync::Arc;
 
 use crate::base::Blob;
 
-#[allow(unused_imports)]
-pub use build::Unit;
-#[allow(unused_imports)]
 pub use build::{
     Builder, Parameter, Scalar, Signature, Syntax, Type, included_header, local_files,
 };
 pub use crash::{Crash, CrashKind, is_slip, lost_a_thread};
 pub use executor::{Executor, Function};
-#[allow(unused_imports)]
 pub use os::{serve_if_helper, shared_folder, stack_ceiling};
 pub use run::{Ending, Limits, MAX_STACK, Resource, Run, Usage};
 #[allow(unused_imports)]
@@ -38,7 +34,7 @@ pub use setup::{CompileFlags, Dialect, ProgramSetup, Setup};
 /// A program as the user named it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Source {
-    /// A source file or an executable.
+    /// A source file, an executable, or a folder that is one program.
     File(PathBuf),
     /// The words of `--command`.
     Command(Vec<String>),

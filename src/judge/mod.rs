@@ -72,6 +72,13 @@ impl Judge {
         Ok(self.solution(source.to_string(), built))
     }
 
+    /// Builds the solution at `path` as if the file held `text`.
+    pub fn build_edited(&self, path: &std::path::Path, text: &str) -> Result<Solution> {
+        let signature = self.problem().method.as_ref().map(|it| &it.signature);
+        let built = self.builder.build_edited(path, text, signature)?;
+        Ok(self.solution(path.display().to_string(), built))
+    }
+
     pub fn build_all(&self, sources: &[Source]) -> Result<Vec<Solution>> {
         workers::map(sources, |source| self.build(source))
     }

@@ -1,8 +1,6 @@
 //! Running small faulty variants of a right solution on the cases.
 
 use std::cmp::Reverse;
-use std::ffi::OsString;
-use std::fs;
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -14,9 +12,8 @@ use bytesize::ByteSize;
 use super::edits::{Edit, Language, edits};
 use super::witness::Witnesses;
 use crate::base::text::{counted, decode, escape_line};
-use crate::base::{Blob, Context, Error, Result, files, workers};
-use crate::exec::os::symlink;
-use crate::exec::{Source, Start};
+use crate::base::{Blob, Error, Result, workers};
+use crate::exec::Start;
 use crate::judge::{Judge, Solution, Verdict};
 use crate::oracle::TestCase;
 use crate::problem::cases::Case;
@@ -30,8 +27,6 @@ pub struct Subject {
     path: PathBuf,
     text: String,
     edits: Vec<Edit>,
-    /// The names of the files beside it that it may import.
-    modules: Vec<OsString>,
 }
 
 pub struct Mutation {
@@ -107,16 +102,10 @@ impl Subject {
                 "it has no comparison, constant or condition to change",
             ));
         }
-        let modules = if language == Language::Python {
-            modules_beside(path, &text)
-        } else {
-            Vec::new()
-        };
         Ok(Self {
             path: path.to_owned(),
             text,
             edits,
-            modules,
         })
     }
 
@@ -142,41 +131,6 @@ impl Subject {
             fate,
         }
     }
-
-    /// Builds `text` under the solution's own file name, which Java and the choice of language rest on.
-    fn build(&self, judge: &Judge, text: &str, folder: &Path) -> Result<Solution> {
-        let failed = || "cannot write a mutant";
-        let home = dunce::canonicalize(files::parent(&self.path)).or_judge(failed)?;
-        fs::create_dir_all(folder).or_judge(failed)?;
-        let folder = &dunce::canonicalize(folder).or_judge(failed)?;
-        // A confined compiler is given only the headers that a relative path names.
-        let anchored = |line: &str| {
-            let header = line
-                .trim_start()
-                .strip_prefix("#include")
-                .and_then(|rest| rest.split('"').nth(1));
-            let header = header.and_then(|header| dunce::canonicalize(home.join(header)).ok());
-            let route = header.and_then(|header| {
-                folder.ancestors().enumerate().find_map(|(steps, above)| {
-                    Some("../".repeat(steps) + header.strip_prefix(above).ok()?.to_str()?)
-                })
-            });
-            route.map_or_else(
-                || line.to_owned(),
-                |route| format!("#include \"{route}\"\n"),
-            )
-        };
-        let path = folder.join(self.path.file_name().expect("a file has a name"));
-        fs::write(
-            &path,
-            text.split_inclusive('\n').map(anchored).collect::<String>(),
-        )
-        .or_judge(failed)?;
-        for module in &self.modules {
-            symlink(home.join(module), folder.join(module)).or_judge(failed)?;
-        }
-        judge.build(&Source::File(path))
-    }
 }
 
 impl Mutation {
@@ -188,11 +142,9 @@ impl Mutation {
         time: Duration,
     ) -> Result<Self> {
         let solution = subject.path.display().to_string();
-        let scratch = tempfile::tempdir().or_judge(|| "cannot create a folder for the mutants")?;
         judge.events().stage(&format!("Judging {solution}"), None);
         // Built as the mutants will be, so that they cannot all fail for a reason that it would share.
-        let mut original = subject.build(judge, &subject.text, &scratch.path().join("original"))?;
-        original.name.clone_from(&solution);
+        let original = judge.build_edited(&subject.path, &subject.text)?;
         let trials = match trials(judge, &original, cases)? {
             Ok(trials) => trials,
             Err(flaw) => {
@@ -217,11 +169,7 @@ impl Mutation {
                 return Ok((index, Fate::NotTried, None));
             }
             let edit = &subject.edits[index];
-            let mut mutant = subject.build(
-                judge,
-                &edit.applied(&subject.text),
-                &scratch.path().join(index.to_string()),
-            )?;
+            let mut mutant = judge.build_edited(&subject.path, &edit.applied(&subject.text))?;
             mutant.name = format!(
                 "a mutant of line {}",
                 subject.mutant(edit, Fate::NotTried).line
@@ -275,31 +223,6 @@ impl Mutation {
             .iter()
             .filter(|mutant| matches!(mutant.fate, Fate::Gap(..)))
     }
-}
-
-/// Every Python module and folder beside `path` if `text` imports one, since that may import the others.
-fn modules_beside(path: &Path, text: &str) -> Vec<OsString> {
-    let beside = fs::read_dir(files::parent(path))
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let is_module = |found: &PathBuf| {
-        found.is_dir() || found.extension().is_some_and(|extension| extension == "py")
-    };
-    let all: Vec<_> = beside
-        .filter(|found| is_module(found) && found.file_name() != path.file_name())
-        .collect();
-    let imports = text.lines().filter(|line| line.contains("import "));
-    let mut words = imports.flat_map(|line| line.split([' ', ',', '.']));
-    let is_needed = words.any(|word| {
-        all.iter()
-            .any(|module| module.file_stem().is_some_and(|stem| stem == word))
-    });
-    all.iter()
-        .filter(|_| is_needed)
-        .filter_map(|module| module.file_name().map(OsString::from))
-        .collect()
 }
 
 /// The cases with what the original takes on each, or else how it fails.

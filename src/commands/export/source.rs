@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::text::decode;
 use crate::base::{Blob, Context, Result, files};
-use crate::exec::Source;
+use crate::exec::{Source, Syntax, included_header, local_files};
 use crate::problem::{Invocation, Problem};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,11 +82,11 @@ impl Script {
             Language::Python | Language::Other => plain(&bytes),
         };
         if language == Language::Python
-            && let Some(module) = local_import(&path, &text)
+            && let Some(module) = local_files(&path, Syntax::Python)?.first()
         {
             return Ok(Err(format!(
                 "{shown} imports {}, and a package takes each program as one file",
-                module.display()
+                module.file_name().unwrap_or_default().display()
             )));
         }
         Ok(Ok(Self {
@@ -195,27 +195,4 @@ impl Headers<'_> {
         }
         Ok(whole)
     }
-}
-
-fn included_header(line: &str) -> Option<&str> {
-    let rest = line
-        .trim()
-        .strip_prefix('#')?
-        .trim_start()
-        .strip_prefix("include")?;
-    Some(rest.trim_start().strip_prefix('"')?.split_once('"')?.0)
-}
-
-fn local_import(path: &Path, text: &str) -> Option<PathBuf> {
-    let modules = text.lines().map(str::trim).flat_map(|line| {
-        let listed = line
-            .strip_prefix("import ")
-            .into_iter()
-            .flat_map(|rest| rest.split(','));
-        listed.chain(line.strip_prefix("from "))
-    });
-    modules
-        .filter_map(|module| module.trim().split([' ', '.']).next())
-        .map(|module| files::parent(path).join(format!("{module}.py")))
-        .find(|module| module.is_file() && module.file_name() != path.file_name())
 }

@@ -56,7 +56,6 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// The name in a line `#include "name"`.
-#[allow(dead_code)]
 pub fn included_header(line: &str) -> Option<&str> {
     named_file(line).and_then(|(is_local_include, name)| is_local_include.then_some(name))
 }
@@ -80,7 +79,6 @@ fn named_file(line: &str) -> Option<(bool, &str)> {
 }
 
 /// The headers or modules that the source at `path` pulls in, at any depth.
-#[allow(dead_code)]
 pub fn local_files(path: &Path, syntax: Syntax) -> Result<Vec<PathBuf>> {
     let text = read(path).or_input(|| path.display())?;
     let code = syntax.without_comments(&crate::base::text::decode(&text));

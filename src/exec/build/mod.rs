@@ -113,6 +113,30 @@ impl Builder {
         method: Option<&Signature>,
         rewrite: Rewrite<'_>,
     ) -> Result<Option<Built>> {
+        self.build_source(source, role, method, None, rewrite)
+    }
+
+    /// Builds the solution at `path` as if the file held `text`.
+    pub fn build_edited(
+        &self,
+        path: &Path,
+        text: &str,
+        method: Option<&Signature>,
+    ) -> Result<Built> {
+        let source = Source::File(path.into());
+        let built = self.build_source(&source, Role::Solution, method, Some(text), &|_, _| true)?;
+        built
+            .ok_or_else(|| Error::Input(format!("{source}: not a source file in a known language")))
+    }
+
+    fn build_source(
+        &self,
+        source: &Source,
+        role: Role,
+        method: Option<&Signature>,
+        edited: Option<&str>,
+        rewrite: Rewrite<'_>,
+    ) -> Result<Option<Built>> {
         let Source::File(path) = source else {
             return Ok(None);
         };
@@ -149,6 +173,7 @@ impl Builder {
         let mut unit = Unit::read(&Parts {
             path,
             files: &files,
+            edited,
             entry: entry.as_deref(),
             graders: &shared.chain(graders).collect::<Vec<_>>(),
             may_stand_alone: role == Role::Solver,
@@ -161,7 +186,7 @@ impl Builder {
         if !rewrite(language.syntax, &mut unit) {
             return Ok(None);
         }
-        if unit.files != before {
+        if edited.is_some() || unit.files != before {
             unit.original = None;
         }
         Ok(Some(match self.compile(&language, purpose, &unit)? {

@@ -39,6 +39,8 @@ pub struct Parts<'a> {
     pub path: &'a Path,
     /// That file, or the files of that folder.
     pub files: &'a [PathBuf],
+    /// The text to take in place of that file's.
+    pub edited: Option<&'a str>,
     pub entry: Option<&'a str>,
     pub graders: &'a [&'a PathBuf],
     /// Whether a program with its own `main` does without the graders' sources, as a reference may.
@@ -218,7 +220,12 @@ impl Gathering<'_> {
         // A link in a stranger's folder could lead to the answers, or to any file of the user's.
         let leads_out =
             file != named && !dunce::canonicalize(&real).is_ok_and(|it| it.starts_with(&home));
-        let saved = read(file).or_input(|| file.display())?;
+        let saved = match (self.parts.edited.filter(|_| is_alone), read(file)) {
+            (Some(text), _) => text.into(),
+            // A folder may hold anything, such as a large executable or test of its author's.
+            (_, Err(_)) if file != named && !language.takes(file) => return Ok(()),
+            (_, saved) => saved.or_input(|| file.display())?,
+        };
         if leads_out && !self.parts.is_trusted && !self.is_code(&real, &saved) {
             return Ok(());
         }

@@ -18,7 +18,6 @@ static SHARED_PREFIX: LazyLock<String> =
 
 /// A folder for the files of one call of a checker or an interactor. A confined program may read
 /// and write the shared folder that any of its arguments lies in.
-#[allow(dead_code)]
 pub fn shared_folder() -> Result<TempDir> {
     let mut builder = tempfile::Builder::new();
     sys::keep_private(builder.prefix(&*SHARED_PREFIX));
