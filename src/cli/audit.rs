@@ -7,10 +7,11 @@ use super::flags::{JuryFlags, ProblemFlag, RunFlags, report_path};
 use super::{Status, console};
 use crate::base::{Context, Error, Result, files, units};
 use crate::commands::audit::{AuditOptions, Subject};
-use crate::commands::suite::{self, Entry};
+use crate::commands::suite::{self, Unit};
 use crate::exec::Source;
 use crate::judge::Judge;
 use crate::oracle::Layout;
+use crate::problem::package::Submission;
 use crate::problem::{Invocation, Problem};
 use crate::report::audit as report;
 
@@ -119,15 +120,17 @@ impl Audit {
                 args: Vec::new(),
             });
         }
-        Ok(problem)
+        Ok(problem.titled_by(self.cases.as_deref()))
     }
 
     /// A whole folder of submissions may be given: those filed as accepted are not meant to be caught.
-    fn wrong(&self, judge: &Judge) -> Result<Vec<Entry>> {
+    fn wrong(&self, judge: &Judge) -> Result<Vec<Submission>> {
         let sources: Vec<_> = self.wrong.iter().cloned().map(Source::File).collect();
-        let mut entries = suite::entries(&sources, judge)?;
+        let mut entries = suite::submissions(&sources, Unit::File, judge)?;
         entries.retain(|entry| {
-            entry.expectation.is_none() || entry.must_fail() || sources.contains(&entry.source)
+            entry.expectation.is_none()
+                || suite::must_fail(entry)
+                || sources.contains(&entry.source)
         });
         if entries.is_empty() && !sources.is_empty() {
             return Err(Error::Input(

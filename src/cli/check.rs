@@ -6,7 +6,7 @@ use super::flags::report_path;
 use super::flags::{JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::{Context, Error, Result, Shard, files};
-use crate::commands::suite::{self, Checked, OnInvalid, Suite, SuiteOptions};
+use crate::commands::suite::{self, Checked, Suite, SuiteOptions, Unit};
 use crate::exec::Source;
 use crate::oracle::Layout;
 use crate::problem::Origin;
@@ -74,12 +74,10 @@ impl Check {
                     .filter(|(_, turn)| self.shard.takes(*turn));
                 let ours: Vec<_> = ours.map(|(case, _)| case.clone()).collect();
                 let judged = |folder| {
-                    let entries = suite::entries(&[Source::File(folder)], &judge)?;
+                    let filed = suite::submissions(&[Source::File(folder)], Unit::File, &judge)?;
                     SuiteOptions {
-                        entries: &entries,
-                        cases: &cases,
                         shard: self.shard,
-                        on_invalid: OnInvalid::Skip,
+                        ..SuiteOptions::new(&filed, &cases)
                     }
                     .run(&judge)
                 };

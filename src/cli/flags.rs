@@ -185,6 +185,9 @@ pub struct RunFlags {
     /// A file that overrides or extends the table of languages
     #[arg(long, value_name = "FILE")]
     pub languages: Option<PathBuf>,
+    /// A program that talks to the solution, called as --checker-protocol says
+    #[arg(long, value_name = "PROG", value_parser = invocation)]
+    pub interactor: Option<Invocation>,
     #[command(flatten)]
     pub comparing: CompareFlags,
 }
@@ -259,6 +262,10 @@ impl RunFlags {
                 comparing.checker.as_ref().map(Invocation::to_string),
             ),
             (
+                "--interactor",
+                self.interactor.as_ref().map(Invocation::to_string),
+            ),
+            (
                 "--checker-protocol",
                 comparing.checker_protocol.and_then(name),
             ),
@@ -283,6 +290,7 @@ impl RunFlags {
     /// A judge for `problem` under these flags, which reports its progress on standard error.
     pub fn judge(&self, mut problem: Problem) -> Result<Judge> {
         self.comparing.apply(&mut problem);
+        problem.interactor = self.interactor.clone().or(problem.interactor);
         self.setup.apply(&mut problem.setup);
         let programs = exec::Options {
             sanitize: self.sanitize,
@@ -314,7 +322,7 @@ pub fn read_input(file: Option<&Path>) -> Result<(Blob, String)> {
 /// Where a report may be written. With its name forgotten, `--html a.cpp b.cpp` would replace a solution.
 pub fn report_path(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
-    let is_named_so = [".xml", ".html", ".htm"]
+    let is_named_so = [".xml", ".html", ".htm", ".csv"]
         .iter()
         .any(|end| text.ends_with(end))
         || path.starts_with("/dev");

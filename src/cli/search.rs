@@ -66,7 +66,7 @@ impl SearchFlags {
         if let Some(condition) = &self.condition {
             problem.restrict(condition)?;
         }
-        Ok(problem)
+        Ok(problem.titled_by(self.cases.as_deref()))
     }
 
     /// Prints one problem's findings, or with `--json` keeps them for [`Self::close`].

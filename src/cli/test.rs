@@ -2,14 +2,16 @@
 
 use std::path::{self, Path, PathBuf};
 
+use globset::{Glob, GlobSet};
+
 use super::flags::{ProblemFlag, RunFlags, SolutionFlags, report_path};
 use super::{Status, console, watch};
-use crate::base::text::counted;
+use crate::base::text::{counted, escape_line};
 use crate::base::{Context, Error, Result, Shard, files};
-use crate::commands::suite::{self, OnInvalid, Standing, SuiteOptions, Table};
+use crate::commands::suite::{self, OnInvalid, Standing, SuiteOptions, Table, Unit};
 use crate::problem::Problem;
 use crate::problem::cases::Case;
-use crate::report::{html, junit, results};
+use crate::report::{csv, html, junit, results};
 
 /// Judge solutions on a folder of cases
 #[derive(Debug, clap::Args)]
@@ -25,6 +27,15 @@ pub struct Test {
     /// The folder of cases [default: the problem's own]
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
+    /// Take each folder of sources as one solution
+    #[arg(long)]
+    per_folder: bool,
+    /// Run only the cases whose names match, such as 'sample*'; may be repeated
+    #[arg(long, value_name = "GLOB", value_parser = glob)]
+    only: Vec<Glob>,
+    /// Also show what runs that pass write to standard error
+    #[arg(long)]
+    stderr: bool,
     /// Do only part I of N of the work
     #[arg(
         long,
@@ -42,6 +53,9 @@ pub struct Test {
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE", value_parser = report_path)]
     junit: Option<PathBuf>,
+    /// Also write the table for a spreadsheet
+    #[arg(long, value_name = "FILE", value_parser = report_path)]
+    csv: Option<PathBuf>,
     /// Also write the table and every failure as one web page
     #[arg(long, value_name = "FILE", value_parser = report_path)]
     html: Option<PathBuf>,
@@ -68,7 +82,7 @@ impl Test {
             Some(problem.case_folder(self.cases.as_deref())).filter(|folder| folder.is_dir()),
         );
         let is_watched = |report: &&PathBuf| paths.iter().any(|path| is_inside(report, path));
-        if let Some(report) = [&self.junit, &self.html]
+        if let Some(report) = [&self.junit, &self.csv, &self.html]
             .into_iter()
             .flatten()
             .find(is_watched)
@@ -82,7 +96,11 @@ impl Test {
     }
 
     fn problem(&self) -> Result<Problem> {
-        Ok(self.problem.find()?.unwrap_or_default())
+        Ok(self
+            .problem
+            .find()?
+            .unwrap_or_default()
+            .titled_by(self.cases.as_deref()))
     }
 
     /// Judges everything, unless the case named `last_failure` still fails. Leaves its own first failure there.
@@ -91,36 +109,42 @@ impl Test {
         running.parallel(|| {
             let judge = running.judge(self.problem()?)?;
             let cases = self.cases(judge.problem())?;
-            let entries = suite::entries(&self.solutions.sources(), &judge)?;
-            let judged = |cases: &[Case], shard| {
-                SuiteOptions {
-                    entries: &entries,
-                    cases,
+            let unit = if self.per_folder {
+                Unit::Folder
+            } else {
+                Unit::File
+            };
+            let submissions = suite::submissions(&self.solutions.sources(), unit, &judge)?;
+            let judged = |only, shard| {
+                let options = SuiteOptions {
+                    only,
                     shard,
                     on_invalid: OnInvalid::Refuse,
-                }
-                .run(&judge)
+                    keeps_stderr: self.stderr,
+                    ..SuiteOptions::new(&submissions, &cases)
+                };
+                options.run(&judge)
             };
             // Among several solutions, the one that was just saved may not be the one that failed.
-            let suspect = cases
-                .iter()
-                .find(|case| entries.len() == 1 && last_failure.as_ref() == Some(&case.name));
+            let suspect = last_failure.as_ref().filter(|_| submissions.len() == 1);
+            let suspect =
+                suspect.and_then(|name| GlobSet::new(Glob::new(&globset::escape(name))).ok());
             let retried = suspect
-                .map(|case| judged(std::slice::from_ref(case), Shard::WHOLE))
+                .as_ref()
+                .map(|it| judged(Some(it), Shard::WHOLE))
                 .transpose()?;
-            let table = match retried.filter(|table| first_failure(table).is_some()) {
-                Some(table) => table,
-                None => judged(&cases, self.shard)?,
-            };
+            let retried = retried.filter(|table| first_failure(table).is_some());
+            let (only, is_retried) = (self.only(&cases)?, retried.is_some());
+            let table = retried.map_or_else(|| judged(only.as_ref(), self.shard), Ok)?;
             *last_failure = first_failure(&table);
             self.report(judge.problem(), &table)?;
-            if table.cases.len() < cases.len() {
+            if is_retried && table.cases.len() < cases.len() {
                 let rest = counted(cases.len() - table.cases.len(), "other case");
                 console::status(&format!(
                     "The last failure still fails; {rest} will run once it passes."
                 ));
             }
-            if table.is_unchecked() && cases.iter().all(|case| case.answer.is_none()) {
+            if table.is_unchecked() && table.cases.iter().all(|case| case.answer.is_none()) {
                 return Err(Error::Input(
                     "no case has an answer, so nothing was checked".into(),
                 ));
@@ -143,6 +167,21 @@ impl Test {
         Ok(cases)
     }
 
+    /// The patterns of `--only`, which must match some case.
+    fn only(&self, cases: &[Case]) -> Result<Option<GlobSet>> {
+        if self.only.is_empty() {
+            return Ok(None);
+        }
+        let only = GlobSet::new(&self.only).or_input(|| "--only")?;
+        if !cases.iter().any(|case| only.is_match(&case.name)) {
+            let name = escape_line(&cases[0].name);
+            return Err(Error::Input(format!(
+                "--only matches no case; their names are like {name}"
+            )));
+        }
+        Ok(Some(only))
+    }
+
     fn report(&self, problem: &Problem, table: &Table) -> Result<()> {
         if self.json {
             console::print_json(results::json::table(table))?;
@@ -152,11 +191,24 @@ impl Test {
         if let Some(path) = &self.junit {
             files::replace(path, junit::table(table)?.as_bytes())?;
         }
+        if let Some(path) = &self.csv {
+            files::replace(path, &csv::table(table)?[..])?;
+        }
         if let Some(path) = &self.html {
             files::replace(path, html::table_page(problem, table).as_bytes())?;
         }
         Ok(())
     }
+}
+
+/// A pattern for a case's name, or for any of the folders that hold it. An input's extension is dropped.
+fn glob(text: &str) -> Result<Glob, globset::Error> {
+    let text = text
+        .strip_suffix(".in")
+        .unwrap_or(text)
+        .trim_end_matches('/');
+    Glob::new(text)?;
+    Glob::new(&format!("{{{text},*/{text},{text}/*,*/{text}/*}}"))
 }
 
 fn first_failure(table: &Table) -> Option<String> {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
 use serde::Deserialize;
 
@@ -69,7 +69,7 @@ pub enum Ruling {
 }
 
 impl Protocol {
-    /// Lays the files out in the empty folder `scratch`, and gives the checker's arguments and standard input.
+    /// Lays the files out in the folder `scratch`, and gives the checker's arguments and standard input.
     pub fn prepare(
         self,
         scratch: &Path,
@@ -100,10 +100,15 @@ impl Protocol {
             Self::Kattis => {
                 // Validators append a file name to this path, so it ends in a separator.
                 let feedback = scratch.join(FEEDBACK).join("");
-                fs::create_dir(&feedback).or_judge(failed)?;
+                fs::create_dir_all(&feedback).or_judge(failed)?;
                 (vec![input, answer, feedback.into()], actual.clone())
             }
         })
+    }
+
+    /// Where a Kattis checker or interactor leaves the input of the next pass.
+    pub fn next_pass(scratch: &Path) -> PathBuf {
+        scratch.join(FEEDBACK).join("nextpass.in")
     }
 
     /// What the checker's run means. Every message is one escaped line.

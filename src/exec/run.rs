@@ -48,6 +48,17 @@ pub struct Usage {
     pub memory: ByteSize,
 }
 
+impl Usage {
+    /// The more of each resource.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            memory: self.memory.max(other.memory),
+        }
+    }
+}
+
 /// How a run ended. An exceeded limit outranks the signal or exit code that came with it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {

@@ -3,6 +3,7 @@
 use super::Verdict;
 use crate::base::Blob;
 use crate::compare::{Difference, Score};
+use crate::exec::interaction::Transcript;
 use crate::exec::{CrashKind, Ending, Executor, Limits, Resource, Run, Usage, lost_a_thread};
 use crate::oracle::{Comparison, TestCase};
 
@@ -16,8 +17,9 @@ pub struct Judgement {
     /// Where a wrong answer parts from the right one, unless a checker ruled.
     pub difference: Option<Box<Difference>>,
     /// What a checker awarded, where that is not simply all or nothing.
-    #[allow(dead_code)]
     pub score: Option<Score>,
+    /// What it and the interactor sent, once the failure is to be shown.
+    pub transcript: Option<Transcript>,
     /// Whether other runs on the same input ended differently.
     pub is_erratic: bool,
     pub usage: Usage,
@@ -35,6 +37,7 @@ impl Judgement {
             signature: None,
             difference: None,
             score: None,
+            transcript: None,
             is_erratic: false,
             usage: Usage::default(),
             stdout: "".into(),

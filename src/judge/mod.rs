@@ -1,6 +1,7 @@
 //! Solutions × test cases: the one place where a verdict is decided.
 
 mod confirm;
+mod dialogue;
 mod judgement;
 mod matrix;
 mod solution;
@@ -93,6 +94,9 @@ impl Judge {
     /// Where nothing gives the right answers, has the first of several solutions stand in as the
     /// reference. An output that differs from its own is then a disagreement, not a wrong answer.
     pub fn compare_with_one_of(&mut self, solutions: &[Solution]) {
+        if self.oracle.has_dialogue() {
+            return;
+        }
         let mut ready = solutions
             .iter()
             .filter_map(|solution| match &solution.built {
@@ -130,6 +134,7 @@ impl Judge {
             name,
             limits,
             built,
+            starts_cold: self.oracle.has_dialogue(),
         }
     }
 
@@ -141,6 +146,9 @@ impl Judge {
             Ok(program) => program,
             Err(judgement) => return Ok(*judgement),
         };
+        if self.oracle.has_dialogue() {
+            return self.judge_dialogue(program, solution.limits, case);
+        }
         let call = Call {
             input: &solution.input(self.problem(), case)?,
             args: &[],

@@ -13,6 +13,8 @@ pub struct Solution {
     pub name: String,
     pub limits: Limits,
     pub built: Built,
+    /// Whether the problem rules out warm starts.
+    pub(super) starts_cold: bool,
 }
 
 impl Solution {
@@ -45,7 +47,7 @@ impl Solution {
     }
 
     pub fn is_warm(&self) -> bool {
-        self.program().is_ok_and(Executor::is_warm)
+        !self.starts_cold && self.program().is_ok_and(Executor::is_warm)
     }
 
     /// The same solution with another limit on processor time.

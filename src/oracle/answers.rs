@@ -31,6 +31,9 @@ type Answer = Result<Option<Blob>>;
 
 impl Oracle {
     pub(super) fn ask_solvers(&self, case: &TestCase) -> Result<Answer> {
+        if self.has_dialogue() {
+            return self.dialogue_answer(case);
+        }
         let ask = |solver: &JuryProgram| {
             let reply = solver.answer(case.input(), JuryProgram::PATIENCE, Start::Warm)?;
             Ok(reply.required().map(Some))
@@ -108,8 +111,14 @@ impl Oracle {
     pub fn insist_on_answer(&self, mut case: TestCase) -> Result<TestCase> {
         if case.answer.is_none() {
             let solver = self.jury.quickest()?;
-            let reply = solver.answer(case.input(), JuryProgram::PATIENCE, Start::Cold)?;
-            case.answer = Some(reply.required()?);
+            case.answer = match self.has_dialogue() {
+                true => self.dialogue_answer(&case)??,
+                false => Some(
+                    solver
+                        .answer(case.input(), JuryProgram::PATIENCE, Start::Cold)?
+                        .required()?,
+                ),
+            };
         }
         Ok(case)
     }
@@ -151,6 +160,14 @@ impl Oracle {
         let Some(answer) = case.answer() else {
             return Ok(false);
         };
+        // The interactor may need more of the answer file than a new input has. Its rejections
+        // count only where it accepts the jury's own solver.
+        if self.has_dialogue() {
+            let dialogue = self.solver_dialogue(solver, case)?;
+            return dialogue
+                .map(|_| true)
+                .map_err(|error| with_input(&error, case.input()));
+        }
         let repeated = match solver.answer(case.input(), patience, Start::Cold)? {
             Reply::Given(repeated, _) => repeated,
             Reply::TooLarge(_) => return Ok(false),

@@ -17,6 +17,7 @@ pub struct Jury {
     pub generator: Option<JuryProgram>,
     pub validators: Vec<JuryProgram>,
     pub checker: Option<JuryProgram>,
+    pub interactor: Option<JuryProgram>,
 }
 
 impl Jury {
@@ -39,12 +40,19 @@ impl Jury {
                 .map(|it| JuryProgram::lazy("validator", Role::Helper, it, builder))
                 .collect(),
             checker: program("checker", Role::Helper, &problem.checker),
+            interactor: program("interactor", Role::Helper, &problem.interactor),
         }
     }
 
     /// Builds all its programs in parallel, so that none is built in the middle of timed work.
     pub fn build(&self) -> Result<()> {
-        let all = [&self.reference, &self.model, &self.generator, &self.checker];
+        let all = [
+            &self.reference,
+            &self.model,
+            &self.generator,
+            &self.checker,
+            &self.interactor,
+        ];
         let all: Vec<_> = all.into_iter().flatten().chain(&self.validators).collect();
         workers::map(&all, |program| program.executor().map(drop)).map(drop)
     }

@@ -5,6 +5,7 @@
 //! [`TestCase`], and the judge takes nothing else.
 
 mod answers;
+mod dialogue;
 mod generator;
 mod jury;
 mod jury_program;
@@ -23,11 +24,13 @@ use crate::problem::Problem;
 use crate::problem::cases::{self, Case};
 use crate::spec::Instance;
 pub use answers::Authority;
+pub use dialogue::Player;
 pub use generator::generator_seed;
 pub use jury::Jury;
 pub use jury_program::{JuryProgram, Reply, is_sampled, with_input};
 pub use output::Comparison;
 use size_limit::SizeLimit;
+pub use stored::Verified;
 pub use test_case::{Admission, Invalid, TestCase};
 
 pub struct Oracle {

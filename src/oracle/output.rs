@@ -46,11 +46,27 @@ impl Oracle {
                 score: None,
             });
         };
-        let (protocol, scratch) = (self.problem.checker_protocol, shared_folder()?);
-        let (files, stdin) = protocol.prepare(scratch.path(), input, expected, actual)?;
+        let scratch = shared_folder()?;
+        let comparison =
+            self.ask_checker(checker, [input, expected, actual], scratch.path(), flags)?;
+        if Protocol::next_pass(scratch.path()).exists() && self.problem.passes == 1 {
+            return Err(self.too_many_passes());
+        }
+        Ok(comparison)
+    }
+
+    pub(super) fn ask_checker(
+        &self,
+        checker: &JuryProgram,
+        [input, expected, actual]: [&Blob; 3],
+        scratch: &Path,
+        flags: &CaseFlags,
+    ) -> Result<Comparison> {
+        let protocol = self.problem.checker_protocol;
+        let (files, stdin) = protocol.prepare(scratch, input, expected, actual)?;
         let args = self.checker_args(checker, files, flags);
         let run = checker.run(&stdin, &args, JuryProgram::PATIENCE, Start::Cold)?;
-        self.ruling(checker, scratch.path(), &run, flags)
+        self.ruling(checker, scratch, &run, flags)
     }
 
     /// The arguments of a checker or an interactor. Kattis puts a program's flags after the files.
@@ -99,7 +115,7 @@ impl Oracle {
 
     /// Whether `case` has an answer of only whitespace, so that printing nothing would pass it.
     pub fn expects_nothing(&self, case: &TestCase) -> Result<bool> {
-        match case.expected() {
+        match case.expected().filter(|_| !self.has_dialogue()) {
             Some(answer) if answer.len() < 64 && answer.bytes()?.trim_ascii().is_empty() => {
                 Ok(self.compare(case, answer, answer)?.is_accepted)
             }

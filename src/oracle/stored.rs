@@ -84,7 +84,8 @@ impl Oracle {
             Err(invalid) => return skip(invalid.in_file(case.label())),
         };
         let stated = fresh.clone().stated(answer_of(case)?, Some(case));
-        if self.authority == Authority::Peer && stated.answer.is_some() {
+        let has_no_solver = self.authority == Authority::Peer || self.has_dialogue();
+        if has_no_solver && stated.answer.is_some() {
             return Ok(Some(stated));
         }
         let fresh = match self.answered(fresh)? {

@@ -78,7 +78,7 @@ impl Requirement {
         if !self.required.is_empty() && !covered.any(|it| self.required.contains(&it.1)) {
             let place = self.scope.as_ref();
             let place = place.map_or(String::new(), |scope| format!(" of {}", scope.glob()));
-            return Some(format!("got {} on no case{place}", either(&self.required)));
+            return Some(format!("no case{place} gives {}", either(&self.required)));
         }
         let is_wrong = |verdict: &Verdict| !self.overall.contains(verdict) && *verdict != Unchecked;
         if let Some(verdict) = grade
@@ -194,7 +194,7 @@ mod tests {
     fn says_how_a_solution_falls_short() {
         let (passes, slow) = ([("a/1", Accepted)], [("a/1", Accepted), ("b/1", TimeLimit)]);
         let wrong = || Requirement::failing(&[WrongAnswer], &[]);
-        assert_eq!(unmet(wrong(), &passes), "got WA on no case");
+        assert_eq!(unmet(wrong(), &passes), "no case gives WA");
         assert_eq!(unmet(wrong(), &slow), "got TLE on b/1");
         let only = |glob| Requirement {
             scope: Some(globset::Glob::new(glob).unwrap().compile_matcher()),

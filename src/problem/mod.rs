@@ -145,6 +145,20 @@ impl Default for Problem {
 }
 
 impl Problem {
+    /// Gives a problem that only flags describe the name of the folder that its cases belong to.
+    pub fn titled_by(mut self, cases: Option<&Path>) -> Self {
+        const GENERIC: [&str; 6] = ["cases", "data", "tests", "test", "samples", "secret"];
+        let folder = std::path::absolute(self.case_folder(cases)).unwrap_or_default();
+        let mut names = folder
+            .ancestors()
+            .filter_map(|folder| folder.file_name()?.to_str());
+        if let (Origin::Flags, Some(name)) = (&self.origin, names.find(|it| !GENERIC.contains(it)))
+        {
+            self.title = name.into();
+        }
+        self
+    }
+
     /// The description, for a command that cannot do without one.
     pub fn described(&self) -> Result<&Format> {
         self.format.as_ref().ok_or_else(|| {

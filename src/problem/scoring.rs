@@ -263,7 +263,7 @@ impl TestGroup {
 
     fn part_of_case(&self, outcome: Option<Outcome>, points: f64) -> Part {
         let score = outcome.and_then(|outcome| match (outcome.verdict, outcome.score) {
-            (Verdict::Unchecked, _) => None,
+            (Verdict::Unchecked | Verdict::NotJudged, _) => None,
             (_, Some(score)) => Some(score.out_of(points)),
             (Verdict::Accepted, None) => Some(points),
             (_, None) => Some(self.reject_score),
@@ -285,6 +285,7 @@ impl TestGroup {
         let has = |verdict: Verdict| known().any(|it| it == verdict);
         let is_whole = known().count() == parts.len();
         let failure = match self.verdict_rule {
+            _ if has(NotJudged) => return Some(NotJudged),
             _ if has(CompileError) => return Some(CompileError),
             _ if self.accepts_any && has(Accepted) => return Some(Accepted),
             _ if self.accepts_any && !is_whole => return None,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anstream::adapter::strip_str;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::results::{evidence, words};
+use super::results::{evidence, scores, words};
 use crate::base::text::{escape_block, escape_line};
 use crate::base::{Context, Result};
 use crate::commands::suite::{Build, Checked, Evidence, Outcome, Row, Standing, Table};
@@ -55,7 +55,7 @@ fn solution(table: &Table, row: &Row) -> TestSuite {
         let message = format!("{}: {}", cell.verdict, cell.detail);
         let status = match cell.verdict {
             Verdict::Unchecked | Verdict::NotJudged => skipped(&message),
-            verdict if row.is_unexpected(cell) => {
+            verdict if cell.is_unexpected => {
                 let description = compiler
                     .take()
                     .unwrap_or_else(|| shown(case, cell.evidence.as_deref()));
@@ -64,13 +64,12 @@ fn solution(table: &Table, row: &Row) -> TestSuite {
             _ => TestCaseStatus::success(),
         };
         let mut test = test(&case.name, status, cell.usage.wall);
-        if cell.verdict.is_failure() && !row.is_unexpected(cell) {
+        if cell.verdict.is_failure() && !cell.is_unexpected {
             test.set_system_out(format!("as expected, {message}"));
         }
         test
     });
-    let survived =
-        words::against_folder(table, row).filter(|_| row.standing() == Standing::Survived);
+    let survived = words::against_folder(table, row).filter(|_| row.standing() == Standing::Unmet);
     let survived = survived.map(|why| {
         test(
             "fails as filed",
@@ -78,7 +77,15 @@ fn solution(table: &Table, row: &Row) -> TestSuite {
             Duration::ZERO,
         )
     });
-    suite(&row.solution, tests.chain(survived))
+    let mut suite = suite(&row.solution, tests.chain(survived));
+    if table.has_points {
+        suite.add_property(("score", scores::out_of(&row.grade).as_str()));
+        for group in row.grade.columns() {
+            let name = format!("score of {}", escape_line(&group.name));
+            suite.add_property((name, scores::out_of(group)));
+        }
+    }
+    suite
 }
 
 fn shown(case: &Case, found: Option<&Evidence>) -> String {

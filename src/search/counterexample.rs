@@ -154,6 +154,8 @@ impl Counterexample {
                 let again = judge.confirm(solution, &self.case, &self.judgement)?;
                 self.judgement.is_erratic = again.is_erratic;
             }
+            self.judgement.transcript =
+                judge.transcript(solution, &self.case, self.judgement.verdict)?;
             let patience = JuryProgram::PATIENCE / 2;
             self.is_confirmed = judge.oracle.confirm(&self.case, patience)?;
             Ok(())

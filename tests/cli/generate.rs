@@ -190,3 +190,49 @@ fn an_earlier_set_is_replaced_and_the_users_files_are_not() {
         .exits(2)
         .says("left alone");
 }
+
+#[test]
+fn samples_keep_their_answers_and_hand_written_cases_are_kept() {
+    if !have("python3") {
+        return;
+    }
+    let checker = "import sys\nsys.exit(sum(map(int, open(sys.argv[2]).read().split())) != int(open(sys.argv[1]).read()))";
+    let desk = Desk::new();
+    desk.write(
+        "problem.toml",
+        "reference = 'ref.py'\nchecker = 'check.py'\ninput = 'n: int(1, 99)'",
+    )
+    .write("ref.py", "print(0, input())")
+    .write("check.py", checker)
+    .write("cases/sample-1.in", "4\n")
+    .write("cases/sample-1.out", "1 3\n")
+    .write("cases/hand-1.in", "77\n");
+    desk.run("gen --out cases/data -n 3").exits(0);
+    let again = desk.run("gen --out data -n 3 --json").exits(0).json();
+    assert_eq!(again["cases"].as_array().unwrap().len(), 3);
+    assert_eq!(desk.read("data/01-sample-1.out"), "1 3\n");
+    assert_eq!(desk.read("data/02-hand-1.out"), "0 77\n");
+}
+
+#[test]
+fn a_wrong_solution_is_attacked_in_every_group() {
+    if !have("gcc") {
+        return;
+    }
+    let program = |answer| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n); printf(\"%d\\n\", {answer}); }}"
+        )
+    };
+    let groups = "[[group]]\nname = 'small'\npoints = 30\nwhere = 'n <= 50'\n[[group]]\nname = 'full'\npoints = 70";
+    let desk = Desk::new();
+    desk.write(
+        "problem.toml",
+        format!("reference = 'ref.c'\ninput = 'n: int(1, 1000)'\n{groups}"),
+    )
+    .write("ref.c", program("n"))
+    .write("wrong.c", program("n == 37 || n > 50 ? 0 : n"));
+    desk.run("gen --out data -n 2 --kill wrong.c").exits(0);
+    let report = desk.run("test wrong.c --cases data --json").exits(1).json();
+    assert_eq!(report["solutions"][0]["score"], 0.0);
+}

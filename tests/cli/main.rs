@@ -3,6 +3,7 @@
 mod audit;
 mod case_folders;
 mod checkers;
+mod class;
 mod comparing;
 mod compatibility;
 mod confinement;
@@ -12,6 +13,7 @@ mod export_programs;
 mod generate;
 mod import;
 mod inference;
+mod interactive;
 mod languages;
 mod listen;
 mod manual;

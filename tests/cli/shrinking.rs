@@ -99,7 +99,10 @@ fn keeps_a_failure(desk: &Desk, line: &str, stage: &str) {
         .unwrap();
     let mut said = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(said.any(|line| line.unwrap().starts_with(stage)));
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    // `timeout` sends its signal twice: to the process, and to its group.
+    for signal in [Signal::TERM, Signal::INT] {
+        kill_process(Pid::from_child(&child), signal).unwrap();
+    }
     let mut printed = String::new();
     child
         .stdout

@@ -405,3 +405,46 @@ fn solve_and_validate_explain_bad_inputs_and_forgive_whitespace() {
         .exits(2)
         .says("did you mean `monkey`?");
 }
+
+#[test]
+fn the_report_gives_the_command_that_remakes_a_generated_input() {
+    if !have("gcc") {
+        return;
+    }
+    let program =
+        |body: &str| format!("#include <stdio.h>\nint main(int count, char **args) {{ {body}; }}");
+    let echo = program(r#"printf("%s %s\n", args[1], args[2])"#);
+    let desk = Desk::new();
+    desk.write("sums/gen.c", &echo)
+        .write("sums/testlib.c", format!("{echo} // registerGen"))
+        .write("sums/one.c", program(r#"puts("1")"#))
+        .write("sums/two.c", program(r#"puts("2")"#));
+    for (generator, printed) in [("gen", "1 9"), ("testlib", "9 1")] {
+        let line = format!(
+            "stress sums/one.c --reference sums/two.c --gen 'sums/{generator}.c 9' --seed 0 --no-shrink --cases sums/{generator}/cases --html a.html --json"
+        );
+        let failure = &desk.run(&line).exits(1).json()["failures"][0];
+        assert_eq!(failure["input"], format!("{printed}\n"));
+        assert_eq!(
+            failure["generator_command"],
+            format!("sums/{generator}.c {printed}")
+        );
+        assert!(
+            desk.read("a.html")
+                .contains(&format!("<title>{generator}: "))
+        );
+    }
+}
+
+#[test]
+fn a_run_that_outlasts_the_time_is_stopped_without_a_verdict() {
+    if !have("gcc") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("a.c", "#include <unistd.h>\nint main(void) { sleep(60); }")
+        .write("problem.toml", "input = 'n: int(1, 9)'\ntime_limit = '50s'");
+    desk.run("stress a.c --time 200ms")
+        .exits(3)
+        .says("no run finished in time");
+}

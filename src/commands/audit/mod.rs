@@ -11,10 +11,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::base::Result;
-use crate::commands::suite::Entry;
 use crate::judge::Judge;
 use crate::oracle::Layout;
 use crate::problem::cases::Case;
+use crate::problem::package::Submission;
 use crate::search::Counterexample;
 pub use mutation::{Fate, Mutant, Mutation, Subject};
 pub use spread::Spread;
@@ -25,7 +25,7 @@ pub use wrong::{Catch, Suspect};
 pub struct AuditOptions<'a> {
     pub cases: &'a [Case],
     pub layout: Layout,
-    pub wrong: &'a [Entry],
+    pub wrong: &'a [Submission],
     pub subject: Option<&'a Subject>,
     /// For the mutants, and for the search for inputs that break whatever survives.
     pub time: Duration,

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use super::witness::Witnesses;
-use crate::base::{Error, Result, Shard};
-use crate::commands::suite::{Build, Entry, OnInvalid, Row, SuiteOptions, Table};
+use crate::base::{Error, Result};
+use crate::commands::suite::{Build, Row, SuiteOptions, Table};
 use crate::judge::Judge;
 use crate::problem::cases::Case;
+use crate::problem::package::Submission;
 
 pub struct Catch {
     pub table: Table,
@@ -31,18 +32,12 @@ impl Catch {
     /// Gives too how much of `time` the search took.
     pub(super) fn of(
         judge: &Judge,
-        entries: &[Entry],
+        entries: &[Submission],
         cases: &[Case],
         witnesses: &mut Witnesses<'_>,
         time: Duration,
     ) -> Result<(Self, Duration)> {
-        let table = SuiteOptions {
-            entries,
-            cases,
-            shard: Shard::WHOLE,
-            on_invalid: OnInvalid::Skip,
-        }
-        .run(judge)?;
+        let table = SuiteOptions::new(entries, cases).run(judge)?;
         if let Some((row, cause)) = table
             .rows
             .iter()

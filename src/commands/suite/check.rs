@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::{Evidence, Table};
-use crate::base::text::counted;
+use crate::base::text::{counted, escape_line};
 use crate::base::{Error, Result, workers};
 use crate::exec::Start;
 use crate::judge::Verdict;
-use crate::oracle::{Invalid, JuryProgram, Layout, Oracle, Reply};
+use crate::oracle::{Invalid, JuryProgram, Layout, Oracle, Reply, TestCase};
 use crate::problem::cases::Case;
 
 /// All that `check` found out about one problem.
@@ -96,6 +96,9 @@ fn examine(oracle: &Oracle, stored: &Case, layout: Layout) -> Result<(Outcome, S
         Ok(case) => case.without_instance(),
         Err(flaw) => return invalid(flaw),
     };
+    if oracle.has_dialogue() {
+        return examine_dialogue(oracle, &case);
+    }
     // With no stored answer the solvers can still be held to each other.
     let mut standard = case
         .answer()
@@ -147,6 +150,23 @@ fn examine(oracle: &Oracle, stored: &Case, layout: Layout) -> Result<(Outcome, S
         (_, false) => (
             Outcome::Unchecked,
             "the problem has no reference to confirm its answer".into(),
+        ),
+    })
+}
+
+/// There is no answer to confirm, so the jury's quickest solver must be accepted.
+fn examine_dialogue(oracle: &Oracle, case: &TestCase) -> Result<(Outcome, String)> {
+    let Ok(solver) = oracle.jury.quickest() else {
+        return Ok((
+            Outcome::Unchecked,
+            "the problem has no reference to try on it".into(),
+        ));
+    };
+    Ok(match oracle.solver_dialogue(solver, case)? {
+        Ok(_) => (Outcome::Passed, String::new()),
+        Err(failure) => (
+            Outcome::Disputed(Box::default()),
+            escape_line(failure.to_string()),
         ),
     })
 }

@@ -10,6 +10,6 @@ mod table;
 pub use check::{Checked, Finding, Outcome, check};
 pub use import::{Fate, Imported, import};
 pub use run::{OnInvalid, SuiteOptions};
-pub use submissions::{Entry, entries, sources};
+pub use submissions::{Unit, must_fail, sources, submissions};
 pub use suites::{Suite, suites};
 pub use table::{Build, Cell, Evidence, Row, Standing, Table};

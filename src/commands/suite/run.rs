@@ -1,25 +1,36 @@
 //! Filling the table of solutions × stored cases.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow::Continue;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Build, Cell, Entry, Row, Table};
+use globset::GlobSet;
+
+use super::{Build, Cell, Row, Table, must_fail, submissions};
 use crate::base::text::counted;
 use crate::base::{Error, Result, Shard, workers};
 use crate::exec::Start;
-use crate::judge::Judge;
+use crate::judge::{Judge, Solution, Verdict};
+use crate::oracle::Verified;
 use crate::problem::cases::Case;
+use crate::problem::package::Submission;
+use crate::problem::scoring::{Outcome, Scoring};
 
 /// How many failures keep their diff and standard error: in all, and for one solution.
 const EVIDENCE: usize = 3000;
 const EVIDENCE_EACH: usize = 64;
+/// How many of a solution's failures are run again for their transcripts.
+const TRANSCRIPTS: usize = 3;
 
 pub struct SuiteOptions<'a> {
-    pub entries: &'a [Entry],
+    pub submissions: &'a [Submission],
     pub cases: &'a [Case],
+    /// The names of the cases to run, if not all. Scores still rest on them all.
+    pub only: Option<&'a GlobSet>,
     pub shard: Shard,
     pub on_invalid: OnInvalid,
+    /// Whether to keep the standard error of runs that pass.
+    pub keeps_stderr: bool,
 }
 
 /// What to do about an input that the problem does not allow. No solution is judged on one.
@@ -30,28 +41,114 @@ pub enum OnInvalid {
 }
 
 /// A row whose cells arrive in any order.
-struct Filling {
+struct Filling<'a> {
+    submission: &'a Submission,
+    solution: Solution,
+    /// The index of each case by its name.
+    indices: &'a HashMap<&'a str, usize>,
     cells: Vec<Option<Cell>>,
     with_evidence: BTreeSet<usize>,
 }
 
-impl SuiteOptions<'_> {
+impl<'a> SuiteOptions<'a> {
+    /// Every solution on every valid case.
+    pub fn new(submissions: &'a [Submission], cases: &'a [Case]) -> Self {
+        Self {
+            submissions,
+            cases,
+            only: None,
+            shard: Shard::WHOLE,
+            on_invalid: OnInvalid::Skip,
+            keeps_stderr: false,
+        }
+    }
+
     /// Shards split the cases, except that a solution which must fail somewhere stays in one.
-    fn takes(&self, entry: usize, case: usize) -> bool {
-        let turn = if self.entries[entry].must_fail() {
-            entry
-        } else {
-            case
-        };
-        self.shard.takes(turn as u64)
+    fn takes(&self, submission: usize, case: usize) -> bool {
+        let is_whole = self.shard != Shard::WHOLE && must_fail(&self.submissions[submission]);
+        self.shard
+            .takes(if is_whole { submission } else { case } as u64)
     }
 
     pub fn run(&self, judge: &Judge) -> Result<Table> {
-        let (entries, cases) = (0..self.entries.len(), 0..self.cases.len());
-        // The inputs are validated before anything is built, so that a bad one is refused at once.
-        let verified = workers::map(&cases.clone().collect::<Vec<_>>(), |&index| {
-            let case = &self.cases[index];
-            if !entries.clone().any(|entry| self.takes(entry, index)) {
+        let is_chosen = |case: &&Case| self.only.is_none_or(|only| only.is_match(&case.name));
+        let cases: Vec<_> = self.cases.iter().filter(is_chosen).cloned().collect();
+        let verified = self.verify(judge, &cases)?;
+        let scoring = judge.problem().scoring(self.cases)?;
+        let is_due = |row, case: usize| verified[case].is_some() && self.takes(row, case);
+        let has_work =
+            |row: &usize| cases.is_empty() || (0..cases.len()).any(|it| is_due(*row, it));
+        let due: Vec<_> = (0..self.submissions.len()).filter(has_work).collect();
+
+        let label = format!("Building {}", counted(due.len(), "solution"));
+        judge.events().stage(&label, None);
+        let indices = (cases.iter().map(|case| case.name.as_str()).zip(0..)).collect();
+        let rows = workers::map(&due, |row| {
+            let submission = &self.submissions[*row];
+            Ok(Mutex::new(Filling {
+                submission,
+                solution: submissions::build(judge, submission, self.submissions.len() == 1)?,
+                indices: &indices,
+                cells: vec![None; cases.len()],
+                with_evidence: BTreeSet::new(),
+            }))
+        })?;
+
+        let cells: Vec<_> = (0..cases.len())
+            .flat_map(|case| (0..due.len()).map(move |row| (row, case)))
+            .filter(|(row, case)| is_due(due[*row], *case))
+            .collect();
+        let label = format!("Judging {}", counted(cells.len(), "run"));
+        judge.events().stage(&label, Some(cells.len() as u64));
+        let kept = (EVIDENCE / rows.len().max(1)).clamp(1, EVIDENCE_EACH);
+        judge.matrix::<()>(
+            cells.len(),
+            Start::Cold,
+            |index| {
+                let (row, case) = (lock(&rows[cells[index].0]), cells[index].1);
+                let is_needed = row.needs(&scoring, &cases[case]);
+                let solution = row.solution.clone();
+                drop(row);
+                judge.events().advance(1);
+                let open = |case| Ok((solution, judge.oracle.open(case)?));
+                verified[case]
+                    .as_ref()
+                    .filter(|_| is_needed)
+                    .map(open)
+                    .transpose()
+            },
+            |index, judgement| {
+                let (mut row, case) = (lock(&rows[cells[index].0]), cells[index].1);
+                let (verdict, filed) = (judgement.verdict, row.submission.expectation.as_ref());
+                let is_expected = filed.is_some_and(|it| it.permits(&cases[case].name, verdict));
+                let is_unexpected = verdict.is_failure() && !is_expected;
+                row.add(
+                    case,
+                    Cell::of(judgement, is_unexpected, self.keeps_stderr)?,
+                    kept,
+                );
+                Ok(Continue(()))
+            },
+        )?;
+
+        let rows = workers::map(&rows, |row| {
+            let mut row = lock(row);
+            row.drop_needless(&scoring, &cases);
+            row.add_transcripts(judge, &verified)?;
+            Ok(row.finish(&scoring, &cases, cases.len() == self.cases.len()))
+        })?;
+        Ok(Table {
+            has_points: scoring.has_points,
+            rows,
+            cases: cases.clone(),
+        })
+    }
+
+    /// Validates the inputs before anything is built, so that a bad one is refused at once.
+    fn verify<'c>(&self, judge: &Judge, cases: &'c [Case]) -> Result<Vec<Option<Verified<'c>>>> {
+        let numbered: Vec<_> = cases.iter().enumerate().collect();
+        workers::map(&numbered, |&(index, case)| {
+            if !(0..self.submissions.len()).any(|row| self.takes(row, index)) {
                 return Ok(None);
             }
             match judge.oracle.verify(case)? {
@@ -60,65 +157,51 @@ impl SuiteOptions<'_> {
                 }
                 verified => Ok(verified.ok()),
             }
-        })?;
-        let is_due = |entry, case: usize| verified[case].is_some() && self.takes(entry, case);
-        let has_work =
-            |entry: &usize| cases.is_empty() || cases.clone().any(|it| is_due(*entry, it));
-        let entries: Vec<_> = entries.filter(has_work).collect();
-        let label = format!("Building {}", counted(entries.len(), "solution"));
-        judge.events().stage(&label, None);
-        let solutions = workers::map(&entries, |entry| judge.build(&self.entries[*entry].source))?;
-
-        let cells: Vec<_> = (cases.clone())
-            .flat_map(|case| (0..entries.len()).map(move |row| (row, case)))
-            .filter(|(row, case)| is_due(entries[*row], *case))
-            .collect();
-        let label = format!("Judging {}", counted(cells.len(), "run"));
-        judge.events().stage(&label, Some(cells.len() as u64));
-        let empty = |_| Filling {
-            cells: vec![None; cases.len()],
-            with_evidence: BTreeSet::new(),
-        };
-        let rows: Vec<_> = solutions.iter().map(empty).map(Mutex::new).collect();
-        let kept = (EVIDENCE / rows.len().max(1)).clamp(1, EVIDENCE_EACH);
-        judge.matrix::<()>(
-            cells.len(),
-            Start::Cold,
-            |index| {
-                let (row, case) = cells[index];
-                let open = |case| Ok((solutions[row].clone(), judge.oracle.open(case)?));
-                verified[case].as_ref().map(open).transpose()
-            },
-            |index, judgement| {
-                let ((row, case), cell) = (cells[index], Cell::of(judgement)?);
-                let mut row = rows[row].lock().unwrap_or_else(PoisonError::into_inner);
-                row.add(case, cell, kept);
-                judge.events().advance(1);
-                Ok(Continue(()))
-            },
-        )?;
-
-        let rows = entries.iter().zip(solutions).zip(rows);
-        let rows = rows.map(|((entry, solution), filled)| Row {
-            build: Build::of(&solution),
-            solution: solution.name,
-            expectation: self.entries[*entry].expectation,
-            cells: (filled.into_inner().unwrap_or_else(PoisonError::into_inner)).cells,
-        });
-        Ok(Table {
-            cases: self.cases.to_vec(),
-            rows: rows.collect(),
         })
     }
 }
 
-impl Filling {
+fn lock<'a, 'f>(row: &'a Mutex<Filling<'f>>) -> MutexGuard<'a, Filling<'f>> {
+    row.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Filling<'_> {
+    fn outcome(&self, case: &str) -> Option<Outcome> {
+        let &Cell { verdict, score, .. } = self.cells[*self.indices.get(case)?].as_ref()?;
+        Some(Outcome { verdict, score })
+    }
+
+    /// A filed solution is spared the cases that its judge would skip after a failure, which saves
+    /// most of the timeouts. Anyone else's is run on them all.
+    fn needs(&self, scoring: &Scoring, case: &Case) -> bool {
+        let can_stop = || {
+            scoring
+                .root
+                .all()
+                .iter()
+                .any(|group| group.stops_at_failure)
+        };
+        self.submission.expectation.is_none()
+            || self.with_evidence.is_empty()
+            || !can_stop()
+            || scoring.is_needed(&case.name, &|name| self.outcome(name))
+    }
+
+    /// Other workers may have run ahead of a failure, and the table must not depend on that.
+    fn drop_needless(&mut self, scoring: &Scoring, cases: &[Case]) {
+        for (index, case) in cases.iter().enumerate() {
+            if self.cells[index].is_some() && !self.needs(scoring, case) {
+                self.cells[index] = None;
+            }
+        }
+    }
+
     /// Evidence stays with the first cases, whichever finished first.
     fn add(&mut self, case: usize, cell: Cell, kept: usize) {
         if cell.verdict.is_failure() {
             self.with_evidence.insert(case);
         }
-        let is_spare = !cell.verdict.is_failure() && case >= kept;
+        let is_spare = cell.verdict == Verdict::Unchecked && case >= kept;
         self.cells[case] = Some(cell);
         let dropped = match is_spare {
             true => Some(case),
@@ -127,6 +210,37 @@ impl Filling {
         };
         if let Some(cell) = dropped.and_then(|case| self.cells[case].as_mut()) {
             cell.evidence = None;
+        }
+    }
+
+    fn add_transcripts(&mut self, judge: &Judge, verified: &[Option<Verified<'_>>]) -> Result<()> {
+        let cells = self.cells.iter_mut().zip(verified);
+        let cells = cells.filter_map(|(cell, case)| cell.as_mut().zip(case.as_ref()));
+        let shown = cells.filter(|(cell, _)| cell.is_unexpected && judge.oracle.has_dialogue());
+        for (cell, case) in shown.take(TRANSCRIPTS) {
+            if let Some(evidence) = &mut cell.evidence {
+                let case = judge.oracle.open(case)?;
+                evidence.transcript = judge.transcript(&self.solution, &case, cell.verdict)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Only with `has_all_cases` can a solution be held to failing somewhere.
+    fn finish(&mut self, scoring: &Scoring, cases: &[Case], has_all_cases: bool) -> Row {
+        let grade = scoring.grade(&|name| self.outcome(name));
+        let judged = cases.iter().zip(&self.cells);
+        let verdicts =
+            judged.filter_map(|(case, cell)| Some((case.name.as_str(), cell.as_ref()?.verdict)));
+        let expectation = self.submission.expectation.clone();
+        let filed = expectation.as_ref().filter(|_| has_all_cases);
+        Row {
+            solution: self.solution.name.clone(),
+            unmet: filed.and_then(|filed| filed.unmet(&verdicts.collect::<Vec<_>>(), &grade)),
+            expectation,
+            grade,
+            build: Build::of(&self.solution),
+            cells: std::mem::take(&mut self.cells),
         }
     }
 }

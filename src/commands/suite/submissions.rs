@@ -1,163 +1,125 @@
 //! Finding the solutions in folders, and what the folder that holds one says it must do.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::base::text::{counted, escape_line};
+use crate::base::text::{counted, decode, escape_line};
 use crate::base::{Context, Error, Result};
-use crate::exec::Source;
-use crate::judge::Judge;
-use crate::judge::Verdict::{self, *};
+use crate::exec::{Built, Source, Syntax, local_files};
+use crate::judge::{Judge, Solution};
+use crate::problem::Expectation;
+use crate::problem::package::Submission;
 
-/// What the solutions filed under a folder must do.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Expectation {
-    pub folder: &'static str,
-    /// Some case must get one of these. None are listed for solutions that must pass.
-    pub required: &'static [Verdict],
-    /// Failures that are allowed besides.
-    tolerated: &'static [Verdict],
+/// What a folder of solutions holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    /// Each source file below it is a solution.
+    File,
+    /// Each folder in it is one solution, as is each source file beside those.
+    Folder,
 }
 
-const FAILURES: &[Verdict] = &[
-    WrongAnswer,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-    RuntimeError,
-];
-
-/// As in the Kattis package format, where too much memory is a crash and too much output is wrong.
-const EXPECTATIONS: [Expectation; 11] = [
-    Expectation::new("accepted", &[], &[]),
-    Expectation::new("wrong_answer", &[WrongAnswer, OutputLimit], &[]),
-    Expectation::new(
-        "time_limit_exceeded",
-        &[TimeLimit],
-        &[WrongAnswer, OutputLimit],
-    ),
-    Expectation::new("run_time_error", &[RuntimeError, MemoryLimit], FAILURES),
-    Expectation::new("runtime_error", &[RuntimeError, MemoryLimit], FAILURES),
-    Expectation::new("memory_limit_exceeded", &[MemoryLimit], FAILURES),
-    Expectation::new("output_limit_exceeded", &[OutputLimit], FAILURES),
-    Expectation::new("compile_error", &[CompileError], &[]),
-    Expectation::new("brute_force", &[TimeLimit, MemoryLimit, RuntimeError], &[]),
-    Expectation::new("rejected", FAILURES, &[]),
-    Expectation::new("partially_accepted", FAILURES, &[]),
-];
-
-impl Expectation {
-    const fn new(
-        folder: &'static str,
-        required: &'static [Verdict],
-        tolerated: &'static [Verdict],
-    ) -> Self {
-        Self {
-            folder,
-            required,
-            tolerated,
-        }
-    }
-
-    /// That of the innermost folder which has one, among the `depth` folders above `file`.
-    fn above(file: &Path, depth: usize) -> Option<&'static Self> {
-        file.ancestors().skip(1).take(depth).find_map(|folder| {
-            let name = folder
-                .file_name()?
-                .to_str()?
-                .to_lowercase()
-                .replace(['-', ' '], "_");
-            // People also file right solutions by their algorithm.
-            let is_topic = name == "brute_force" && !folder.with_file_name("accepted").is_dir();
-            EXPECTATIONS
-                .iter()
-                .find(|known| known.folder == name && !is_topic)
-        })
-    }
-
-    pub fn allows(&self, verdict: Verdict) -> bool {
-        self.required.contains(&verdict) || self.tolerated.contains(&verdict)
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Entry {
-    pub source: Source,
-    pub expectation: Option<&'static Expectation>,
-}
-
-impl Entry {
-    /// Whether it must fail somewhere, which only a run over all cases can tell.
-    pub fn must_fail(&self) -> bool {
-        self.expectation
-            .is_some_and(|filed| !filed.required.is_empty())
-    }
-}
-
-/// Each source once, with every folder replaced by the source files below it in natural order.
-pub fn entries(sources: &[Source], judge: &Judge) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    for source in sources {
+/// Each of `named` once, with every folder replaced by the solutions in it, in natural order.
+pub fn submissions(named: &[Source], unit: Unit, judge: &Judge) -> Result<Vec<Submission>> {
+    let submission = |source: Source, expectation| Submission {
+        name: source.to_string(),
+        source,
+        expectation,
+        obstacle: None,
+    };
+    let mut all = Vec::new();
+    for source in named {
         match source {
             Source::File(folder) if folder.is_dir() => {
-                entries.extend(sources_below(folder, judge)?.into_iter().map(|path| Entry {
-                    expectation: Expectation::above(
-                        &path,
-                        path.iter().count() - folder.iter().count(),
-                    ),
-                    source: Source::File(path),
-                }));
+                for path in solutions_in(folder, unit, judge)? {
+                    let filed = filed_above(&path, path.iter().count() - folder.iter().count());
+                    all.push(submission(Source::File(path), filed));
+                }
             }
-            Source::File(path) => entries.push(Entry {
-                source: source.clone(),
-                expectation: Expectation::above(path, 1),
-            }),
-            Source::Command(_) => entries.push(Entry {
-                source: source.clone(),
-                expectation: None,
-            }),
+            Source::File(path) => all.push(submission(source.clone(), filed_above(path, 1))),
+            Source::Command(_) => all.push(submission(source.clone(), None)),
         }
     }
     let mut seen = HashSet::new();
-    entries.retain(|entry| match &entry.source {
+    all.retain(|submission| match &submission.source {
         Source::File(path) => seen.insert(path.clone()),
         Source::Command(_) => true,
     });
-    Ok(entries)
+    Ok(all)
 }
 
-/// As [`entries`], for a caller that has no use for expectations.
+/// As [`submissions`], for a caller that has no use for expectations.
 pub fn sources(named: &[Source], judge: &Judge) -> Result<Vec<Source>> {
-    let entries = entries(named, judge)?;
-    Ok(entries.into_iter().map(|entry| entry.source).collect())
+    let all = submissions(named, Unit::File, judge)?;
+    Ok(all.into_iter().map(|it| it.source).collect())
 }
 
-fn sources_below(folder: &Path, judge: &Judge) -> Result<Vec<PathBuf>> {
+/// Whether a solution must fail somewhere, which only a run over all cases can tell.
+pub fn must_fail(submission: &Submission) -> bool {
+    (submission.expectation.as_ref()).is_some_and(|filed| !filed.is_accepted())
+}
+
+/// Builds one of several solutions. What is wrong with its files is its own failure, and stops no other.
+pub fn build(judge: &Judge, submission: &Submission, is_alone: bool) -> Result<Solution> {
+    let is_submitted = match &submission.source {
+        Source::File(path) => path.is_dir() || path.exists() && judge.builder().is_source(path),
+        Source::Command(_) => false,
+    };
+    let built = match (&submission.obstacle, is_submitted && !is_alone) {
+        (Some(obstacle), _) => Built::Unavailable(escape_line(obstacle)),
+        (None, spares_others) => match judge.build(&submission.source) {
+            Err(Error::Input(cause)) if spares_others => Built::Refused(format!("error: {cause}")),
+            solution => solution?.built,
+        },
+    };
+    Ok(judge.solution(submission.name.clone(), built))
+}
+
+/// What the name of `folder` says of the solutions in it.
+fn filed_as(folder: &Path) -> Option<Expectation> {
+    let filed = Expectation::of_folder(folder.file_name()?.to_str()?)?;
+    // People also file right solutions by their algorithm.
+    let is_topic = filed.filed_as == "brute_force" && !folder.with_file_name("accepted").is_dir();
+    (!is_topic).then_some(filed)
+}
+
+/// That of the innermost folder which has one, among the `depth` folders above `path`.
+fn filed_above(path: &Path, depth: usize) -> Option<Expectation> {
+    path.ancestors().skip(1).take(depth).find_map(filed_as)
+}
+
+fn solutions_in(folder: &Path, unit: Unit, judge: &Judge) -> Result<Vec<PathBuf>> {
     /// What lies beside solutions without being one.
-    const COMPANIONS: [&str; 12] = [
-        "h", "hpp", "in", "out", "ans", "md", "yaml", "toml", "json", "class", "pyc", "o",
+    const COMPANIONS: [&str; 13] = [
+        "h", "hpp", "in", "out", "ans", "md", "yaml", "toml", "json", "class", "pyc", "o", "csv",
     ];
     let is_source = |path: &Path| judge.builder().is_source(path);
     let is_companion = |path: &Path| {
         path.extension()
             .is_some_and(|it| COMPANIONS.iter().any(|known| it == *known))
     };
-    let (mut found, mut unknown) = (Vec::new(), Vec::new());
-    let walk = WalkDir::new(folder)
-        .min_depth(1)
-        .follow_links(true)
-        .into_iter();
-    for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-    {
+    let (mut files, mut folders, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true);
+    let mut walk = walk.into_iter().filter_entry(|entry| {
+        let name = entry.file_name().to_string_lossy();
+        !(name.starts_with('.') || name == "__MACOSX" || name == "__pycache__")
+    });
+    while let Some(entry) = walk.next() {
         match entry {
-            Ok(entry) if entry.file_type().is_file() && is_source(entry.path()) => {
-                found.push(entry.into_path())
+            Ok(entry)
+                if unit == Unit::Folder
+                    && entry.file_type().is_dir()
+                    && filed_as(entry.path()).is_none() =>
+            {
+                folders.push(entry.into_path());
+                walk.skip_current_dir();
             }
-            Ok(entry) if entry.file_type().is_file() && !is_companion(entry.path()) => {
-                unknown.push(entry.path().display().to_string())
-            }
+            Ok(entry) if !entry.file_type().is_file() => {}
+            Ok(entry) if is_source(entry.path()) => files.push(entry.into_path()),
+            Ok(entry) if !is_companion(entry.path()) => unknown.push(entry.into_path()),
             Err(error)
                 if error
                     .path()
@@ -168,25 +130,98 @@ fn sources_below(folder: &Path, judge: &Judge) -> Result<Vec<PathBuf>> {
             _ => {}
         }
     }
-    if found.is_empty() {
+    if files.is_empty() && folders.is_empty() {
         return Err(Error::Input(format!(
             "{}: no source file of a known language in this folder",
             folder.display()
         )));
     }
-    if !unknown.is_empty() {
-        unknown.sort();
-        let count = counted(unknown.len(), "file");
-        if unknown.len() > 5 {
-            unknown.splice(5.., ["…".into()]);
-        }
-        judge.events().notice(format!(
-            "left out {count} in no known language: {}",
-            escape_line(unknown.join(", "))
-        ));
+    let is_flat = folders.is_empty() && files.iter().all(|file| file.parent() == Some(folder));
+    if unit == Unit::Folder && is_flat && filed_as(folder).is_none() {
+        return Ok(vec![folder.into()]);
     }
-    found.sort_by(|a, b| {
+    let helpers = helpers(&files, judge);
+    files.retain(|file| !helpers.contains(file));
+    left_out(judge, unknown, "in no known language");
+    left_out(
+        judge,
+        helpers,
+        "that other files use (--per-folder builds a folder as one program)",
+    );
+    files.append(&mut folders);
+    files.sort_by(|a, b| {
         natord::compare(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b))
     });
-    Ok(found)
+    Ok(files)
+}
+
+/// Those of `files` that are no programs, but parts of others.
+fn helpers(files: &[PathBuf], judge: &Judge) -> Vec<PathBuf> {
+    let problem = judge.problem();
+    let text = |path: &Path| {
+        fs::read(path)
+            .map(|bytes| decode(&bytes).to_string())
+            .unwrap_or_default()
+    };
+    let has_word = |path: &Path, word: &str| {
+        let text = text(path);
+        let mut words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+        words.any(|it| it == word)
+    };
+    let is_python = |path: &Path| path.extension().is_some_and(|it| it == "py");
+    let pulled_in = |path: &PathBuf| {
+        let syntax = if is_python(path) {
+            Syntax::Python
+        } else {
+            Syntax::Cpp
+        };
+        local_files(path, syntax).unwrap_or_default()
+    };
+    let real = |path: &PathBuf| dunce::canonicalize(path).ok();
+    let used: Vec<_> = files.iter().flat_map(pulled_in).collect();
+    let used: HashSet<_> = used.iter().filter_map(real).collect();
+    let graders: HashSet<_> = problem.setup.graders.iter().filter_map(real).collect();
+    // A compiled program does not name its other files, so they are known by lying beside its main one.
+    let is_linked = |file: &PathBuf| {
+        let is_main = |other: &&PathBuf| {
+            other
+                .file_stem()
+                .is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
+                && (other.parent(), other.extension()) == (file.parent(), file.extension())
+        };
+        let has_entry_points = problem.method.is_none() && graders.is_empty();
+        let is_compiled = |it: &std::ffi::OsStr| {
+            ["c", "cc", "cpp", "java", "kt", "go", "rs"]
+                .iter()
+                .any(|known| it == *known)
+        };
+        has_entry_points
+            && file.extension().is_some_and(is_compiled)
+            && files.iter().filter(is_main).any(|main| main != file)
+    };
+    let is_helper = |file: &&PathBuf| {
+        let entry_point = if is_python(file) { "__main__" } else { "main" };
+        let real = real(file).unwrap_or_default();
+        graders.contains(&real)
+            || (used.contains(&real) || is_linked(file)) && !has_word(file, entry_point)
+    };
+    files.iter().filter(is_helper).cloned().collect()
+}
+
+fn left_out(judge: &Judge, mut files: Vec<PathBuf>, why: &str) {
+    const NAMED: usize = 5;
+    if files.is_empty() {
+        return;
+    }
+    files.sort();
+    let mut names: Vec<_> = files
+        .iter()
+        .take(NAMED)
+        .map(|it| it.display().to_string())
+        .collect();
+    names.extend((files.len() > NAMED).then(|| "…".into()));
+    let (count, names) = (counted(files.len(), "file"), escape_line(names.join(", ")));
+    judge
+        .events()
+        .notice(format!("left out {count} {why}: {names}"));
 }

@@ -1,11 +1,13 @@
 //! The verdicts of some solutions on some cases, and whether each solution did what it should.
 
-use super::submissions::Expectation;
 use crate::base::{Blob, Result};
-use crate::compare::Difference;
+use crate::compare::{Difference, Score};
+use crate::exec::interaction::Transcript;
 use crate::exec::{Built, Limits, Usage};
 use crate::judge::{Judgement, Solution, Verdict};
+use crate::problem::Expectation;
 use crate::problem::cases::Case;
+use crate::problem::scoring::Grade;
 
 /// The bytes kept of an output that has no difference to show.
 const OUTPUT: usize = 1 << 10;
@@ -13,13 +15,17 @@ const OUTPUT: usize = 1 << 10;
 pub struct Table {
     pub cases: Vec<Case>,
     pub rows: Vec<Row>,
+    pub has_points: bool,
 }
 
 pub struct Row {
     pub solution: String,
-    pub expectation: Option<&'static Expectation>,
+    pub expectation: Option<Expectation>,
+    /// How its results as a whole fall short of that.
+    pub unmet: Option<String>,
+    pub grade: Grade,
     pub build: Build,
-    /// One for each case of the table; nothing where another shard has the run.
+    /// One for each case of the table; nothing where another shard has the run, or its judge would skip it.
     pub cells: Vec<Option<Cell>>,
 }
 
@@ -40,17 +46,22 @@ pub struct Cell {
     /// The cause in words.
     pub detail: String,
     pub usage: Usage,
+    /// What a checker awarded, where that is not simply all or nothing.
+    pub score: Option<Score>,
+    /// Whether it is a failure that the solution's filing does not account for.
+    pub is_unexpected: bool,
     /// Kept for a solution's first failures and unchecked runs only, so that memory does not follow their number.
     pub evidence: Option<Box<Evidence>>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Evidence {
     pub difference: Option<Difference>,
     /// The start of an output that has no difference to show: a checker ruled, or nothing did.
     pub output: Option<Vec<u8>>,
     /// The end of standard error.
     pub stderr: Vec<u8>,
+    pub transcript: Option<Transcript>,
 }
 
 /// Whether a solution did what it should: pass, or fail as its folder says.
@@ -59,8 +70,8 @@ pub enum Standing {
     Met,
     /// It failed on this case in a way that it must not.
     FailedOn(usize),
-    /// It never failed in the way that its folder requires.
-    Survived,
+    /// It does not fail, or does not score, as its filing requires.
+    Unmet,
     /// It did not fail, but no output had an answer to be compared with.
     Unchecked,
     /// This machine cannot run it.
@@ -81,8 +92,12 @@ impl Build {
 }
 
 impl Cell {
-    pub fn of(judgement: Judgement) -> Result<Self> {
+    /// With `keeps_stderr`, an accepted run that wrote to standard error has evidence too.
+    pub fn of(judgement: Judgement, is_unexpected: bool, keeps_stderr: bool) -> Result<Self> {
         let evidence = match judgement.verdict {
+            Verdict::Accepted if keeps_stderr && !judgement.stderr.is_empty() => {
+                Some(Box::new(Evidence::of(&judgement)?))
+            }
             Verdict::Accepted | Verdict::CompileError => None,
             _ => Some(Box::new(Evidence::of(&judgement)?)),
         };
@@ -90,6 +105,8 @@ impl Cell {
             verdict: judgement.verdict,
             detail: judgement.detail,
             usage: judgement.usage,
+            score: judgement.score,
+            is_unexpected,
             evidence,
         })
     }
@@ -105,6 +122,7 @@ impl Evidence {
             evidence.output = None;
         }
         evidence.stderr.clone_from(&judgement.stderr);
+        evidence.transcript.clone_from(&judgement.transcript);
         Ok(evidence)
     }
 
@@ -115,14 +133,14 @@ impl Evidence {
                 None => Some(output.head(OUTPUT)?.into_owned()),
             },
             difference: difference.map(|difference| *difference),
-            stderr: Vec::new(),
+            ..Self::default()
         })
     }
 }
 
 impl Standing {
     pub fn is_failure(self) -> bool {
-        matches!(self, Self::FailedOn(_) | Self::Survived)
+        matches!(self, Self::FailedOn(_) | Self::Unmet)
     }
 }
 
@@ -139,12 +157,10 @@ impl Row {
         self.judged().filter(|(_, cell)| cell.verdict.is_failure())
     }
 
-    /// Whether `cell` is a failure that the solution's folder does not account for.
-    pub fn is_unexpected(&self, cell: &Cell) -> bool {
-        cell.verdict.is_failure()
-            && !self
-                .expectation
-                .is_some_and(|filed| filed.allows(cell.verdict))
+    /// The verdict of the whole, unless that rests on cases which were not run.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let first_failure = || self.failures().next().map(|(_, cell)| cell.verdict);
+        self.grade.verdict.or_else(first_failure)
     }
 
     /// What this machine lacks to run the solution, if anything.
@@ -158,16 +174,11 @@ impl Row {
         if self.obstacle().is_some() {
             return Standing::NotJudged;
         }
-        if let Some((index, _)) = self.judged().find(|(_, cell)| self.is_unexpected(cell)) {
+        if let Some((index, _)) = self.judged().find(|(_, cell)| cell.is_unexpected) {
             return Standing::FailedOn(index);
         }
-        let required = self.expectation.map_or(&[][..], |filed| filed.required);
-        if !required.is_empty()
-            && !self
-                .judged()
-                .any(|(_, cell)| required.contains(&cell.verdict))
-        {
-            return Standing::Survived;
+        if self.unmet.is_some() {
+            return Standing::Unmet;
         }
         if self
             .judged()
@@ -196,15 +207,18 @@ impl Row {
     /// The most of each resource that any run used.
     pub fn peak(&self) -> Usage {
         self.judged()
-            .fold(Usage::default(), |peak, (_, cell)| Usage {
-                cpu: peak.cpu.max(cell.usage.cpu),
-                wall: peak.wall.max(cell.usage.wall),
-                memory: peak.memory.max(cell.usage.memory),
-            })
+            .map(|(_, cell)| cell.usage)
+            .fold(Usage::default(), Usage::max)
     }
 }
 
 impl Table {
+    /// The columns of its score table, if it has one.
+    pub fn groups(&self) -> Vec<&Grade> {
+        let first = self.rows.first().filter(|_| self.has_points);
+        first.map_or_else(Vec::new, |row| row.grade.columns())
+    }
+
     /// How many solutions this machine cannot run.
     pub fn not_judged(&self) -> usize {
         self.rows.iter().filter_map(Row::obstacle).count()

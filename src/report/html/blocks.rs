@@ -68,7 +68,9 @@ fn difference(difference: &Difference) -> Markup {
 pub fn evidence(evidence: &Evidence, answer: Option<&[u8]>) -> Markup {
     html! {
         @if let Some(found) = &evidence.difference { (difference(found)) }
-        @if let Some(output) = &evidence.output {
+        @if let Some(transcript) = &evidence.transcript {
+            (excerpt("Transcript (> from the solution, < to it)", &words::transcript(transcript, INPUT_LINES)))
+        } @else if let Some(output) = &evidence.output {
             @if let Some(answer) = answer { (excerpt("The jury's answer", &words::head(answer, EXCERPT_LINES))) }
             (excerpt("Output", &words::head(output, EXCERPT_LINES)))
         }

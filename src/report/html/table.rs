@@ -7,6 +7,7 @@ use crate::base::text::{counted, escape_line};
 use crate::commands::suite::{Build, Cell, Row, Standing, Table};
 use crate::judge::Verdict;
 use crate::problem::Problem;
+use crate::report::results::scores;
 use crate::report::results::words::{self, mebibytes, milliseconds};
 
 /// Up to this many solutions each get a roomy column. More get a row each.
@@ -20,6 +21,7 @@ pub fn table_page(problem: &Problem, table: &Table) -> String {
             (words::summary(table)) ", on " (counted(cases.len(), "case")) "."
         }
         (matrix(table, &cases))
+        @if table.has_points { h2 { "Scores" } (score_table(table)) }
         h2 { "Solutions" }
         (standings(table))
         (failures(problem, table, &cases))
@@ -100,11 +102,36 @@ fn square(table: &Table, row: usize, case: usize, is_small: bool) -> Markup {
     }
 }
 
+fn score_table(table: &Table) -> Markup {
+    html! {
+        div.scroll {
+            table.list {
+                thead { tr {
+                    th { "Solution" }
+                    @for group in table.groups() {
+                        th { (escape_line(&group.name)) @if let Some(points) = group.points { " (" (scores::number(points)) ")" } }
+                    }
+                    th { "Total" }
+                } }
+                tbody {
+                    @for row in &table.rows {
+                        tr {
+                            th scope="row" { (escape_line(&row.solution)) }
+                            @for group in row.grade.columns() { td { (scores::explained(group)) } }
+                            td { b { (scores::out_of(&row.grade)) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
 fn standings(table: &Table) -> Markup {
     let class = |row: &Row| match row.standing() {
         Standing::Met => "good",
         Standing::Unchecked | Standing::NotJudged => "doubtful",
-        Standing::FailedOn(_) | Standing::Survived => "bad",
+        Standing::FailedOn(_) | Standing::Unmet => "bad",
     };
     html! {
         div.scroll {
@@ -171,7 +198,7 @@ pub fn failures(problem: &Problem, table: &Table, cases: &[usize]) -> Markup {
 
 fn run(row: &Row, cell: &Cell, answer: Option<&[u8]>) -> Markup {
     html! {
-        p { (blocks::verdict(cell.verdict)) " " b { (escape_line(&row.solution)) } @if !row.is_unexpected(cell) { span.faint { " as expected" } } }
+        p { (blocks::verdict(cell.verdict)) " " b { (escape_line(&row.solution)) } @if !cell.is_unexpected { span.faint { " as expected" } } }
         p { (cell.detail) }
         @if let Some(evidence) = &cell.evidence { (blocks::evidence(evidence, answer)) }
         @if let Build::Ready { limits, hint } = &row.build {

@@ -21,7 +21,7 @@ pub fn styled(style: Style, text: impl std::fmt::Display) -> String {
 pub fn style_of(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Accepted => GOOD,
-        Verdict::Unchecked => DOUBTFUL,
+        Verdict::Unchecked | Verdict::NotJudged => DOUBTFUL,
         _ => BAD,
     }
 }

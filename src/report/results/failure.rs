@@ -1,14 +1,16 @@
 //! One failure in detail: its input, where the output goes wrong, and standard error.
 
-use super::columns::{BAD, BOLD, DIM, DOUBTFUL, styled};
+use super::columns::{BAD, BOLD, DIM, style_of, styled};
 use super::words;
 use crate::base::text::escape_line;
 use crate::commands::suite::{Build, Evidence, Row};
+use crate::judge::Verdict;
 use crate::problem::cases::{Case, Content};
 use crate::report::diff;
 
 const INPUT_LINES: usize = 14;
 const OUTPUT_LINES: usize = 6;
+const TRANSCRIPT_LINES: usize = 16;
 const STDERR_LINES: usize = 8;
 const COMPILER_LINES: usize = 16;
 
@@ -23,14 +25,16 @@ pub fn failure(row: &Row, index: usize, case: &Case) -> Vec<String> {
     };
     let (style, detail) = match cell.verdict.is_failure() {
         true => (BAD, format!(": {}", cell.detail)),
-        false => (DOUBTFUL, String::new()),
+        false => (style_of(cell.verdict), String::new()),
     };
     let verdict = styled(style, cell.verdict.words());
     let mut lines = vec![format!(
         "{name} on {}: {verdict}{detail}",
         escape_line(&case.name)
     )];
-    lines.extend(input(case));
+    if cell.verdict != Verdict::Accepted {
+        lines.extend(input(case));
+    }
     lines.extend(
         cell.evidence
             .iter()
@@ -85,7 +89,12 @@ pub fn evidence_beside(evidence: &Evidence, answer: Option<&[u8]>) -> Vec<String
         ));
         lines.extend(indented(body));
     };
-    if let Some(output) = &evidence.output {
+    if let Some(transcript) = &evidence.transcript {
+        section(
+            "transcript (> from the solution, < to it)",
+            words::transcript(transcript, TRANSCRIPT_LINES),
+        );
+    } else if let Some(output) = &evidence.output {
         if let Some(answer) = answer {
             section("the jury's answer", words::head(answer, OUTPUT_LINES));
         }

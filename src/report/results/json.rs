@@ -3,6 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::commands::suite::{Build, Checked, Standing, Table};
+use crate::compare::Score;
+use crate::judge::Verdict;
+use crate::problem::scoring::Grade;
 
 pub fn table(table: &Table) -> Value {
     let mut object = json!({});
@@ -54,7 +57,8 @@ fn results(table: &Table) -> impl Iterator<Item = Value> {
                 "wall_ms": cell.usage.wall.as_millis() as u64,
                 "memory_kib": cell.usage.memory.as_u64() / 1024,
             });
-            let is_said = |stderr: &&Vec<u8>| cell.verdict.is_failure() && !stderr.is_empty();
+            let is_said =
+                |stderr: &&Vec<u8>| cell.verdict != Verdict::Unchecked && !stderr.is_empty();
             if let Some(stderr) = cell
                 .evidence
                 .as_ref()
@@ -62,6 +66,14 @@ fn results(table: &Table) -> impl Iterator<Item = Value> {
                 .filter(is_said)
             {
                 result["stderr"] = String::from_utf8_lossy(stderr).into();
+            }
+            match cell.score {
+                Some(Score::Points(points)) => result["score"] = points.into(),
+                Some(Score::Share(share)) => result["share"] = share.into(),
+                None => {}
+            }
+            if let Some(transcript) = cell.evidence.as_ref().and_then(|it| it.transcript.as_ref()) {
+                result["transcript"] = transcript.to_string().into();
             }
             result
         })
@@ -72,10 +84,17 @@ fn solutions(table: &Table) -> impl Iterator<Item = Value> {
     table.rows.iter().map(|row| {
         let mut solution = json!({
             "solution": row.solution,
-            "expected": row.expectation.map(|filed| filed.folder),
+            "expected": row.expectation.as_ref().map(|filed| &filed.filed_as),
+            "verdict": row.verdict(),
             "passed": row.standing() == Standing::Met,
             "not_judged": row.obstacle(),
         });
+        if table.has_points {
+            let group = |it: &Grade| json!({ "name": it.name, "verdict": it.verdict, "score": it.score, "points": it.points, "blocked_by": it.blocked_by });
+            solution["score"] = row.grade.score.into();
+            solution["points"] = row.grade.points.into();
+            solution["groups"] = row.grade.columns().into_iter().map(group).collect();
+        }
         match &row.build {
             Build::Refused(message) => solution["compiler"] = message.as_str().into(),
             Build::Unavailable => {}

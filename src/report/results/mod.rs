@@ -4,6 +4,7 @@ mod checked;
 pub(super) mod columns;
 mod failure;
 pub mod json;
+pub(super) mod scores;
 pub mod stress;
 mod table;
 pub mod testdata;

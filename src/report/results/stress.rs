@@ -170,6 +170,9 @@ impl StressReport<'_> {
             );
         }
         let answer = match (&oracle.jury.reference, found.case.answer()) {
+            (Some(reference), _) if found.is_confirmed && oracle.has_dialogue() => {
+                format!("the jury accepts {reference} on this input")
+            }
             (Some(reference), _) if found.is_confirmed => format!("confirmed by {reference}"),
             (_, Some(_)) => "not confirmed by a reference".into(),
             (Some(peer), None) if found.judgement.verdict == Verdict::Disagrees => {
@@ -191,7 +194,9 @@ impl StressReport<'_> {
     }
 
     fn has_reference(&self) -> bool {
-        self.judge.oracle.jury.quickest().is_ok() && self.judge.oracle.authority != Authority::Peer
+        let oracle = &self.judge.oracle;
+        oracle.has_dialogue()
+            || oracle.jury.quickest().is_ok() && oracle.authority != Authority::Peer
     }
 
     fn origin(&self, found: &Counterexample) -> Option<String> {
@@ -396,6 +401,7 @@ impl StressReport<'_> {
                 "inferred": if let Structure::Inferred(inferred) = &found.shrinking.structure { Some(&inferred.text) } else { None },
                 "original_saved": found.original_saved.as_deref().map(Path::to_string_lossy),
                 "hint": solution.hint(),
+                "transcript": judgement.transcript.as_ref().map(ToString::to_string),
                 "signature": judgement.signature,
                 "other_failure": found.shrinking.other_failure,
                 "generator_command": self.generator_command(found),

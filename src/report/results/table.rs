@@ -21,6 +21,8 @@ pub fn table(table: &Table, columns: usize) -> String {
         _ => side_by_side(table, columns).unwrap_or_else(|| strips(table, columns)),
     }];
     blocks.extend(details(table));
+    blocks.extend(passing_stderr(table));
+    blocks.push(super::scores::table(table, columns));
     blocks.push(standings(table));
     blocks.retain(|block| !block.is_empty());
     let blocks: Vec<_> = blocks.iter().map(|block| block.join("\n") + "\n").collect();
@@ -203,7 +205,7 @@ fn details(table: &Table) -> Vec<Vec<String>> {
         } else {
             1
         };
-        let wrong = row.failures().filter(|(_, cell)| row.is_unexpected(cell));
+        let wrong = row.failures().filter(|(_, cell)| cell.is_unexpected);
         let unchecked = row.judged().filter(|(_, cell)| {
             is_alone && cell.verdict == Verdict::Unchecked && cell.evidence.is_some()
         });
@@ -225,13 +227,22 @@ fn details(table: &Table) -> Vec<Vec<String>> {
     blocks
 }
 
+/// What the runs that passed wrote to standard error, where that was asked for.
+fn passing_stderr(table: &Table) -> impl Iterator<Item = Vec<String>> {
+    table.rows.iter().flat_map(|row| {
+        let is_shown = |cell: &Cell| cell.verdict == Verdict::Accepted && cell.evidence.is_some();
+        let shown = row.judged().filter(move |(_, cell)| is_shown(cell));
+        shown.map(|(case, _)| failure(row, case, &table.cases[case]))
+    })
+}
+
 /// A line for each solution with its score, its peak time and memory, and what else there is to say.
 fn standings(table: &Table) -> Vec<String> {
     let line = |row: &Row| {
         let style = match row.standing() {
             Standing::Met => GOOD,
             Standing::Unchecked | Standing::NotJudged => DOUBTFUL,
-            Standing::FailedOn(_) | Standing::Survived => BAD,
+            Standing::FailedOn(_) | Standing::Unmet => BAD,
         };
         let [time, memory] = match &row.build {
             Build::Ready { limits, .. } => words::against(row.peak(), *limits),

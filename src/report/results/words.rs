@@ -7,6 +7,7 @@ use bytesize::ByteSize;
 use crate::base::Blob;
 use crate::base::text::{counted, decode, escape_line, without_bom};
 use crate::commands::suite::{Build, Row, Standing, Table};
+use crate::exec::interaction::Transcript;
 use crate::exec::{Limits, Usage};
 use crate::judge::Verdict;
 use crate::problem::cases::Content;
@@ -53,23 +54,15 @@ pub fn score(row: &Row) -> String {
 
 /// How a solution measures up to the folder that it is filed under, if it is.
 pub fn against_folder(table: &Table, row: &Row) -> Option<String> {
-    let filed = row.expectation?;
-    let folder = filed.folder;
+    let folder = escape_line(&row.expectation.as_ref()?.filed_as);
     Some(match row.standing() {
         Standing::NotJudged => return None,
         Standing::Met => format!("as expected of {folder}/"),
         Standing::Unchecked => format!("filed under {folder}/, but no case has an answer"),
-        Standing::Survived => {
-            let codes: Vec<_> = filed
-                .required
-                .iter()
-                .map(|verdict| verdict.code())
-                .collect();
-            format!(
-                "filed under {folder}/, but no case gives {}",
-                codes.join(" or ")
-            )
-        }
+        Standing::Unmet => format!(
+            "filed under {folder}/, but {}",
+            escape_line(row.unmet.as_ref()?)
+        ),
         Standing::FailedOn(case) => {
             let verdict = row.cells[case]
                 .as_ref()
@@ -96,6 +89,15 @@ pub fn summary(table: &Table) -> String {
         "passed"
     };
     format!("{met} of {} {did}", counted(table.rows.len(), "solution"))
+}
+
+/// The lines of a transcript, without the middle of a long one.
+pub fn transcript(transcript: &Transcript, lines: usize) -> Vec<String> {
+    let mut shown = escaped_lines(transcript.to_string().as_bytes());
+    if shown.len() > lines {
+        shown.splice(lines / 2..shown.len() - lines / 2, ["…".to_owned()]);
+    }
+    shown
 }
 
 /// The first `lines` lines of a stranger's text, escaped.
