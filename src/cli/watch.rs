@@ -1,6 +1,5 @@
 //! Running a command again whenever one of its files is saved.
 
-use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -59,7 +58,7 @@ pub fn watch(paths: &[PathBuf], mut round: impl FnMut() -> Result<Status>) -> Re
         notify::recommended_watcher(sender).or_judge(|| "cannot watch for changes")?;
     let mut watched = Vec::new();
     for path in paths {
-        let whole = fs::canonicalize(path)
+        let whole = dunce::canonicalize(path)
             .or_else(|_| path::absolute(path))
             .or_input(|| path.display())?;
         // Editors save by renaming a new file over the old one, so the folder is what lasts.

@@ -31,6 +31,8 @@ pub enum Admission {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Invalid {
     pub line: Option<usize>,
+    /// Within that line.
+    pub column: usize,
     /// Escaped.
     pub message: String,
 }
@@ -119,15 +121,16 @@ impl Invalid {
     pub(super) fn because(message: String) -> Self {
         Self {
             line: None,
+            column: 1,
             message,
         }
     }
 
-    /// `file:line: cause`.
+    /// `file:line:column: cause`.
     pub fn in_file(&self, name: impl Display) -> String {
         let line = self
             .line
-            .map_or_else(String::new, |line| format!(":{line}"));
+            .map_or_else(String::new, |line| format!(":{line}:{}", self.column));
         format!("{}{line}: {}", escape_line(name.to_string()), self.message)
     }
 }
@@ -136,6 +139,7 @@ impl From<Flaw> for Invalid {
     fn from(flaw: Flaw) -> Self {
         Self {
             line: Some(flaw.line),
+            column: flaw.column,
             message: flaw.message,
         }
     }

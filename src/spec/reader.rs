@@ -14,6 +14,7 @@ use crate::base::text::{counted, escape_line};
 #[error("{line}: {message}")]
 pub struct Flaw {
     pub line: usize,
+    pub column: usize,
     pub message: String,
 }
 
@@ -41,6 +42,7 @@ impl<'a> Reader<'a> {
     pub fn flaw(&self, message: String) -> Flaw {
         Flaw {
             line: self.scanner.token_line.max(1),
+            column: self.scanner.token_column(),
             message,
         }
     }
@@ -131,6 +133,11 @@ impl<'a> Reader<'a> {
         let line = self.scanner.line.min(self.scanner.token_line + 1);
         Flaw {
             line,
+            column: if line == self.scanner.line {
+                self.scanner.column()
+            } else {
+                1
+            },
             message: format!("{name} is missing: the {what} ends here, expected {expected}"),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::base::text;
+use crate::base::text::{self, Position};
 
 /// The bytes with a plain space for every odd one, and a line feed for every line end.
 pub fn normalised(bytes: &[u8]) -> Cow<'_, [u8]> {
@@ -35,11 +35,14 @@ pub fn normalised(bytes: &[u8]) -> Cow<'_, [u8]> {
 
 #[derive(Clone)]
 pub struct Scanner<'a> {
+    whole: &'a [u8],
     rest: &'a [u8],
     /// The line of the next byte, from one.
     pub line: usize,
     /// The line of the last token, or zero before the first.
     pub token_line: usize,
+    /// How many bytes were left where the last token began.
+    left_at_token: usize,
 }
 
 fn is_gap(byte: u8) -> bool {
@@ -49,14 +52,26 @@ fn is_gap(byte: u8) -> bool {
 impl<'a> Scanner<'a> {
     pub fn new(normalised: &'a [u8]) -> Self {
         Self {
+            whole: normalised,
             rest: normalised,
             line: 1,
             token_line: 0,
+            left_at_token: normalised.len(),
         }
     }
 
     pub fn rest(&self) -> &'a [u8] {
         self.rest
+    }
+
+    /// The column of the next byte, from one.
+    pub fn column(&self) -> usize {
+        Position::of(self.whole, self.whole.len() - self.rest.len()).column
+    }
+
+    /// The column at which the last token began.
+    pub fn token_column(&self) -> usize {
+        Position::of(self.whole, self.whole.len() - self.left_at_token).column
     }
 
     /// Moves to the next token, on whichever line it is.
@@ -106,6 +121,7 @@ impl<'a> Scanner<'a> {
 
     /// The next `len` bytes, which must lie on one line.
     pub fn take(&mut self, len: usize) -> &'a [u8] {
+        self.left_at_token = self.rest.len();
         let (taken, rest) = self.rest.split_at(len);
         self.rest = rest;
         self.token_line = self.line;

@@ -3,25 +3,27 @@
 use super::model::Format;
 use super::reader::Flaw;
 use super::value::Instance;
-use crate::base::text::escape_line;
+use crate::base::text::{Position, escape_line};
 
 impl Format {
     /// Checks that `bytes`, which were read as `instance`, are written just as we would write them.
     pub fn check_layout(&self, bytes: &[u8], instance: &Instance) -> Result<(), Flaw> {
         let clean = self.render(instance);
         let (mut found, mut wanted) = (pieces(bytes), pieces(&clean));
-        let mut line = 1;
+        let mut offset = 0;
         loop {
             match (found.next(), wanted.next()) {
                 (None, None) => return Ok(()),
                 (Some(found), Some(wanted))
                     if found == wanted || has_fewer_decimals(found, wanted) =>
                 {
-                    line += usize::from(found == b"\n")
+                    offset += found.len()
                 }
                 (found, wanted) => {
+                    let Position { line, column } = Position::of(bytes, offset);
                     return Err(Flaw {
                         line,
+                        column,
                         message: format!(
                             "found {}, expected {}",
                             describe(found),

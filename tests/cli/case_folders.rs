@@ -136,13 +136,13 @@ fn a_bad_input_is_named_with_its_line_field_value_and_range() {
     let desk = Desk::new();
     desk.write("cases/1.out", "0\n");
     for (input, said) in [
-        ("1\n0 1\n", ["1.in:2: ", "w is 0", "1..=200"]),
+        ("1\n0 1\n", ["1.in:2:1: ", "w is 0", "1..=200"]),
         (
             "1\n1 1000000000\n0\n",
-            ["1.in:2: ", "h is 1000000000", "1..=200"],
+            ["1.in:2:3: ", "h is 1000000000", "1..=200"],
         ),
         ("1\n2 2\n0 0\n", ["1.in:", "board", "end"]),
-        ("1\n1 1\n0\n7\n", ["1.in:4: ", "7", "after the end"]),
+        ("1\n1 1\n0\n7\n", ["1.in:4:1: ", "7", "after the end"]),
     ] {
         desk.write("cases/1.in", input);
         said.into_iter().fold(

@@ -275,7 +275,7 @@ fn cases_are_tidied_and_repeats_are_dropped() {
 #[test]
 fn unfit_data_is_refused_and_nothing_is_left() {
     for (more, input, answer, error) in [
-        ("", "1 10\n", Some("11\n"), "bad.in:1: b is 10"),
+        ("", "1 10\n", Some("11\n"), "bad.in:1:3: b is 10"),
         ("", "1 1\n", None, "bad.in: it has no answer"),
         (
             "",

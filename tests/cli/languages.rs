@@ -202,3 +202,33 @@ fn users_extend_and_override_the_table() {
         desk.run("test a.awk a.c --cases cases").exits(0);
     }
 }
+
+#[test]
+fn a_compile_error_names_the_users_own_file_line_and_column() {
+    let desk = Desk::new();
+    desk.write("my dir/lib.h", "\nint x = y;\n");
+    for (tool, name, source, place) in [
+        ("gcc", "a.c", "#include \"lib.h\"\n", "lib.h:2:9: error: "),
+        ("python3", "a.py", "if 1:\n  x = = 1\n", "a.py:2:7: error: "),
+        ("node", "a.js", "\nlet x = ;\n", "a.js:2:9: error: "),
+        (
+            "javac",
+            "a.java",
+            "public class Main {\n int x = y; }\n",
+            "a.java:2:10: error: ",
+        ),
+    ] {
+        if have(tool) {
+            let path = format!("my dir/{name}");
+            desk.write(&path, source);
+            let ran = desk.run_args(["test", &path, "-p", "monkey"]).exits(1);
+            assert!(
+                ran.stdout
+                    .replace('\\', "/")
+                    .contains(&format!(" my dir/{place}")),
+                "{}",
+                ran.stdout
+            );
+        }
+    }
+}

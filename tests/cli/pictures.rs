@@ -315,7 +315,7 @@ fn what_cannot_be_drawn_is_refused_with_the_reason() {
         .write("good.in", "3\n1 1\n0\n");
     desk.run("show -p monkey bad.in")
         .exits(2)
-        .says("bad.in:1: k is 31");
+        .says("bad.in:1:1: k is 31");
     desk.run("show -p monkey good.in --svg ./good.in")
         .exits(2)
         .says("would replace the input");

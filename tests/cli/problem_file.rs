@@ -265,7 +265,7 @@ fn a_huge_header_is_refused_at_once() {
     let problem = describing("n: int(1, 1e18), m: int(1, 1e18)\ng: grid(n, m, '01')");
     validate(&problem, "1000000000 1\n0\n")
         .exits(1)
-        .says("a.in:1: the size of g is 1000000000");
+        .says("a.in:1:12: the size of g is 1000000000");
     validate(&problem, "1000000 1000000\n0\n")
         .exits(1)
         .says("limit of 50000000 values");

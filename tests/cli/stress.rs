@@ -162,7 +162,7 @@ fn a_given_30_by_30_failure_shrinks_in_under_2000_runs_and_is_left_as_it_is() {
     desk.write("bad.in", "31\n1 1\n0\n")
         .run_args(["shrink", &solution, "-p", "monkey", "--input", "bad.in"])
         .exits(2)
-        .says("bad.in:1: k is 31, expected 0..=30");
+        .says("bad.in:1:1: k is 31, expected 0..=30");
 }
 
 #[test]
@@ -388,10 +388,10 @@ fn solve_and_validate_explain_bad_inputs_and_forgive_whitespace() {
     desk.run("validate -p monkey messy.in").exits(0);
     desk.run("validate -p monkey --strict messy.in")
         .exits(1)
-        .says("messy.in:1: found a byte-order mark");
+        .says("messy.in:1:1: found a byte-order mark");
     desk.run("solve -p monkey huge.in")
         .exits(2)
-        .says("huge.in:2: h is 1000000000, expected 1..=200");
+        .says("huge.in:2:3: h is 1000000000, expected 1..=200");
     desk.run("solve -p robot cut-off.in")
         .exits(2)
         .says("never happens");

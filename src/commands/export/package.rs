@@ -165,7 +165,10 @@ impl Package {
                 .or_input(failed)?;
         } else {
             let mut staged = staging.tempdir_in(folder).or_input(failed)?;
-            for (path, entry) in &self.files {
+            // Links go last, since on Windows each is a copy of its file.
+            let mut entries: Vec<_> = self.files.iter().collect();
+            entries.sort_by_key(|(_, entry)| matches!(entry, Entry::Same(_)));
+            for (path, entry) in entries {
                 interrupt::check()?;
                 place(staged.path(), path, entry).or_input(failed)?;
             }

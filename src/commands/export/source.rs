@@ -170,7 +170,7 @@ impl Headers<'_> {
     fn inlined(&mut self, path: &Path) -> Result<String> {
         if !self
             .seen
-            .insert(fs::canonicalize(path).or_input(|| path.display())?)
+            .insert(dunce::canonicalize(path).or_input(|| path.display())?)
         {
             return Ok(String::new());
         }

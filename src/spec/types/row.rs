@@ -251,6 +251,7 @@ impl Type for Row {
             let item = escape_line(self.domain.spell(items.get(index)));
             let mut flaw = reader.flaw(format!("{name}[{index}] is {item}, which {fault}"));
             flaw.line = lines.get(index).copied().unwrap_or(flaw.line);
+            flaw.column = 1;
             return Err(flaw);
         }
         if field.ends_line || self.gap == Gap::Newline {

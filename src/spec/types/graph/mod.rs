@@ -256,6 +256,7 @@ impl Type for Graph {
         self.check(vertices, &pairs, self.degrees(&reader.scope))
             .map_err(|(edge, fault)| Flaw {
                 line: edge.map_or(reader.scanner.token_line.max(1), |edge| lines[edge]),
+                column: 1,
                 message: format!("{name} {fault}"),
             })?;
         Ok(self.table(&pairs, |edge, column| {
