@@ -198,7 +198,7 @@ fn problem_file(input: &str, samples: usize) -> String {
         .expect("the template ends with its description");
     let string = statement::input_string(input);
     format!(
-        "{keys}\n# Inferred from {}, so a guess. Compare the lines marked `check` with the statement.\ninput = {string}\n",
+        "{keys}\n# Inferred from {}, so a guess. Compare the lines marked `check` with the statement,\n# and then delete `guessed`. Until then no counterexample is trusted.\nguessed = true\ninput = {string}\n",
         counted(samples, "sample")
     )
 }

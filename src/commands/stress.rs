@@ -65,7 +65,7 @@ pub fn stress(
     let mut results = build(judge, named)?;
     let solutions: Vec<_> = results.iter().map(|it| it.solution.clone()).collect();
     let drafts = Drafts::new(options.folder, searching.saved);
-    let keep_draft = |found: &Counterexample| drafts.keep(found);
+    let keep_draft = |found: &Counterexample| drafts.keep(&judge.oracle, found);
     let mut driver = Driver::new(judge, &solutions).on_failure(&keep_draft);
     search(&mut driver, searching)?;
     for (result, outcome) in results.iter_mut().zip(driver.outcomes) {
@@ -88,6 +88,10 @@ pub fn shrink(
 ) -> Result<Findings> {
     let mut results = build(judge, named)?;
     let case = judge.oracle.case(input)?.required(name)?;
+    let origin = match cases::is_marked_untrusted(Path::new(name)) {
+        true => Origin::GivenUntrusted,
+        false => Origin::Given,
+    };
     for result in &mut results {
         let judgement = judge.judge(&result.solution, &case, Start::Cold)?;
         if judgement.verdict == Verdict::Unchecked && case.expected().is_none() {
@@ -97,7 +101,7 @@ pub fn shrink(
                 escape_line(name)
             )));
         }
-        result.outcome = Outcome::of(&case, &Origin::Given, judgement);
+        result.outcome = Outcome::of(&case, &origin, judgement);
     }
     for result in &mut results {
         conclude(judge, result, options)?;
@@ -156,7 +160,7 @@ fn conclude(judge: &Judge, result: &mut Finding, options: FailureOptions<'_>) ->
     }
     found.confirm(judge, solution)?;
     // The counterexample is worth showing even where it cannot be kept.
-    if let Err(error) = found.save(options.folder) {
+    if let Err(error) = found.save(&judge.oracle, options.folder) {
         (judge.events()).notice(format!("the case is not saved: {error}"));
     }
     Ok(())
@@ -180,12 +184,20 @@ impl<'a> Drafts<'a> {
         }
     }
 
-    fn keep(&self, found: &Counterexample) {
+    fn keep(&self, oracle: &Oracle, found: &Counterexample) {
         if found.case.stored().is_some() {
             return;
         }
         // A folder that cannot be written to is reported when the final case is saved.
-        if let Ok(path) = cases::save(self.folder, "unshrunk", found.case.input(), None)
+        if let Ok(assumptions) = found.doubts(oracle)
+            && let assumptions = Vec::from_iter(assumptions.iter().map(ToString::to_string))
+            && let Ok(path) = cases::save_assuming(
+                self.folder,
+                "unshrunk",
+                found.case.input(),
+                None,
+                &assumptions,
+            )
             && (self.saved.iter()).all(|case| case.input != Content::File(path.clone()))
         {
             let mut paths = self.paths.lock().unwrap_or_else(PoisonError::into_inner);
@@ -199,7 +211,8 @@ impl Drop for Drafts<'_> {
         let paths = self.paths.get_mut().unwrap_or_else(PoisonError::into_inner);
         for path in paths {
             // A draft that stays behind is only one more valid input.
-            let _ = fs::remove_file(path);
+            let _ = fs::remove_file(&path);
+            cases::remove_mark(path);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Turning a source file, an executable or a command into something that can be run.
 
 mod build;
+pub mod choices;
 mod crash;
 mod executor;
 #[cfg(test)]
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 use crate::base::Blob;
 
+pub use build::Unit;
 pub use build::{
     Builder, Parameter, Scalar, Signature, Syntax, Type, included_header, local_files,
 };

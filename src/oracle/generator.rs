@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
+use std::sync::Arc;
 
+use super::replay::Choices;
 use super::{JuryProgram, Oracle};
 use crate::base::files::sha256;
 use crate::base::{Blob, Error, Result};
-use crate::exec::{Source, Start};
+use crate::exec::{Builder, Source, Start};
 use crate::problem::Invocation;
 
 const SEED: &str = "{seed}";
@@ -26,7 +28,8 @@ fn uses_testlib(source: &Source) -> bool {
 
 impl JuryProgram {
     /// Makes it a generator: puts `{seed}` among its arguments, unless the user has.
-    pub(super) fn seeded(mut self) -> Self {
+    pub(super) fn seeded(mut self, builder: &Arc<Builder>) -> Self {
+        self.choices = Choices::new(builder);
         let first = self.first_own_arg();
         if let Some(invocation) = &mut self.invocation
             && !invocation.args.iter().any(|arg| arg.contains(SEED))
@@ -54,6 +57,11 @@ impl JuryProgram {
 
     /// As a generator: its output for `seed`.
     pub fn generate(&self, seed: u64, start: Start) -> Result<Blob> {
+        if self.is_reseeded()
+            && let Some(output) = self.reseeded_output(seed)?
+        {
+            return Ok(output);
+        }
         let args: Vec<OsString> = (self.generator_args(seed).into_iter().map(Into::into)).collect();
         self.reply(&"".into(), &args, Self::PATIENCE, start)?
             .required()
@@ -62,15 +70,17 @@ impl JuryProgram {
 
     /// As a generator: the program and its arguments that print the output for `seed`.
     pub fn generator_command(&self, seed: u64) -> Option<Invocation> {
+        let invocation = self.invocation.as_ref().filter(|_| !self.is_reseeded())?;
         Some(Invocation {
-            source: self.invocation.as_ref()?.source.clone(),
+            source: invocation.source.clone(),
             args: self.generator_args(seed),
         })
     }
 }
 
 impl Oracle {
-    /// Warns of a generator that ignores its seed, and starts it cold if warm starts change its output.
+    /// Seeds a generator that ignores its seed from outside, or else warns of it. One whose output
+    /// changes with warm starts is started cold.
     pub fn check_generator(&self, seed: u64) -> Result<()> {
         const REPEATS: usize = 8;
         const SEEDS: u64 = 20;
@@ -84,18 +94,29 @@ impl Oracle {
         let first = output(0, Start::Cold)?;
         let repeats_cold =
             || Ok(first == output(0, Start::Cold)? && first == output(0, Start::Cold)?);
+        let mut is_constant = false;
         if first == output(0, Start::Warm)? {
-            for index in 1..SEEDS {
-                if first != output(index, Start::Warm)? {
-                    return Ok(());
-                }
-            }
-            if repeats_cold()? {
-                self.events.notice(format!("{generator} ignores its seed: {SEEDS} seeds gave the same input. The seed is its first argument"));
+            let mut others = (1..SEEDS).map(|index| output(index, Start::Warm));
+            is_constant = others
+                .find(|it| !matches!(it, Ok(it) if *it == first))
+                .transpose()?
+                .is_none();
+            // With a seed from `time(0)`, the output changes whenever the second does.
+            if !is_constant && first == output(0, Start::Warm)? {
                 return Ok(());
             }
         } else if repeats_cold()? {
             return generator.stay_cold();
+        }
+        if generator.try_reseeding()? {
+            self.events.notice(format!(
+                "{generator} ignores its seed, so its random choices are seeded from outside"
+            ));
+            return Ok(());
+        }
+        if is_constant && repeats_cold()? {
+            self.events.notice(format!("{generator} ignores its seed: {SEEDS} seeds gave the same input. The seed is its first argument"));
+            return Ok(());
         }
         self.events.notice(format!("{generator} ignores its seed: one seed gave two inputs, so --seed cannot repeat this run"));
         // A seed from the clock differs on every warm start too. One from an address does not.

@@ -35,7 +35,7 @@ impl Jury {
             reference: program("reference", Role::Solver, &problem.reference).or(naive),
             model: program("model", Role::Solver, &problem.model).or(fast),
             generator: program("generator", Role::Helper, &problem.generator)
-                .map(JuryProgram::seeded),
+                .map(|it| it.seeded(builder)),
             validators: (problem.validators.iter())
                 .map(|it| JuryProgram::lazy("validator", Role::Helper, it, builder))
                 .collect(),

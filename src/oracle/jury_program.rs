@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use super::replay::Choices;
 use crate::base::text::{escape_block, escape_line};
 use crate::base::{Blob, Error, Result, interrupt};
 use crate::compare::identical;
@@ -27,6 +28,7 @@ pub struct JuryProgram {
     /// How many answers came from warm runs, and how many of those a cold run has repeated.
     warm_answers: AtomicU64,
     agreements: AtomicU64,
+    pub(super) choices: Choices,
 }
 
 /// What became of asking for an output.
@@ -75,6 +77,7 @@ impl JuryProgram {
             executor: LazyLock::new(build),
             warm_answers: AtomicU64::new(0),
             agreements: AtomicU64::new(0),
+            choices: Choices::default(),
         }
     }
 

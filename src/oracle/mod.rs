@@ -10,6 +10,7 @@ mod generator;
 mod jury;
 mod jury_program;
 mod output;
+mod replay;
 mod size_limit;
 mod stored;
 mod test_case;
@@ -199,6 +200,14 @@ impl Oracle {
             (None, Some(_)) => Admission::Unknown(None),
             (None, None) => Admission::Valid(case),
         })
+    }
+
+    /// Whether every input that [`Self::case`] admits is valid, because a validator or a complete
+    /// description holds all of the statement's rules.
+    pub fn knows_all_rules(&self) -> bool {
+        let problem = &self.problem;
+        !self.jury.validators.is_empty()
+            || (problem.format.is_some() && problem.unread.is_empty() && !problem.is_guessed)
     }
 
     pub fn nothing_generates() -> Error {

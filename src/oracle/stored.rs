@@ -24,6 +24,11 @@ pub struct Verified<'a> {
 }
 
 impl Oracle {
+    /// Whether `case` was saved as untrusted, and the problem cannot tell if it is valid.
+    pub fn doubts(&self, case: &Case) -> bool {
+        case.is_marked_untrusted() && !self.knows_all_rules()
+    }
+
     /// Validates a stored case, and takes its stored answer on trust.
     pub fn stored(&self, case: &Case, layout: Layout) -> Result<Result<TestCase, Invalid>> {
         self.stated(&case.input.open()?, answer_of(case)?, layout, Some(case))
@@ -67,11 +72,14 @@ impl Oracle {
         Ok(admitted.map(|case| case.without_instance()))
     }
 
-    /// A saved case for a search to replay, or nothing, with a notice, if it cannot be trusted.
+    /// A saved case for a search to replay, or nothing if it cannot be trusted.
     ///
     /// The jury answers it afresh, so that neither a stale answer nor another problem's case in the
     /// same folder can condemn a solution.
     pub fn replayed(&self, case: &Case) -> Result<Option<TestCase>> {
+        if self.doubts(case) {
+            return Ok(None);
+        }
         let label = escape_line(case.label());
         let skip = |cause: String| {
             self.events

@@ -51,6 +51,8 @@ pub struct Problem {
     pub output_limit: Option<ByteSize>,
     /// Nothing if a generator stands in for the description, or if there is no problem at all.
     pub format: Option<Format>,
+    /// Whether the description was guessed from samples, and nobody has compared it with the statement.
+    pub is_guessed: bool,
     /// Whether `--where` has narrowed the description, so that some valid inputs do not fit it.
     pub is_restricted: bool,
     /// Sentences of the statement that the description may not hold, so that an input may be invalid.
@@ -116,6 +118,7 @@ impl Default for Problem {
             origin: Origin::Flags,
             time_limit: Duration::from_secs(2),
             memory_limit: ByteSize::mib(256),
+            is_guessed: false,
             format: None,
             is_restricted: false,
             unread: Vec::new(),

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Assumption;
+use super::choices::Lowered;
 use crate::base::{Result, interrupt};
 use crate::compare::identical;
 use crate::judge::{Judge, Judgement, Solution, Verdict};
-use crate::oracle::{JuryProgram, TestCase};
+use crate::oracle::{JuryProgram, Oracle, TestCase};
 use crate::problem::Invocation;
 use crate::problem::cases::{self, Content};
 use crate::spec::guess::Inferred;
@@ -29,8 +31,10 @@ pub struct Counterexample {
     pub shrinking: Shrinking,
     /// Whether the reference, started cold, has confirmed the answer.
     pub is_confirmed: bool,
+    /// What must be true for the case to be valid. A trusted case has none.
+    pub assumptions: Vec<Assumption>,
     pub saved: Option<PathBuf>,
-    /// The original is kept too when the shrunk input rests on a guess.
+    /// When the case rests on a guess, the smallest failure that does not is kept too.
     pub original_saved: Option<PathBuf>,
 }
 
@@ -47,6 +51,8 @@ pub enum Origin {
     Saved,
     /// The user brought it.
     Given,
+    /// The user brought a case that was saved as untrusted.
+    GivenUntrusted,
     /// A change to an earlier input.
     Edited,
 }
@@ -56,6 +62,8 @@ pub enum Origin {
 pub struct Shrinking {
     pub structure: Structure,
     pub runs: usize,
+    /// The smallest failure that the generator printed, if that is not the original.
+    pub printed: Option<TestCase>,
     /// Whether it stopped while edits to a large input were still to be tried.
     pub is_cut_short: bool,
     /// How a smaller input failed in another way, on one escaped line.
@@ -68,6 +76,8 @@ pub enum Structure {
     #[default]
     NotShrunk,
     Described,
+    /// The generator's random choices, of which these fell below their ranges.
+    Choices(Vec<Lowered>),
     Inferred(Box<Inferred>),
     /// No description fitted, so the input is the smallest failure among this many more seeds.
     Unknown(u64),
@@ -92,6 +102,7 @@ impl Outcome {
                 origin: origin.clone(),
                 shrinking: Shrinking::default(),
                 is_confirmed: false,
+                assumptions: Vec::new(),
                 saved: None,
                 original_saved: None,
             })),
@@ -158,20 +169,29 @@ impl Counterexample {
                 judge.transcript(solution, &self.case, self.judgement.verdict)?;
             let patience = JuryProgram::PATIENCE / 2;
             self.is_confirmed = judge.oracle.confirm(&self.case, patience)?;
+            self.assumptions = self.doubts(&judge.oracle)?;
             Ok(())
         })
     }
 
     /// Adds it to the cases in `folder`, unless it is a stored case already.
-    pub fn save(&mut self, folder: &Path) -> Result<()> {
-        let save = |prefix, case: &TestCase| match case.stored().map(|stored| &stored.input) {
-            Some(Content::File(path)) => Ok(path.clone()),
-            _ => cases::save(folder, prefix, case.input(), case.answer()),
+    pub fn save(&mut self, oracle: &Oracle, folder: &Path) -> Result<()> {
+        let save = |prefix, case: &TestCase, assumptions: &[Assumption]| {
+            if let Some(Content::File(path)) = case.stored().map(|stored| &stored.input) {
+                return Ok(path.clone());
+            }
+            let assumptions: Vec<_> = assumptions.iter().map(Assumption::to_string).collect();
+            cases::save_assuming(folder, prefix, case.input(), case.answer(), &assumptions)
         };
-        if self.is_shrunk()? && matches!(self.shrinking.structure, Structure::Inferred(_)) {
-            self.original_saved = Some(save("original", &self.original)?);
+        let is_guess =
+            !self.is_trusted() || matches!(self.shrinking.structure, Structure::Inferred(_));
+        if let Some(vouched) = self.vouched_case(oracle)
+            && is_guess
+            && !identical(vouched.input(), self.case.input())?
+        {
+            self.original_saved = Some(save("original", vouched, &[])?);
         }
-        self.saved = Some(save("found", &self.case)?);
+        self.saved = Some(save("found", &self.case, &self.assumptions)?);
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! Looking for inputs: one [`driver`], and the strategies that it drives.
 
+mod choices;
 mod counterexample;
 pub mod driver;
 pub mod generation;
@@ -9,6 +10,8 @@ mod statistics;
 pub mod stress;
 #[cfg(test)]
 mod tests;
+mod trust;
 
 pub use counterexample::{Counterexample, Origin, Outcome, Structure};
 pub use statistics::Statistics;
+pub use trust::Assumption;

@@ -89,7 +89,7 @@ impl Statistics {
         let family = match origin {
             Origin::Saved => return Ok(Sample::Saved),
             Origin::Generated { family, .. } => Some(family),
-            Origin::Given | Origin::Edited => None,
+            Origin::Given | Origin::GivenUntrusted | Origin::Edited => None,
         };
         let hash = match self.distinct() {
             Some(_) => Some(foldhash::fast::FixedState::default().hash_one(case.input().bytes()?)),

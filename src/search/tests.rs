@@ -298,7 +298,7 @@ fn a_planted_bug_is_shrunk_and_saved() {
         found_and_shrunk(&judge, never_jumps),
         tempfile::tempdir().unwrap(),
     );
-    found.save(folder.path()).unwrap();
+    found.save(&judge.oracle, folder.path()).unwrap();
     let saved = found.saved.unwrap();
     let input = std::fs::read_to_string(&saved).unwrap();
     let smallest = ["1\n3 2\n0 0 0\n0 0 0\n", "1\n2 3\n0 0\n0 0\n0 0\n"];

@@ -3,6 +3,7 @@
 mod audit;
 mod case_folders;
 mod checkers;
+mod choices;
 mod class;
 mod comparing;
 mod compatibility;

@@ -185,7 +185,7 @@ impl Set {
             options.out.canonicalize().ok(),
             store::EarlierSets::default(),
         );
-        for case in &others {
+        for case in others.iter().filter(|case| !oracle.doubts(case)) {
             let Content::File(path) = &case.input else {
                 continue;
             };

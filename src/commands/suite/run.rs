@@ -7,11 +7,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use globset::GlobSet;
 
 use super::{Build, Cell, Row, Table, must_fail, submissions};
-use crate::base::text::counted;
+use crate::base::text::{counted, escape_line};
 use crate::base::{Error, Result, Shard, workers};
 use crate::exec::Start;
 use crate::judge::{Judge, Solution, Verdict};
-use crate::oracle::Verified;
+use crate::oracle::{Oracle, Verified};
 use crate::problem::cases::Case;
 use crate::problem::package::Submission;
 use crate::problem::scoring::{Outcome, Scoring};
@@ -133,6 +133,7 @@ impl<'a> SuiteOptions<'a> {
 
         let rows = workers::map(&rows, |row| {
             let mut row = lock(row);
+            row.excuse_untrusted(&judge.oracle, &cases);
             row.drop_needless(&scoring, &cases);
             row.add_transcripts(judge, &verified)?;
             Ok(row.finish(&scoring, &cases, cases.len() == self.cases.len()))
@@ -152,7 +153,9 @@ impl<'a> SuiteOptions<'a> {
                 return Ok(None);
             }
             match judge.oracle.verify(case)? {
-                Err(invalid) if self.on_invalid == OnInvalid::Refuse => {
+                Err(invalid)
+                    if self.on_invalid == OnInvalid::Refuse && !case.is_marked_untrusted() =>
+                {
                     Err(Error::Input(invalid.in_file(case.label())))
                 }
                 verified => Ok(verified.ok()),
@@ -185,6 +188,32 @@ impl Filling<'_> {
             || self.with_evidence.is_empty()
             || !can_stop()
             || scoring.is_needed(&case.name, &|name| self.outcome(name))
+    }
+
+    /// An untrusted case may be invalid, so a failure on it stands only if a trusted case gets the
+    /// same verdict.
+    fn excuse_untrusted(&mut self, oracle: &Oracle, cases: &[Case]) {
+        let judged = self.cells.iter_mut().zip(cases);
+        let (doubted, trusted): (Vec<_>, Vec<_>) = judged
+            .filter_map(|(cell, case)| Some((cell.as_mut()?, case)))
+            .filter(|(cell, _)| cell.verdict.is_failure() && cell.verdict != Verdict::CompileError)
+            .partition(|(_, case)| oracle.doubts(case));
+        for (cell, case) in doubted {
+            if trusted.iter().all(|(it, _)| it.verdict != cell.verdict) {
+                cell.detail = format!(
+                    "{} on an untrusted case: {}",
+                    cell.verdict.words(),
+                    cell.detail
+                );
+                (cell.verdict, cell.is_unexpected) = (Verdict::Unchecked, false);
+                (cell.score, cell.evidence) = (None, None);
+                oracle.events.notice(format!(
+                    "{} fails {}, which may be invalid and does not count; the .untrusted file beside it says why",
+                    self.solution.title(),
+                    escape_line(case.label())
+                ));
+            }
+        }
     }
 
     /// Other workers may have run ahead of a failure, and the table must not depend on that.

@@ -41,6 +41,12 @@ impl Precompiler {
         let mut builder = compiler.with(["-x", "c++-header", "stdc++.h", "-o", "stdc++.h.gch"]);
         builder.language.compile = compiler.language.compile.flags_only();
         builder.include.clear();
+        // GCC accepts the usual header under these, so they need no second one.
+        (builder.flags).retain(|flag| {
+            !["-Og", "-fno-omit-frame-pointer"]
+                .map(Some)
+                .contains(&flag.to_str())
+        });
         // It reads nothing of the user's, so solutions and the jury share one.
         builder.is_confined = false;
         let key = builder.key(&header);

@@ -12,7 +12,7 @@ use crate::base::{Blob, Result};
 use crate::compare::{FullScore, Rule};
 pub use clean::clean;
 pub use discover::discover;
-pub use save::{save, save_sample};
+pub use save::{is_marked_untrusted, remove_mark, save, save_assuming, save_sample};
 
 #[derive(Debug, Clone)]
 pub struct Case {
@@ -65,6 +65,10 @@ impl Content {
 }
 
 impl Case {
+    pub fn is_marked_untrusted(&self) -> bool {
+        matches!(&self.input, Content::File(path) if is_marked_untrusted(path))
+    }
+
     /// What an error calls its input: the file's path, or the name of an embedded case.
     pub fn label(&self) -> String {
         match &self.input {

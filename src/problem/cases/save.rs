@@ -1,5 +1,6 @@
 //! Adding a case to a folder without ever losing or mispairing a file.
 
+use std::fs;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
@@ -9,13 +10,38 @@ use crate::base::files::{self, Creation};
 use crate::base::{Blob, Context, Error, Result};
 use crate::compare::identical;
 
+/// The extension of the file that marks a case as untrusted. Any other case is trusted.
+const MARK: &str = "untrusted";
+
 /// Saves a case as `PREFIX-HASH.in` and `.out`, named from its input, and gives the input's path.
 /// Saving it again changes nothing, and no file is ever overwritten.
 pub fn save(folder: &Path, prefix: &str, input: &Blob, answer: Option<&Blob>) -> Result<PathBuf> {
+    save_assuming(folder, prefix, input, answer, &[])
+}
+
+/// As [`save`], for a case that is valid only if all of `assumptions` are true. If there are any,
+/// `PREFIX-HASH.untrusted` lists them, unless the case was saved as trusted before.
+pub fn save_assuming(
+    folder: &Path,
+    prefix: &str,
+    input: &Blob,
+    answer: Option<&Blob>,
+    assumptions: &[String],
+) -> Result<PathBuf> {
     let hash = fingerprint(input)?;
     for digits in 8..=hash.len() {
         let path = folder.join(format!("{prefix}-{}.in", &hash[..digits]));
+        // The mark goes first, so that an interruption never leaves the case without it.
+        if !assumptions.is_empty() && !is_taken(&path) {
+            let list: String = assumptions.iter().map(|it| format!("- {it}\n")).collect();
+            let text =
+                format!("This case is valid only if:\n{list}If it is valid, delete this file.\n");
+            files::create(&path.with_extension(MARK), text.as_bytes())?;
+        }
         if save_as(&path, input, answer)? {
+            if assumptions.is_empty() {
+                remove_mark(&path);
+            }
             return Ok(path);
         }
     }
@@ -23,6 +49,15 @@ pub fn save(folder: &Path, prefix: &str, input: &Blob, answer: Option<&Blob>) ->
         "{}: other files have every name that this case could take",
         folder.display()
     )))
+}
+
+pub fn is_marked_untrusted(input: &Path) -> bool {
+    input.with_extension(MARK).is_file()
+}
+
+pub fn remove_mark(input: &Path) {
+    // Most cases have none.
+    let _ = fs::remove_file(input.with_extension(MARK));
 }
 
 /// Saves a sample as `sample-NUMBER.in` and `.out` or, if another case has that name, as [`save`] does.
@@ -93,8 +128,6 @@ fn fingerprint(blob: &Blob) -> Result<String> {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
 
     fn save_in(folder: &Path) -> PathBuf {
@@ -106,6 +139,21 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         assert_eq!(save_in(folder.path()), save_in(folder.path()));
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn a_case_is_marked_until_it_is_once_saved_as_trusted() {
+        let folder = tempfile::tempdir().unwrap();
+        let is_marked = |assumptions: &[String]| {
+            is_marked_untrusted(
+                &save_assuming(folder.path(), "found", &"1\n".into(), None, assumptions).unwrap(),
+            )
+        };
+        let guess = ["a guess is right".to_owned()];
+        assert_eq!(
+            [&guess[..], &guess, &[], &guess].map(is_marked),
+            [true, true, false, false]
+        );
     }
 
     #[test]

@@ -29,6 +29,7 @@ const KEYS: &[&str] = &[
     "several_answers",
     "interactive",
     "never_answer",
+    "guessed",
     "reference",
     "model",
     "generator",
@@ -65,6 +66,8 @@ struct Written {
     #[serde(default)]
     interactive: bool,
     never_answer: Loose,
+    #[serde(default)]
+    guessed: bool,
     reference: Text,
     model: Text,
     generator: Text,
@@ -157,6 +160,7 @@ fn problem(text: &str, path: &Path) -> Result<Problem> {
         origin: Origin::File(path.to_owned()),
         time_limit: loose(&written.time_limit, units::duration)?.unwrap_or(usual.time_limit),
         memory_limit: loose(&written.memory_limit, units::size)?.unwrap_or(usual.memory_limit),
+        is_guessed: written.guessed,
         is_restricted: false,
         unread: written.unread.clone(),
         has_several_answers: written.several_answers,

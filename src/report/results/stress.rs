@@ -164,10 +164,12 @@ impl StressReport<'_> {
             let described: Vec<_> = lines.filter(|line| !line.starts_with('#')).collect();
             let described = described.join("; ").replace("{;", "{").replace("; }", " }");
             note("inferred", Some(escape_line(described)));
-            note(
-                "",
-                Some("That structure is a guess: check this input against the statement.".into()),
-            );
+        }
+        if !found.is_trusted() {
+            note("caution", Some("this input is not trusted: check it against the statement. It is valid only if".into()));
+        }
+        for assumption in &found.assumptions {
+            note("", Some(format!("- {assumption}")));
         }
         let answer = match (&oracle.jury.reference, found.case.answer()) {
             (Some(reference), _) if found.is_confirmed && oracle.has_dialogue() => {
@@ -255,6 +257,12 @@ impl StressReport<'_> {
                 format!(
                     "{after}, from {before}: no structure could be inferred, so this is the smallest failure among {}",
                     counted(*seeds, "seed")
+                ),
+            ),
+            Structure::Choices(_) if found.is_shrunk()? => (
+                "shrunk",
+                format!(
+                    "from {before} to {after}, in {runs}, through the generator's random choices"
                 ),
             ),
             _ if found.is_shrunk()? => ("shrunk", format!("from {before} to {after}, in {runs}")),
@@ -371,7 +379,7 @@ impl StressReport<'_> {
                 && judgement.verdict.is_failure()
             {
                 let message = String::from_utf8_lossy(&judgement.stderr);
-                entries.push(json!({ "solution": solution.name, "verdict": judgement.verdict, "detail": message, "input": null, "expected": null, "actual": null, "saved": null, "original_bytes": 0, "shrink_runs": 0 }));
+                entries.push(json!({ "solution": solution.name, "verdict": judgement.verdict, "detail": message, "input": null, "expected": null, "actual": null, "saved": null, "original_bytes": 0, "shrink_runs": 0, "trusted": true }));
             }
             let Some(found) = outcome.counterexample() else {
                 continue;
@@ -397,6 +405,8 @@ impl StressReport<'_> {
                 "shrink_runs": found.shrinking.runs,
                 "index": if let Origin::Generated { index, .. } = found.origin { Some(index) } else { None },
                 "confirmed": found.is_confirmed,
+                "trusted": found.is_trusted(),
+                "assumed": Vec::from_iter(found.assumptions.iter().map(ToString::to_string)),
                 "nondeterministic": judgement.is_erratic,
                 "inferred": if let Structure::Inferred(inferred) = &found.shrinking.structure { Some(&inferred.text) } else { None },
                 "original_saved": found.original_saved.as_deref().map(Path::to_string_lossy),

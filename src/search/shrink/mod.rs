@@ -4,6 +4,7 @@
 //! the first in a fixed order that fails wins, so the result is the same for any number of workers.
 
 mod below;
+mod by_choices;
 mod cuts;
 mod lookalikes;
 mod shrinker;
@@ -12,10 +13,10 @@ mod values;
 
 use std::time::{Duration, Instant};
 
-use super::{Counterexample, Structure};
+use super::{Counterexample, Origin, Structure};
 use crate::base::{Error, Result, interrupt};
 use crate::judge::{Judge, Judgement, Solution, Verdict};
-use crate::oracle::TestCase;
+use crate::oracle::{JuryProgram, TestCase};
 use crate::spec::guess::Inferred;
 use crate::spec::{Format, Instance};
 use shrinker::{Budget, Shrinker};
@@ -35,6 +36,8 @@ const RESERVE: usize = 60;
 
 /// Nobody needs to be told that an input of this many bytes might be smaller still.
 const READABLE: u64 = 200;
+/// Above this many bytes, a smaller input is worth the risk that a guessed structure makes it invalid.
+const WORTH_A_GUESS: u64 = 1000;
 
 /// The shrinking of one solution's failure.
 pub struct Task<'a> {
@@ -75,13 +78,7 @@ impl Task<'_> {
     pub fn run(&self, found: &mut Counterexample) -> Result<()> {
         let label = format!("Shrinking the failure of {}", self.solution.name);
         self.judge.events().stage(&label, None);
-        let ending = interrupt::check().and_then(|()| match &self.judge.problem().format {
-            Some(format) => {
-                found.shrinking.structure = Structure::Described;
-                self.shrink_within(Space::Described(format), found)
-            }
-            None => self.shrink_undescribed(found),
-        });
+        let ending = interrupt::check().and_then(|()| self.shrink(found));
         if interrupt::is_signalled() {
             found.shrinking.is_cut_short = true;
             if found.shrinking.runs == 0 {
@@ -92,6 +89,57 @@ impl Task<'_> {
             Err(Error::Interrupted) => Ok(()),
             ending => ending,
         }
+    }
+
+    /// A complete description is the best guide. Failing that, the generator's own code is.
+    fn shrink(&self, found: &mut Counterexample) -> Result<()> {
+        let oracle = &self.judge.oracle;
+        let is_described = oracle.problem.format.is_some() && oracle.knows_all_rules();
+        let generator = oracle.jury.generator.as_ref().filter(|_| !is_described);
+        let Some(generator) = generator else {
+            return self.shrink_by_structure(found);
+        };
+        // Compiling is no part of the time for shrinking.
+        let started = Instant::now();
+        generator.build_recorder()?;
+        let deadline = self
+            .deadline
+            .and_then(|it| it.checked_add(started.elapsed()));
+        Self { deadline, ..*self }.shrink_generated(generator, found)
+    }
+
+    fn shrink_generated(&self, generator: &JuryProgram, found: &mut Counterexample) -> Result<()> {
+        let oracle = &self.judge.oracle;
+        if !self.shrink_choices(generator, found)? {
+            return self.shrink_by_structure(found);
+        }
+        // The choices may not reach a size that the source fixes, nor an input that the user brought.
+        let bytes = found.case.input().len();
+        let is_given =
+            matches!(found.origin, Origin::Given | Origin::GivenUntrusted) && !found.is_shrunk()?;
+        let is_large = bytes
+            > if oracle.knows_all_rules() {
+                READABLE
+            } else {
+                WORTH_A_GUESS
+            };
+        if (is_given || is_large) && !found.shrinking.is_cut_short {
+            let mut further = found.clone();
+            let ending = self.shrink_by_structure(&mut further);
+            if is_given || 2 * further.case.input().len() <= bytes {
+                *found = further;
+            }
+            return ending;
+        }
+        Ok(())
+    }
+
+    fn shrink_by_structure(&self, found: &mut Counterexample) -> Result<()> {
+        let Some(format) = &self.judge.problem().format else {
+            return self.shrink_undescribed(found);
+        };
+        found.shrinking.structure = Structure::Described;
+        self.shrink_within(Space::Described(format), found)
     }
 
     /// At most `most`.
@@ -111,10 +159,24 @@ impl Task<'_> {
         Ok(is_same)
     }
 
-    fn shrink_within(&self, space: Space<'_>, found: &mut Counterexample) -> Result<()> {
-        let Ok(instance) = space.format().read(&found.case.input().bytes()?) else {
-            return Ok(());
-        };
+    /// Notes that `other`, a smaller input, fails in another way, if a cold run agrees.
+    fn mention(&self, other: Option<TestCase>, found: &mut Counterexample) -> Result<()> {
+        if let Some(other) = other {
+            let cold = interrupt::despite(|| self.judge.screen(self.solution, &other, false))?;
+            let is_other = cold.verdict.is_failure() && !cold.fails_like(&found.judgement);
+            found.shrinking.other_failure =
+                is_other.then(|| format!("{}: {}", cold.verdict.words(), cold.detail));
+        }
+        Ok(())
+    }
+
+    /// Calls `round` with the solution to run and the processor time to spend. If it returns false,
+    /// because a cold run did not confirm its result, it may be called once more.
+    fn in_rounds(
+        &self,
+        found: &mut Counterexample,
+        round: impl Fn(&Solution, Duration, &mut Counterexample) -> Result<bool>,
+    ) -> Result<()> {
         let (limit, verdict) = (self.solution.limits.cpu, found.judgement.verdict);
         // Each round has a time limit for one run, and a budget for them all. Every step down costs a
         // slow solution its whole limit, so it first gets a tenth, which shows an endless loop as well.
@@ -133,6 +195,20 @@ impl Task<'_> {
         };
         for (cpu, time) in rounds {
             let (hurried, was_warm) = (self.solution.with_time_limit(cpu), self.solution.is_warm());
+            let is_done = round(&hurried, time, found)?
+                || (verdict != Verdict::TimeLimit && was_warm == self.solution.is_warm());
+            if is_done {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn shrink_within(&self, space: Space<'_>, found: &mut Counterexample) -> Result<()> {
+        let Ok(instance) = space.format().read(&found.case.input().bytes()?) else {
+            return Ok(());
+        };
+        self.in_rounds(found, |solution, time, found| {
             let budget = Budget {
                 runs: (found.case.input().len() as usize).clamp(RUNS, MAX_RUNS),
                 bytes: BYTES,
@@ -140,7 +216,7 @@ impl Task<'_> {
                 deadline: Instant::now() + self.time_left(CLOCK * time),
             };
             let mut shrinker =
-                Shrinker::new(self.judge, &hurried, space, found, instance.clone(), budget);
+                Shrinker::new(self.judge, solution, space, found, instance.clone(), budget);
             let before = shrinker.size;
             match shrinker.run() {
                 Ok(()) | Err(Error::Interrupted) => {}
@@ -149,22 +225,26 @@ impl Task<'_> {
             let shrinking = &mut found.shrinking;
             shrinking.runs += shrinker.runs;
             shrinking.is_cut_short = !shrinker.is_settled && shrinker.best.input().len() > READABLE;
-            if let Some(other) = shrinker.other_failure {
-                // A warm run's failure is not reported, even in passing.
-                let cold = interrupt::despite(|| self.judge.screen(self.solution, &other, false))?;
-                shrinking.other_failure = (cold.verdict.is_failure()
-                    && !cold.fails_like(&found.judgement))
-                .then(|| format!("{}: {}", cold.verdict.words(), cold.detail));
-            }
-            let is_done = shrinker.size == before
-                || self.adopt(shrinker.best, &shrinker.judgement, found)?
-                || (verdict != Verdict::TimeLimit && was_warm == self.solution.is_warm());
-            if is_done {
-                break;
-            }
-        }
-        Ok(())
+            self.mention(shrinker.other_failure, found)?;
+            Ok(shrinker.size == before || self.adopt(shrinker.best, &shrinker.judgement, found)?)
+        })
     }
+}
+
+/// What a run takes from the budget. A solution that ran out of time may have been waiting.
+fn cost(judgement: &Judgement) -> Duration {
+    match judgement.verdict {
+        Verdict::TimeLimit => judgement.usage.wall,
+        _ => judgement.usage.cpu,
+    }
+}
+
+/// Whether a candidate shows a second bug. A time limit during shrinking is not the real one.
+fn is_other_bug(judgement: &Judgement, wanted: &Judgement) -> bool {
+    matches!(
+        judgement.verdict,
+        Verdict::WrongAnswer | Verdict::RuntimeError
+    ) && !judgement.fails_like(wanted)
 }
 
 impl Shrinker<'_> {

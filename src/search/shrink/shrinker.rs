@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 
 use super::Space;
 use crate::base::{Blob, Context, Result};
-use crate::judge::{Judge, Judgement, Solution, Verdict};
+use crate::judge::{Judge, Judgement, Solution};
 use crate::oracle::TestCase;
 use crate::search::driver::{self, Attempt, Driver, Proposal, Strategy};
 use crate::search::{Counterexample, Origin};
@@ -247,19 +247,11 @@ impl<F: Fn(&Instance, usize) -> Option<Instance> + Sync> Strategy for Edits<'_, 
 
     fn inspect(&self, attempt: &Attempt) -> Result<Option<TestCase>> {
         let (shrinker, (_, judgement)) = (self.shrinker, &attempt.judgements[0]);
-        let time = match judgement.verdict {
-            Verdict::TimeLimit => judgement.usage.wall,
-            _ => judgement.usage.cpu,
-        };
         let spent = shrinker.time_spent.lock();
-        *spent.unwrap_or_else(PoisonError::into_inner) += time;
-        // Outside a description the input may be invalid, and a time limit here is not the real one.
-        let is_other_bug = matches!(shrinker.space, Space::Described(_))
-            && matches!(
-                judgement.verdict,
-                Verdict::WrongAnswer | Verdict::RuntimeError
-            )
-            && !judgement.fails_like(&shrinker.judgement);
+        *spent.unwrap_or_else(PoisonError::into_inner) += super::cost(judgement);
+        // An input that may be invalid shows nothing.
+        let is_other_bug = shrinker.judge.oracle.knows_all_rules()
+            && super::is_other_bug(judgement, &shrinker.judgement);
         Ok(is_other_bug.then(|| attempt.case.without_instance()))
     }
 

@@ -1,6 +1,7 @@
 //! Shrinking an input that has no description: by an inferred one, or else by trying more seeds.
 
 use std::ops::ControlFlow::Continue;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -8,28 +9,31 @@ use super::{Space, Task};
 use crate::base::{Blob, Result, workers};
 use crate::exec::Start;
 use crate::oracle::{JuryProgram, generator_seed};
-use crate::search::driver::{Budget, Driver, Proposal};
-use crate::search::{Counterexample, Origin, Structure};
+use crate::search::driver::{Budget, Driver};
+use crate::search::{Counterexample, Structure};
 use crate::spec::guess::{Bounds, infer};
 
 const SAMPLES: u64 = 120;
 const SAMPLE_BYTES: u64 = 16 << 20;
-const MORE_SEEDS: u64 = 2000;
+/// The seeds that are tried for a smaller failure, and after them if no structure is found.
+const FIRST_SEEDS: Range<u64> = 0..200;
+const MORE_SEEDS: Range<u64> = 200..2000;
 /// For gathering samples, and again for trying more seeds.
 const TIME: Duration = Duration::from_secs(5);
 
 impl Task<'_> {
     pub(super) fn shrink_undescribed(&self, found: &mut Counterexample) -> Result<()> {
         let generator = self.judge.oracle.jury.generator.as_ref();
-        let mut samples = vec![found.case.input().clone()];
+        let mut samples = generator.map_or(Ok(Vec::new()), |it| self.outputs(it))?;
         if let Some(generator) = generator {
-            samples.extend(self.outputs(generator)?);
+            self.try_more_seeds(generator, FIRST_SEEDS, found)?;
         }
+        samples.insert(0, found.case.input().clone());
         let bytes: Vec<_> = samples.iter().map(Blob::bytes).collect::<Result<_>>()?;
         let bytes: Vec<_> = bytes.iter().map(AsRef::as_ref).collect();
         let Some(inferred) = infer(&bytes, Bounds::Seen) else {
             found.shrinking.structure = Structure::Unknown(0);
-            return generator.map_or(Ok(()), |it| self.try_more_seeds(it, found));
+            return generator.map_or(Ok(()), |it| self.try_more_seeds(it, MORE_SEEDS, found));
         };
         let (case, judgement) = (found.case.clone(), found.judgement.clone());
         found.shrinking.structure = Structure::Inferred(Box::new(inferred.clone()));
@@ -42,31 +46,36 @@ impl Task<'_> {
     }
 
     /// Looks among the generator's other outputs for shorter ones that fail in the same way.
-    fn try_more_seeds(&self, generator: &JuryProgram, found: &mut Counterexample) -> Result<()> {
+    fn try_more_seeds(
+        &self,
+        generator: &JuryProgram,
+        seeds: Range<u64>,
+        found: &mut Counterexample,
+    ) -> Result<()> {
         let wanted = found.judgement.clone();
         let mut driver = Driver::reproducing(self.judge, self.solution, &wanted);
         driver.limit(Budget {
-            count: Some(MORE_SEEDS),
+            count: Some(seeds.end - seeds.start),
             time: Some(self.time_left(TIME)),
         });
         while !driver.is_done() {
-            let (first, bytes) = (driver.proposed(), found.case.input().len());
-            driver.try_all(MORE_SEEDS, |nth| {
+            let (first, bytes) = (seeds.start + driver.proposed(), found.case.input().len());
+            driver.try_all(seeds.end, |nth| {
                 let seed = generator_seed(self.seed, first + nth);
                 let input = generator.generate(seed, Start::Warm)?;
                 if input.len() >= bytes {
                     return Ok(None);
                 }
-                let origin = Origin::Edited;
-                let case = self.judge.oracle.case(&input)?.valid();
-                Ok(case.map(|case| Proposal { case, origin }))
+                self.proposal(&input)
             })?;
-            found.shrinking.structure = Structure::Unknown(driver.proposed());
-            found.shrinking.runs = driver.statistics.tried as usize;
-            if let Some(smaller) = driver.take_failure() {
-                self.adopt(smaller.case, &smaller.judgement, found)?;
+            found.shrinking.structure = Structure::Unknown(seeds.start + driver.proposed());
+            if let Some(smaller) = driver.take_failure()
+                && self.adopt(smaller.case, &smaller.judgement, found)?
+            {
+                found.shrinking.printed = Some(found.case.clone());
             }
         }
+        found.shrinking.runs += driver.statistics.tried as usize;
         Ok(())
     }
 

@@ -1,0 +1,245 @@
+//! Which counts may go below the range that the generator gave them.
+//!
+//! People write `randint(10, 20)` where the statement allows 1. The generator could not have printed
+//! such an input, so it is not trusted, and these rules aim to make it valid all the same.
+
+use std::collections::BTreeSet;
+
+use super::axis::Axis;
+use super::sequence::Sequence;
+use super::shrinker::Shrinker;
+use crate::base::Result;
+use crate::exec::choices::{Draw, Kind, Site, Tape};
+
+/// A range that starts this low probably starts where the statement's does: a polygon has 3 corners.
+const DELIBERATE: i64 = 3;
+/// How many runs with other seeds show whether a range always starts at the same number.
+const SAMPLES: u32 = 5;
+/// A count in a header is among this many first words.
+const HEADER: usize = 8;
+
+#[derive(Debug, Clone)]
+pub struct Floor {
+    pub least: i64,
+    /// Where the generator's own range starts.
+    pub low: i64,
+    /// Whether it only numbers things, as the `n` of a graph that is given by its edges.
+    is_index_only: bool,
+    /// Draws that the generator's ranges keep at or below the count, such as `k` in `k <= n`.
+    dominated: Vec<Site>,
+}
+
+impl Shrinker<'_> {
+    /// Gives a floor to each count of the best run that has earned one.
+    pub fn lower_floors(&mut self) -> Result<()> {
+        let mut samples = None;
+        for site in self.best.sites_in_order() {
+            let positions = self.best.positions(site);
+            let (count, draw) = (positions[0], self.best.draws[positions[0]]);
+            let is_candidate = matches!(site.kind(), Kind::Integer | Kind::Constant)
+                && draw.low > 1
+                && !self.floors.contains_key(&site)
+                && (self.best.positions(site).iter())
+                    .all(|&at| self.best.draws[at].low == draw.low);
+            if !is_candidate || self.is_spent() {
+                continue;
+            }
+            let Some(floor) = self.floor_of(count)? else {
+                continue;
+            };
+            if site.kind() == Kind::Integer && samples.is_none() {
+                samples = Some(self.samples()?);
+            }
+            if site.kind() == Kind::Constant || self.has_fixed_low(count, samples.iter().flatten())
+            {
+                self.floors.insert(site, floor);
+                self.counts.insert(site);
+            }
+        }
+        Ok(())
+    }
+
+    fn floor_of(&mut self, count: usize) -> Result<Option<Floor>> {
+        let draw = self.best.draws[count];
+        let evidence = match self.is_large() {
+            true => Evidence::from_record(&self.best, count)?,
+            false => match self.probe(count)? {
+                Some(probe) => Evidence::from_probe(&self.best, count, &probe)?,
+                None => return Ok(None),
+            },
+        };
+        let (run, axis) = (&self.best, &evidence.axis);
+        let is_index_only = !evidence.shortens;
+        let numbers_things = |site: &Site| {
+            let positions = run.positions(*site);
+            positions.len() > 1 && run.draws[positions[0]].low <= 1
+        };
+        let is_count =
+            evidence.shortens || (evidence.is_printed && axis.indices.iter().any(numbers_things));
+        let is_test_count = evidence.is_printed
+            && evidence.lines_each > 1
+            && run.numbers(1)? == [Some(draw.value)]
+            && run
+                .output
+                .head(32)?
+                .split(|&it| it == b'\n')
+                .next()
+                .is_some_and(|line| !line.trim_ascii().contains(&b' '))
+            && axis.loops.len() == 1
+            && axis.indices.is_empty();
+        // An unprinted constant is part of the format, like the 8 of a chessboard, unless it is round.
+        let is_near = |number: &Option<i64>| number.is_some_and(|it| it.abs_diff(draw.value) <= 1);
+        let is_size = draw.site.kind() != Kind::Constant
+            || evidence.is_printed
+            || (draw.value >= 20
+                && draw.value % 10 == 0
+                && axis.loops.iter().any(|it| it.items() as i64 == draw.value)
+                && !run.numbers(HEADER)?.iter().any(is_near));
+        let is_habit = draw.low > DELIBERATE || is_test_count || self.has_validator;
+        // One vertex leaves a tree with no edges, which statements seldom allow.
+        let needs_two = is_index_only
+            || axis
+                .loops
+                .iter()
+                .any(|it| (1..=2).contains(&(draw.value - it.items() as i64)));
+        let least = 1 + i64::from(needs_two && !self.has_validator);
+        Ok(
+            (is_count && is_size && is_habit && least < draw.low).then_some(Floor {
+                least,
+                low: draw.low,
+                is_index_only,
+                dominated: self.dominated(draw)?,
+            }),
+        )
+    }
+
+    /// The sites that are drawn as often as `count`, from ranges that end before its range starts.
+    fn dominated(&self, count: Draw) -> Result<Vec<Site>> {
+        let (run, header) = (&self.best, self.best.numbers(HEADER)?);
+        let is_dominated = |(site, positions): &(&Site, &Vec<usize>)| {
+            let draw = run.draws[positions[0]];
+            let is_shown = match site.kind() {
+                Kind::Integer => positions.len() == run.positions(count.site).len(),
+                Kind::Constant => header.contains(&Some(draw.value)),
+                Kind::Bits | Kind::Rank => false,
+            };
+            **site != count.site && is_shown && draw.high <= count.low && !self.has_validator
+        };
+        Ok(run
+            .sites
+            .iter()
+            .filter(is_dominated)
+            .map(|it| *it.0)
+            .collect())
+    }
+
+    fn samples(&mut self) -> Result<Vec<Sequence>> {
+        let mut samples = Vec::new();
+        for seed in (1..=SAMPLES).filter(|_| !self.is_large()) {
+            let tape = Tape {
+                seed,
+                max_draws: 50 * self.best.draws.len() + 10_000,
+                ..Tape::default()
+            };
+            samples.extend(self.replay(&tape)?);
+        }
+        Ok(samples)
+    }
+
+    /// Whether the range at `count` starts at a number of its own, unlike `randint(n - 1, 20)`.
+    fn has_fixed_low<'s>(&self, count: usize, samples: impl Iterator<Item = &'s Sequence>) -> bool {
+        let Draw { site, low, .. } = self.best.draws[count];
+        let lows: Vec<_> = samples
+            .filter_map(|run| Some(run.draws[*run.positions(site).first()?].low))
+            .collect();
+        let is_source =
+            |draw: &Draw| draw.site.kind() == Kind::Integer && draw.value.abs_diff(low) <= 1;
+        match lows.len() {
+            0 | 1 => !self.best.draws[..count].iter().any(is_source),
+            _ => lows.iter().all(|&it| it == low),
+        }
+    }
+
+    /// The checks of a candidate that need no further run.
+    pub fn keeps_floors(&self, run: &Sequence) -> bool {
+        self.floors.iter().all(|(&site, floor)| {
+            run.positions(site).iter().enumerate().all(|(nth, &at)| {
+                let count = run.draws[at];
+                let is_within = |other: &Site| {
+                    let positions = run.positions(*other);
+                    let same_round = positions.get(nth).or(positions.first());
+                    // Two counts are independent: there may be more queries than items.
+                    self.counts.contains(other)
+                        || same_round.is_none_or(|&it| run.draws[it].value <= count.value)
+                };
+                count.value >= count.low
+                    || (count.low == floor.low && floor.dominated.iter().all(is_within))
+            })
+        })
+    }
+
+    /// Whether every count in `run` still counts. Below its ranges a generator may print a number of
+    /// edges that it has no room for, or fewer than the tree that it starts with.
+    pub fn counts_hold(&self, run: &Sequence) -> Result<bool> {
+        let is_checked = |site: &&Site| self.floors.get(site).is_none_or(|it| !it.is_index_only);
+        let sites: BTreeSet<_> = self
+            .floors
+            .keys()
+            .chain(&self.lengths)
+            .filter(is_checked)
+            .collect();
+        for &count in sites
+            .into_iter()
+            .filter_map(|&site| run.positions(site).first())
+        {
+            let shortens = (self.nudged(run, count, -1)?).is_some_and(|it| it.has_fewer_items(run));
+            if !shortens
+                && !(self.nudged(run, count, 1)?).is_some_and(|it| run.has_fewer_items(&it))
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// What lowering a draw by one does to the output.
+struct Evidence {
+    axis: Axis,
+    shortens: bool,
+    is_printed: bool,
+    lines_each: usize,
+}
+
+impl Evidence {
+    fn from_probe(run: &Sequence, count: usize, probe: &Sequence) -> Result<Self> {
+        let value = i128::from(run.draws[count].value);
+        let mut words = run
+            .numbers(usize::MAX)?
+            .into_iter()
+            .zip(probe.numbers(usize::MAX)?);
+        let is_printed = match words.find(|(before, after)| before != after) {
+            Some((Some(before), Some(after))) => {
+                let (before, step) = (i128::from(before), i128::from(before) - i128::from(after));
+                step > 0 && (before - step * value).abs() <= 1
+            }
+            _ => false,
+        };
+        Ok(Self {
+            axis: Axis::from_probe(run, count, probe),
+            shortens: probe.has_fewer_items(run),
+            is_printed,
+            lines_each: run.lines.saturating_sub(probe.lines),
+        })
+    }
+
+    fn from_record(run: &Sequence, count: usize) -> Result<Self> {
+        let (axis, value) = (Axis::from_record(run, count), run.draws[count].value);
+        Ok(Self {
+            shortens: !axis.loops.is_empty(),
+            is_printed: run.numbers(HEADER)?.contains(&Some(value)),
+            lines_each: run.lines / value.max(1) as usize,
+            axis,
+        })
+    }
+}
