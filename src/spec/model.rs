@@ -27,7 +27,7 @@ pub enum Item {
     Line(Vec<FieldId>),
     /// The field is a [`Kind::Repeat`].
     Repeat(FieldId, Vec<Item>),
-    /// One of several branches, each of which opens with a [`Kind::Literal`] of its own.
+    /// One of several branches, each of which but an `else` opens with a [`Kind::Literal`] of its own.
     Either(FieldId, Vec<Vec<Item>>),
 }
 
@@ -121,6 +121,8 @@ pub struct Row {
     pub sorted: bool,
     /// The alphabet is pairs of brackets, which must match.
     pub balanced: bool,
+    /// A line of text whose spaces at the start and the end are part of it.
+    pub outer_spaces: bool,
     pub parents: Option<Parents>,
 }
 
@@ -132,6 +134,8 @@ pub struct Parents {
     pub any_order: bool,
     /// What stands for the root's parent. Without it, the root is the first vertex and has no item.
     pub root: Option<Int>,
+    /// Whether there may be several roots.
+    pub forest: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -189,6 +193,9 @@ pub struct Graph {
     pub functional: bool,
     /// A tree whose edges lead away from the first vertex.
     pub rooted: bool,
+    /// There is a path from the first vertex to every other, or to the last.
+    pub reaches_all: bool,
+    pub reaches_last: bool,
     /// Bounds on the number of edge ends at each vertex, in either direction.
     pub min_degree: Option<Expr>,
     pub max_degree: Option<Expr>,
@@ -271,7 +278,7 @@ impl Format {
         matches!(self[owner].kind, Kind::Repeat(_)).then_some(owner)
     }
 
-    /// The fields that open the branches of the `either` at `id`.
+    /// The words that open the branches of the `either` at `id`. An `else` branch, which comes last, has none.
     pub fn openers(&self, id: FieldId) -> impl Iterator<Item = &Field> {
         let fields = self.fields[id.0..].windows(2);
         let block = move |field: &Field| field.path.get(self[id].path.len()).copied();
@@ -280,6 +287,7 @@ impl Format {
                 block(&pair[1]).is_some_and(|new| new.owner == id && block(&pair[0]) != Some(new))
             })
             .map(|pair| &pair[1])
+            .filter(|field| matches!(field.kind, Kind::Literal(_)))
     }
 }
 

@@ -203,12 +203,24 @@ impl Parser<'_> {
         let mut branches: Vec<Vec<Item>> = Vec::new();
         while self.next_line() {
             let first = self.tokens.peek().clone();
+            let is_else =
+                !branches.is_empty() && self.tokens.at_keyword("else") && self.tokens.eat("else");
             let is_field = self.tokens.peek_second().text == ":";
-            if first.sort == Sort::Text {
-                if self
-                    .format
-                    .openers(id)
-                    .any(|opener| opener.name == first.unquoted())
+            if is_else && !is_field {
+                return Err(self
+                    .tokens
+                    .unexpected("a field")
+                    .help("such as `else x: int(1, 100)`"));
+            }
+            if is_else || first.sort == Sort::Text {
+                if self.format.openers(id).count() < branches.len() {
+                    return Err(Mistake::new(first.at, "the `else` line comes last"));
+                }
+                if !is_else
+                    && self
+                        .format
+                        .openers(id)
+                        .any(|opener| opener.name == first.unquoted())
                 {
                     return Err(
                         Mistake::new(first.at, "an earlier line opens with this word too")
@@ -222,7 +234,7 @@ impl Parser<'_> {
                 });
                 branches.push(Vec::new());
             }
-            let Some(branch) = branches.last_mut().filter(|_| !is_field) else {
+            let Some(branch) = branches.last_mut().filter(|_| is_else || !is_field) else {
                 return Err(Mistake::new(
                     first.at,
                     "each line of an `either` opens with a word in quotes",
@@ -290,7 +302,8 @@ impl Parser<'_> {
             is_joined = self.tokens.eat("+");
             let is_last = !is_joined && !self.tokens.eat(",");
             let (kind, ends_line) = (&self.format[id].kind, is_last && !self.is_inline());
-            if kind.is_block() && (!ends_line || previous.is_some()) {
+            let is_alone = kind.is_block() || matches!(kind, Kind::Row(row) if row.outer_spaces);
+            if is_alone && (!ends_line || previous.is_some()) {
                 return Err(Mistake::new(at, "this takes whole lines of the input")
                     .help("give it a line of its own"));
             }

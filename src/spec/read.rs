@@ -11,7 +11,7 @@ use super::scanner::{Scanner, normalised};
 use super::scope::{MAX_STEPS, Scope};
 use super::solve::Rule;
 use super::types;
-use super::value::{FieldId, Instance, Value};
+use super::value::{FieldId, Instance, Int, Value};
 use crate::base::text::{counted, escape_line};
 
 impl Format {
@@ -65,7 +65,10 @@ impl Reader<'_> {
         self.is_joined = openers().any(|opener| opener.joins_next);
         // The word is only looked at here. The branch reads it again, as its first field.
         let start = self.scanner.clone();
-        let branch = self.scalar(&words, &"the line's first word")?;
+        let branch = match self.scalar(&words, &"the line's first word") {
+            Err(_) if words.span().count() < branches.len() as Int => words.span().count(),
+            found => found?,
+        };
         self.scanner = start;
         self.scope.push(id, Value::Atom(branch));
         self.items(&branches[branch as usize])?;

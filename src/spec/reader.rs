@@ -159,7 +159,22 @@ impl<'a> Reader<'a> {
         into: &mut Atoms,
     ) -> Result<()> {
         if gap == Gap::None {
-            return self.symbols(name, domain, lengths, into);
+            // One token, or the rest of the line if the alphabet has a space.
+            let measure = |text: &[u8]| {
+                if domain.has_space() {
+                    let line = text.split(|byte| *byte == b'\n').next().unwrap_or(text);
+                    line.trim_ascii_end().len()
+                } else if self.is_joined {
+                    let longest = text.iter().take(lengths.high as usize);
+                    longest
+                        .take_while(|byte| domain.may_start_with(**byte))
+                        .count()
+                } else {
+                    0
+                }
+            };
+            let token = self.scanner.prefix(measure);
+            return self.symbols(token, name, domain, lengths, into);
         }
         let span = self.scope.span(domain);
         for index in 0..lengths.high as usize {
@@ -181,9 +196,10 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Symbols without gaps: one token, or the rest of the line if the alphabet has a space.
-    fn symbols(
+    /// Appends the symbols of `token`, which is `None` if it is missing.
+    pub fn symbols(
         &mut self,
+        token: Option<&[u8]>,
         name: &dyn Display,
         domain: &Domain,
         lengths: Span,
@@ -196,20 +212,7 @@ impl<'a> Reader<'a> {
                 format!("{}..={}", lengths.low, lengths.high)
             }
         };
-        let measure = |text: &[u8]| {
-            if domain.has_space() {
-                let line = text.split(|byte| *byte == b'\n').next().unwrap_or(text);
-                line.trim_ascii_end().len()
-            } else if self.is_joined {
-                let longest = text.iter().take(lengths.high as usize);
-                longest
-                    .take_while(|byte| domain.may_start_with(**byte))
-                    .count()
-            } else {
-                0
-            }
-        };
-        let Some(token) = self.scanner.prefix(measure) else {
+        let Some(token) = token else {
             return Err(self.missing(name, &format!("{} symbols", expected())));
         };
         for (index, symbol) in token.iter().enumerate() {

@@ -114,6 +114,14 @@ impl<'a> Scanner<'a> {
         Some(self.take(len))
     }
 
+    /// All of the current line, with the spaces at its start that were skipped and those at its end.
+    pub fn whole_line(&mut self) -> Option<&'a [u8]> {
+        let done = &self.whole[..self.whole.len() - self.rest.len()];
+        self.rest = &self.whole[memchr::memrchr(b'\n', done).map_or(0, |end| end + 1)..];
+        let len = memchr::memchr(b'\n', self.rest).unwrap_or(self.rest.len());
+        (len > 0).then(|| self.take(len))
+    }
+
     /// Takes `mark` if it comes next on the current line.
     pub fn eat(&mut self, mark: u8) -> bool {
         !self.at_line_end() && self.rest[0] == mark && !self.take(1).is_empty()

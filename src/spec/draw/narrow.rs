@@ -70,14 +70,16 @@ impl<'a> Drawer<'a> {
 
     /// The part of `lengths` that the requirements allow a row whose length the input does not state.
     pub fn allowed_lengths(&self, id: FieldId, lengths: Span) -> Span {
-        let checks = self.scope.format[id].checks.iter();
-        let demands = checks.filter_map(|check| {
-            Demand::of(
-                &check.condition,
-                |node| *node == Expr::Fold(Fold::Len, id),
-                self.scope.context(),
-            )
-        });
+        let demands = Unknown::scalar(&self.scope, id)
+            .rules
+            .into_iter()
+            .filter_map(|rule| {
+                Demand::of(
+                    rule.condition,
+                    |node| *node == Expr::Fold(Fold::Len, id),
+                    self.scope.context(),
+                )
+            });
         let allowed = demands
             .filter(|demand| !demand.avoid)
             .fold(lengths, |lengths, demand| lengths.within(demand.wanted));

@@ -115,7 +115,22 @@ impl Drawer<'_> {
         };
         let branch = spread.draw(Span::new(0, branches.len() as Int - 1), self.rng);
         self.scope.push(id, Value::Atom(branch));
-        self.items(&branches[branch as usize])?;
+        let items = &branches[branch as usize];
+        self.items(items)?;
+        let format = self.scope.format;
+        if branch as usize + 1 == branches.len() && format.openers(id).count() < branches.len() {
+            self.is_doubtful = true;
+            let line = self.first_line(items);
+            let mut openers = format.openers(id);
+            let is_joined = format.openers(id).any(|opener| opener.joins_next);
+            let first = line.split(|byte| *byte == b' ').next().unwrap_or_default();
+            if openers.any(|opener| {
+                first == opener.name.as_bytes()
+                    || (is_joined && first.starts_with(opener.name.as_bytes()))
+            }) {
+                return Err(self.unmet(id, "an `else` line that opens with none of the words"));
+            }
+        }
         self.check(id)
     }
 
@@ -192,22 +207,34 @@ impl Drawer<'_> {
         Some(())
     }
 
+    /// The text of the latest values of the fields that open `items`, without whitespace around it.
+    fn first_line(&self, items: &[Item]) -> Vec<u8> {
+        let mut line = Vec::new();
+        if let Some(Item::Line(fields)) = items.first() {
+            for (id, value) in fields
+                .iter()
+                .filter_map(|id| Some((id, self.scope.value(*id)?)))
+            {
+                write_field(&self.scope.format[*id], value, &mut line);
+            }
+        }
+        line.trim_ascii()
+            .split(|byte| *byte == b'\n')
+            .next()
+            .unwrap_or_default()
+            .to_vec()
+    }
+
     /// Refuses a round that would be read as the sentinel.
     fn avoid_sentinel(&self, id: FieldId, body: &[Item]) -> Result<()> {
         let format = self.scope.format;
-        let (Some(Until::Sentinel(words)), Some(Item::Line(fields))) =
-            (&format.repeat(id).until, body.first())
-        else {
+        let Some(Until::Sentinel(words)) = &format.repeat(id).until else {
             return Ok(());
         };
-        let mut line = Vec::new();
-        for (id, value) in fields
-            .iter()
-            .filter_map(|id| Some((id, self.scope.value(*id)?)))
-        {
-            write_field(&format[*id], value, &mut line);
-        }
-        let mut tokens = line.trim_ascii().split(u8::is_ascii_whitespace);
+        let line = self.first_line(body);
+        let mut tokens = line
+            .split(|byte| *byte == b' ')
+            .filter(|token| !token.is_empty());
         let is_sentinel = words
             .iter()
             .all(|word| tokens.next() == Some(word.as_bytes()))

@@ -15,6 +15,9 @@ const DOMAINS: [(&str, &str); 3] = [
     ("word", "word(\"YES\", \"NO\")"),
 ];
 
+/// The alphabet `ascii`: every visible symbol. No text in quotes can hold both kinds of quote.
+const ASCII: &str = r##"a-zA-Z0-9!"#$%&'()*+,-./:;<=>?@[\]^_`{|}~"##;
+
 impl Parser<'_> {
     /// The names of the types that [`Self::domain`] parses.
     pub fn domain_names() -> [&'static str; 3] {
@@ -158,7 +161,10 @@ impl Parser<'_> {
 
     /// An alphabet in quotes. That of a line of text has a space too, whether or not it is written.
     pub fn symbols(&mut self, has_space: bool) -> Result<Domain> {
-        let (text, at) = self.text("an alphabet in quotes")?;
+        let (text, at) = match self.tokens.peek().text {
+            "ascii" => (ASCII.into(), self.tokens.take().at),
+            _ => self.text("an alphabet in quotes")?,
+        };
         let text = if has_space {
             text.replace(' ', "")
         } else {

@@ -16,7 +16,7 @@ const DOMAINS: [&str; 6] = [
 
 /// The start of each type, and its options. `$` is a name that is new in each part, and `@` a domain.
 #[rustfmt::skip]
-const TYPES: [(&str, &[&str]); 15] = [
+const TYPES: [(&str, &[&str]); 19] = [
     ("list(n, @", &["distinct", "sorted", "sep = 'newline'"]),
     ("list(n, @", &["distinct", "sep = ','"]),
     ("list(int(1, 6), @", &["distinct", "sorted", "sep = '; '"]),
@@ -24,7 +24,11 @@ const TYPES: [(&str, &[&str]); 15] = [
     ("string(int(1, 9), 'a-e'", &["distinct", "sorted"]),
     ("string(m, '()[]'", &["balanced"]),
     ("string(int(1, 9), '()'", &["balanced"]),
-    ("line(int(1, 12), 'a-c.'", &["double_spaces"]),
+    ("line(int(1, 12), 'a-c.'", &["double_spaces", "outer_spaces"]),
+    ("line(n, ascii", &["outer_spaces"]),
+    ("parents(n, root = 0, forest", &["sep = ','"]),
+    ("graph(n, m, reaches_all", &["directed", "simple", "acyclic", "ordered"]),
+    ("graph(n, m, reaches_last", &["directed", "simple", "acyclic", "ordered", "bipartite"]),
     ("permutation(n", &["base = 0", "sep = 'newline'"]),
     ("parents(n", &["any_order", "root = -1", "base = 0", "sep = 'newline'"]),
     ("grid(n, 3, '.#SE'", &["sep = ' '", "exactly_one = 'SE'", "at_least_one = '.'"]),
@@ -47,7 +51,9 @@ const GRAPH_OPTIONS: [&str; 9] = [
 ];
 
 /// The constructs that are not one type.
-pub const RULES: [&str; 34] = [
+pub const RULES: [&str; 36] = [
+    "inline n { either { '?'\n'0', $y: @\nelse $: int(-1, 2) } }",
+    "let $w = 0\nrepeat n as $i { $: string(int(1, 9), 'ab')\nrequire $i == 1 or len($) == $w\n$w = len($) }",
     "$: @, 'to', $b: @",
     "$: grid(n, n, '.#')\n$c: cell($, on = '.'), $d: cell($, base = 1)",
     "repeat m { $: int(1, n + 9), $v: int(1, n + 9)\nrequire $ < $v and unique($, $v) }",

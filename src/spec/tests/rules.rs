@@ -6,7 +6,11 @@ use crate::spec::rng::Rng;
 
 /// A description, a valid input, an invalid one, and a part of the complaint. A `;` stands for a line feed.
 #[rustfmt::skip]
-pub const EXAMPLES: [(&str, &str, &str, &str); 34] = [
+pub const EXAMPLES: [(&str, &str, &str, &str); 38] = [
+    ("e: graph(3, 2, directed, reaches_all)", "1 3;3 2;", "1 3;2 3;", "no path from 1 to 2"),
+    ("e: graph(3, 1, reaches_last)", "3 1;", "1 2;", "no path from 1 to 3"),
+    ("p: parents(3, root = 0, forest)", "0 3 0;", "0 3 2;", "closes a cycle"),
+    ("inline 2 { either { '?';else x: int(0, 9) } }", "? 7;", "? !;", "x is \"!\""),
     ("e: graph(3, 2, ordered)", "1 2;2 3;", "1 2;3 2;", "2: e has the edge 3 2, which does not give its lower vertex first"),
     ("e: graph(2, 2, no_loops)", "1 2;1 2;", "1 2;2 2;", "is a loop"),
     ("e: graph(2, 2, no_repeats)", "1 1;1 2;", "1 2;2 1;", "repeats an earlier one"),
@@ -70,6 +74,19 @@ fn each_construct_accepts_its_input_and_names_the_fault_in_another() {
             .expect_err(text);
         assert!(flaw.to_string().contains(complaint), "{text}\n{flaw}");
     }
+}
+
+#[test]
+fn outer_spaces_are_part_of_the_line() {
+    let format = parse("repeat int(1, 9) until '#' { s: line(int(1, 4), ascii, outer_spaces) }");
+    let read = |input: &[u8]| format.read(input).map(|instance| format.render(&instance));
+    assert_eq!(read(b" '\" \r\n\r\n a\r\n#").unwrap(), b" '\" \n a\n#\n");
+    assert!(
+        read(b" abc \n#\n")
+            .unwrap_err()
+            .message
+            .contains("5 symbols")
+    );
 }
 
 /// Filtering random inputs would never find one of these.

@@ -21,8 +21,10 @@ pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Res
     parser.tokens.expect(",")?;
     let cols = parser.size(Role::Side)?;
     parser.tokens.expect(",")?;
-    let (domain, gaps): (_, &[_]) = match parser.tokens.peek().sort {
-        Sort::Text => (parser.symbols(false)?, &[Gap::None, Gap::Space]),
+    let (domain, gaps): (_, &[_]) = match parser.tokens.peek() {
+        next if next.sort == Sort::Text || next.text == "ascii" => {
+            (parser.symbols(false)?, &[Gap::None, Gap::Space])
+        }
         _ => (parser.domain()?, &[Gap::Space]),
     };
     let arguments = parser.arguments(&[], &["sep", "exactly_one", "at_least_one"])?;

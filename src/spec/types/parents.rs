@@ -12,8 +12,8 @@ use crate::spec::syntax::{Mistake, Parser, Result};
 use crate::spec::value::{Atoms, Int};
 
 pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Result<Kind> {
-    let vertices = parser.size(Role::Length)?;
-    let arguments = parser.arguments(&["any_order"], &["base", "sep", "root"])?;
+    let (start, vertices) = (parser.tokens.position(), parser.size(Role::Length)?);
+    let arguments = parser.arguments(&["any_order", "forest"], &["base", "sep", "root"])?;
     let base = arguments.small("base", 1, 1)?;
     let root = arguments.term("root").map(|term| {
         let mark = term
@@ -28,7 +28,14 @@ pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Res
             )
         })
     });
-    let root = root.transpose()?;
+    let (root, forest) = (root.transpose()?, arguments.has("forest"));
+    if forest && root.is_none() {
+        return Err(Mistake::new(
+            parser.tokens.since(start),
+            "a forest needs a mark for its roots",
+        )
+        .help("add `root = -1`"));
+    }
     let highest = Op::Add.of(vertices.clone(), Expr::Number(base - 1));
     let domain = Domain::integers(
         Expr::Number(root.unwrap_or(base)),
@@ -52,6 +59,7 @@ pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Res
             base,
             any_order,
             root,
+            forest,
         }),
         ..Row::plain(Length::Exact(length), domain, gap)
     }))
@@ -86,7 +94,7 @@ impl Parents {
     pub(super) fn fault(self, items: &Atoms) -> Option<(usize, &'static str)> {
         let parents = self.of_vertices(items);
         let (mut parts, mut has_root) = (UnionFind::new(parents.len()), false);
-        // With at most one root and no cycle, there is exactly one root.
+        // Without a cycle there is a root, so only a second one needs looking for.
         items
             .iter()
             .zip(&parents[self.skipped()..])
@@ -95,7 +103,9 @@ impl Parents {
                 let child = index + self.skipped();
                 let fault = match *parent {
                     None if Some(item) != self.root => "is not a vertex",
-                    None if std::mem::replace(&mut has_root, true) => "marks a second root",
+                    None if std::mem::replace(&mut has_root, true) && !self.forest => {
+                        "marks a second root"
+                    }
                     Some(parent) if parent >= child && !self.any_order => {
                         "is not lower than its child"
                     }
@@ -119,8 +129,14 @@ impl Parents {
             }
         }
         let mut parents = vec![None; vertices];
+        let roots = if self.forest {
+            drawer.rng.pick(&[0, 5, 25, 60])
+        } else {
+            0
+        };
         for (parent, child) in tree.parents(vertices, drawer.rng).into_iter().zip(1..) {
-            parents[labels[child]] = Some(labels[parent]);
+            parents[labels[child]] =
+                Some(labels[parent]).filter(|_| roots == 0 || !drawer.rng.percent(roots));
         }
         self.items(&parents)
     }
@@ -156,6 +172,9 @@ impl Parents {
             .position(Option::is_none)
             .filter(|_| self.root.is_some())
             .unwrap_or(0);
+        if self.forest {
+            return self.items(&parents);
+        }
         for (vertex, parent) in parents.iter_mut().enumerate() {
             *parent = (vertex != root).then(|| parent.unwrap_or(root));
         }

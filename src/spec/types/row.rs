@@ -73,15 +73,21 @@ pub(super) fn line(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Result
     let is_visible = |index: Expr| Op::Unequal.of(Expr::Item(id, vec![index]), space.clone());
     let (len, index) = (Expr::Fold(Fold::Len, id), Expr::Variable(0));
     let last = Op::Subtract.of(len.clone(), Expr::ONE);
-    let ends = Op::And.of(is_visible(Expr::ZERO), is_visible(last.clone()));
-    field.imply(
-        Expr::over(Op::And, 0, Op::Min.of(len, Expr::ONE), ends),
-        format!("no space at an end of {name}"),
-    );
-    if !parser
-        .arguments(&["double_spaces"], &[])?
-        .has("double_spaces")
-    {
+    let arguments = parser.arguments(&["double_spaces", "outer_spaces"], &[])?;
+    let outer_spaces = arguments.has("outer_spaces");
+    if outer_spaces {
+        field.imply(
+            Expr::over(Op::Or, 0, len, is_visible(index.clone())),
+            format!("more than spaces in {name}"),
+        );
+    } else {
+        let ends = Op::And.of(is_visible(Expr::ZERO), is_visible(last.clone()));
+        field.imply(
+            Expr::over(Op::And, 0, Op::Min.of(len, Expr::ONE), ends),
+            format!("no space at an end of {name}"),
+        );
+    }
+    if !arguments.has("double_spaces") {
         let is_single = Op::Or.of(
             is_visible(index.clone()),
             is_visible(Op::Add.of(index, Expr::ONE)),
@@ -91,7 +97,10 @@ pub(super) fn line(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Result
             format!("no two spaces together in {name}"),
         );
     }
-    Ok(Kind::Row(Row::plain(length, domain, Gap::None)))
+    Ok(Kind::Row(Row {
+        outer_spaces,
+        ..Row::plain(length, domain, Gap::None)
+    }))
 }
 
 pub(super) fn permutation(parser: &mut Parser<'_>, _: &mut Declaring<'_>) -> Result<Kind> {
@@ -116,6 +125,7 @@ impl Row {
             distinct: false,
             sorted: false,
             balanced: false,
+            outer_spaces: false,
             parents: None,
         }
     }
@@ -244,7 +254,13 @@ impl Type for Row {
             }
         } else {
             reader.scanner.skip_lines();
-            reader.run(name, &self.domain, lengths, self.gap, &mut items)?;
+            match self.outer_spaces {
+                true => {
+                    let line = reader.scanner.whole_line();
+                    reader.symbols(line, name, &self.domain, lengths, &mut items)?
+                }
+                false => reader.run(name, &self.domain, lengths, self.gap, &mut items)?,
+            }
             reader.claim(name, items.len() - fewest)?;
         }
         if let Some((index, fault)) = self.fault(&items) {

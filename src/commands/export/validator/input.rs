@@ -187,8 +187,9 @@ impl<'a> Writer<'a> {
             openers().map(|opener| opener.name.clone()).collect(),
         ));
         let head = format!(
-            "switch (branch({words}, {}))",
-            openers().any(|opener| opener.joins_next)
+            "switch (branch({words}, {}, {}))",
+            openers().any(|opener| opener.joins_next),
+            openers().count() < branches.len()
         );
         self.block(&head, |writer| {
             for (index, branch) in branches.iter().enumerate() {

@@ -309,11 +309,12 @@ bool take_sentinel(const std::string &words, bool is_inline) {
     return true;
 }
 
-// The index of the word that opens the next line of an `either`. It is left to be read again.
-int branch(const Domain &openers, bool is_joined) {
+// The index of the word that opens the next line of an `either`, or of its `else`. The word is left to be read again.
+int branch(const Domain &openers, bool is_joined, bool has_else) {
     size_t start = position;
     separate();
-    int index = openers.read("the line's first word", is_joined);
+    std::string word = input.substr(position, (is_joined ? openers.prefix_end() : token_end()) - position);
+    int index = has_else && !openers.has(word) ? openers.words.size() : openers.parse(word, "the line's first word");
     position = start;
     return index;
 }
@@ -381,11 +382,11 @@ struct Parts {
 };
 
 // `root` stands for the root's parent. If it is not defined, the root is the first vertex and has no item.
-void check_parents(const char *name, const Items &row, Int base, bool any_order, Num root) {
+void check_parents(const char *name, const Items &row, Int base, bool any_order, Num root, bool is_forest) {
     int child = !root.defined, roots = 0;
     Parts parts(row.all.size() + child);
     for (Int item : row.all) {
-        if (item < base ? item != root.value || roots++ : (!any_order && item - base >= child) || !parts.unite(item - base, child))
+        if (item < base ? item != root.value || (roots++ && !is_forest) : (!any_order && item - base >= child) || !parts.unite(item - base, child))
             reject(name, "does not give the parents of a tree");
         child++;
     }
@@ -428,18 +429,20 @@ bool has_directed_cycle(const Neighbours &next) {
     return order.size() < next.size();
 }
 
-bool first_reaches_all(const Neighbours &next) {
+// Whether there is a path from the first vertex to every vertex from `goal` on.
+bool first_reaches(const Neighbours &next, int goal) {
     std::vector<int> order{0}, is_reached(next.size());
     is_reached[0] = true;
     for (size_t done = 0; done < order.size(); done++)
         for (int to : next[order[done]])
             if (!is_reached[to]) is_reached[to] = true, order.push_back(to);
-    return order.size() == next.size();
+    return std::count(is_reached.begin() + goal, is_reached.end(), 0) == 0;
 }
 
 enum GraphFlags {
     CONNECTED = 1, NO_LOOPS = 2, NO_REPEATS = 4, DIRECTED = 8, ACYCLIC = 16,
-    ORDERED = 32, BIPARTITE = 64, STRONGLY_CONNECTED = 128, FUNCTIONAL = 256, ROOTED = 512
+    ORDERED = 32, BIPARTITE = 64, STRONGLY_CONNECTED = 128, FUNCTIONAL = 256, ROOTED = 512,
+    REACHES_ALL = 1024, REACHES_LAST = 2048
 };
 
 // A row for each edge: its two vertices, counted from zero, and then its weights.
@@ -471,8 +474,12 @@ Items read_graph(const char *name, Num vertex_count, Num edge_count, Int base, i
     }
     if (flags & CONNECTED && apart > 1) reject(name, "is not connected");
     if (flags & ACYCLIC && flags & DIRECTED && has_directed_cycle(next)) reject(name, "has a cycle");
-    if (flags & STRONGLY_CONNECTED && vertices > 1 && !(first_reaches_all(next) && first_reaches_all(previous)))
+    if (flags & STRONGLY_CONNECTED && vertices > 1 && !(first_reaches(next, 0) && first_reaches(previous, 0)))
         reject(name, "is not strongly connected");
+    if (flags & (REACHES_ALL | REACHES_LAST) && vertices > 1) {
+        int goal = flags & REACHES_ALL ? 0 : vertices - 1;
+        if (flags & DIRECTED ? !first_reaches(next, goal) : parts.find(0) != parts.find(vertices - 1)) reject(name, "lacks a path");
+    }
     for (int vertex = 0; vertex < vertices; vertex++) {
         Num degree = Int(next[vertex].size() + previous[vertex].size());
         require(min_degree <= degree && degree <= max_degree, "every degree within its bounds");

@@ -111,8 +111,8 @@ impl Variant<'_> {
             Some(parents) => {
                 let root = parents.root.map_or("UNDEFINED".into(), number);
                 format!(
-                    "{reading}; check_parents({name}, {variable}, {}, {}, {root})",
-                    parents.base, parents.any_order
+                    "{reading}; check_parents({name}, {variable}, {}, {}, {root}, {})",
+                    parents.base, parents.any_order, parents.forest
                 )
             }
             None => reading,
@@ -131,6 +131,8 @@ impl Variant<'_> {
             (graph.strongly_connected, "STRONGLY_CONNECTED"),
             (graph.functional, "FUNCTIONAL"),
             (graph.rooted, "ROOTED"),
+            (graph.reaches_all, "REACHES_ALL"),
+            (graph.reaches_last, "REACHES_LAST"),
         ]);
         let degree = |degree: &Option<Expr>, default: &str| {
             degree

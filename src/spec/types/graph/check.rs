@@ -43,7 +43,7 @@ impl Graph {
     fn check_each_edge(&self, vertices: usize, pairs: &[Pair]) -> Result<UnionFind<usize>, Breach> {
         let sized = |is_needed: bool| if is_needed { vertices } else { 0 };
         let mut seen = HashSet::new();
-        let mut parts = UnionFind::new(sized(self.connected || self.acyclic));
+        let mut parts = UnionFind::new(sized(self.connected || self.acyclic || self.reaches_last));
         // Vertex `v` on one side is `2 * v`, and on the other `2 * v + 1`.
         let mut sides = UnionFind::new(2 * sized(self.bipartite));
         let mut is_used = vec![false; sized(self.functional || self.rooted)];
@@ -128,6 +128,23 @@ impl Graph {
                     ));
                 }
                 arcs.reverse();
+            }
+        }
+        if (self.reaches_all || self.reaches_last) && vertices > 1 {
+            let mut is_reached = vec![!self.directed; vertices];
+            if self.directed && !pairs.is_empty() {
+                let arcs = arcs();
+                Bfs::new(&arcs, NodeIndex::new(0))
+                    .iter(&arcs)
+                    .for_each(|vertex| is_reached[vertex.index()] = true);
+            }
+            let mut goals = if self.reaches_all { 1 } else { vertices - 1 }..vertices;
+            if let Some(goal) = goals.find(|goal| !is_reached[*goal] || !parts.equiv(0, *goal)) {
+                return Some(format!(
+                    "has no path from {} to {}",
+                    self.label(0),
+                    self.label(goal)
+                ));
             }
         }
         if self.min_degree.is_none() && self.max_degree.is_none() {

@@ -62,7 +62,8 @@ fn without_vertices(
     let mut heirs: Vec<_> = (0..vertices)
         .map(|vertex| (!band.holds(vertex)).then_some(vertex))
         .collect();
-    let merges = manner == Manner::Follow || graph.connected || graph.functional;
+    let merges =
+        manner == Manner::Follow || graph.connected || graph.functional || graph.reaches_last;
     // In a functional graph a vertex merges into its successor, and in a rooted tree into its parent.
     let is_merged = |(from, to): &Pair| {
         merges

@@ -76,6 +76,14 @@ pub(super) fn edges(
     match () {
         () if graph.functional => builder.add_successors(tree),
         () if graph.strongly_connected => builder.add_ears(),
+        () if graph.reaches_last && (count < spanning || !has_tree) => {
+            let len = if is_forest {
+                count
+            } else {
+                builder.rng.between(1, count.min(spanning))
+            };
+            builder.add_path(len)
+        }
         () if has_tree => builder.add_tree(tree),
         () => {}
     }
@@ -185,7 +193,7 @@ impl<'a> Builder<'a> {
         if self.count < pairs.len() {
             self.rng.shuffle(&mut pairs);
         }
-        let turns = self.graph.is_two_way() && self.rng.percent(30);
+        let turns = self.graph.is_two_way() && !self.graph.has_source() && self.rng.percent(30);
         for (parent, child) in pairs {
             let is_turned = turns && self.rng.flip();
             self.add(if is_turned {
@@ -193,6 +201,18 @@ impl<'a> Builder<'a> {
             } else {
                 (parent, child)
             });
+        }
+    }
+
+    /// A path of `len` edges from the first vertex to the last.
+    fn add_path(&mut self, len: usize) {
+        let Some(last) = self.vertices.checked_sub(1).filter(|last| *last > 0) else {
+            return;
+        };
+        for from in 0..len {
+            let to = if from + 1 == len { last } else { from + 1 };
+            self.sides[to] = !self.sides[from];
+            self.add((from, to));
         }
     }
 
@@ -301,9 +321,15 @@ impl<'a> Builder<'a> {
 /// Hides the order of construction, which programs rely on by mistake.
 fn disguise(graph: &Graph, vertices: usize, pairs: &mut [Pair], rng: &mut Rng) {
     let mut labels: Vec<_> = (0..vertices).collect();
-    let movable = &mut labels[usize::from(graph.rooted).min(vertices)..];
+    let movable = &mut labels[usize::from(graph.has_source()).min(vertices)..];
     match rng.below(5) {
-        _ if graph.rooted && graph.ordered => {}
+        // Putting the lower vertex first would turn edges that the paths need.
+        _ if graph.has_source() && graph.directed && graph.ordered => {}
+        _ if graph.reaches_last => rng.shuffle(
+            labels
+                .get_mut(1..vertices.saturating_sub(1))
+                .unwrap_or_default(),
+        ),
         0 => {}
         1 => movable.reverse(),
         // The first and the last vertex are the usual source and target, so they stay far apart.

@@ -18,7 +18,7 @@ use crate::spec::value::{Atoms, FieldId, Int, Span, Table, Value};
 /// The two vertices of an edge, from zero.
 type Pair = (usize, usize);
 
-const FLAGS: [&str; 10] = [
+const FLAGS: [&str; 12] = [
     "connected",
     "simple",
     "directed",
@@ -29,6 +29,8 @@ const FLAGS: [&str; 10] = [
     "bipartite",
     "strongly_connected",
     "functional",
+    "reaches_all",
+    "reaches_last",
 ];
 
 pub(super) fn tree(parser: &mut Parser<'_>, _: &mut Declaring<'_>) -> Result<Kind> {
@@ -51,7 +53,8 @@ pub(super) fn graph(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Resul
     let edges = parser.size(Role::Edges)?;
     let arguments = parser.arguments(&FLAGS, &["base", "weight", "min_degree", "max_degree"])?;
     let graph = Graph::new(parser, vertices, edges, arguments)?;
-    let is_restricted = graph.acyclic
+    let is_restricted = graph.has_source()
+        || graph.acyclic
         || graph.ordered
         || graph.bipartite
         || graph.min_degree.is_some()
@@ -84,7 +87,9 @@ impl Graph {
             vertices,
             edges,
             base: arguments.small("base", 1, 1)?,
-            connected: has("connected") || has("strongly_connected"),
+            connected: ["connected", "strongly_connected", "reaches_all"]
+                .into_iter()
+                .any(has),
             no_loops: has("simple") || has("no_loops"),
             no_repeats: has("simple") || has("no_repeats"),
             directed: ["directed", "strongly_connected", "functional", "rooted"]
@@ -96,10 +101,17 @@ impl Graph {
             strongly_connected: has("strongly_connected"),
             functional: has("functional"),
             rooted: has("rooted"),
+            reaches_all: has("reaches_all"),
+            reaches_last: has("reaches_last"),
             min_degree: degree("min_degree")?,
             max_degree: degree("max_degree")?,
             weights: arguments.weights,
         })
+    }
+
+    /// Whether paths must lead from the first vertex.
+    fn has_source(&self) -> bool {
+        self.rooted || self.reaches_all || self.reaches_last
     }
 
     fn may_loop(&self) -> bool {
@@ -129,6 +141,8 @@ impl Graph {
             );
         } else if self.connected {
             at_least(spanning(), "be connected");
+        } else if self.reaches_last {
+            at_least(Op::Less.of(Expr::ONE, vertices()), "have its path");
         }
         if self.functional {
             at_least(vertices(), "be functional");
