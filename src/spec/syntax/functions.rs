@@ -8,9 +8,9 @@ use crate::spec::expr::{Expr, Fold, Loop, MAX_LOOPS, Op};
 use crate::spec::model::{Domain, Key, Kind, Total};
 use crate::spec::value::FieldId;
 
-const FUNCTIONS: [&str; 13] = [
+const FUNCTIONS: [&str; 14] = [
     "min", "max", "abs", "len", "sum", "count", "all", "any", "gcd", "prime", "distinct", "unique",
-    "prev",
+    "prev", "index",
 ];
 
 impl<'a> Parser<'a> {
@@ -49,6 +49,7 @@ impl<'a> Parser<'a> {
                 return Ok(self.typed(Expr::Previous(id), id));
             }
             ("prev", _, []) => return Err(first.is_not("the name of a single value")),
+            ("index", Is::Member(index, _), []) => index.clone(),
             ("unique", ..) => self.unique(terms, at)?,
             ("distinct", ..) => self.distinct(terms, at)?,
             ("len", Is::Items(id), []) => Expr::Fold(Fold::Len, *id),

@@ -6,7 +6,8 @@ use crate::spec::rng::Rng;
 
 /// A description, a valid input, an invalid one, and a part of the complaint. A `;` stands for a line feed.
 #[rustfmt::skip]
-pub const EXAMPLES: [(&str, &str, &str, &str); 38] = [
+pub const EXAMPLES: [(&str, &str, &str, &str); 39] = [
+    ("k: int(1, 26), s: string(2, 'a-z');require all(index(c) < k for c in s)", "2 ab;", "2 ac;", "s[1] is c and k is 2"),
     ("e: graph(3, 2, directed, reaches_all)", "1 3;3 2;", "1 3;2 3;", "no path from 1 to 2"),
     ("e: graph(3, 1, reaches_last)", "3 1;", "1 2;", "no path from 1 to 3"),
     ("p: parents(3, root = 0, forest)", "0 3 0;", "0 3 2;", "closes a cycle"),
