@@ -24,7 +24,8 @@ use crate::base::Blob;
 
 pub use build::Unit;
 pub use build::{
-    Builder, Parameter, Scalar, Signature, Syntax, Type, included_header, local_files,
+    Builder, Parameter, Scalar, Signature, Syntax, Trace, Tracer, Type, included_header,
+    local_files,
 };
 pub use crash::{Crash, CrashKind, is_slip, lost_a_thread};
 pub use executor::{Executor, Function};

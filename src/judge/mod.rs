@@ -70,7 +70,10 @@ impl Judge {
     pub fn build(&self, source: &Source) -> Result<Solution> {
         let signature = self.problem().method.as_ref().map(|it| &it.signature);
         let built = self.builder.build(source, Role::Solution, signature)?;
-        Ok(self.solution(source.to_string(), built))
+        Ok(Solution {
+            source: Some(source.clone()),
+            ..self.solution(source.to_string(), built)
+        })
     }
 
     /// Builds the solution at `path` as if the file held `text`.
@@ -132,6 +135,7 @@ impl Judge {
         }
         Solution {
             name,
+            source: None,
             limits,
             built,
             starts_cold: self.oracle.has_dialogue(),

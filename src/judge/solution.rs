@@ -3,7 +3,7 @@
 use super::{Judgement, Verdict};
 use crate::base::text::escape_line;
 use crate::base::{Blob, Context, Result};
-use crate::exec::{Built, Executor, Limits};
+use crate::exec::{Built, Executor, Limits, Source};
 use crate::oracle::TestCase;
 use crate::problem::Problem;
 
@@ -11,6 +11,8 @@ use crate::problem::Problem;
 pub struct Solution {
     /// As the user wrote it. Not escaped.
     pub name: String,
+    /// Nothing for one that was not built from a file or a command.
+    pub source: Option<Source>,
     pub limits: Limits,
     pub built: Built,
     /// Whether the problem rules out warm starts.

@@ -47,6 +47,11 @@ pub enum Origin {
         /// The seed that the user's generator got, if that printed it.
         generator_seed: Option<u64>,
     },
+    Guided {
+        strategy: &'static str,
+        /// Its patterns in words. Empty if it has been mutated.
+        shape: String,
+    },
     /// A stored case.
     Saved,
     /// The user brought it.
@@ -81,6 +86,30 @@ pub enum Structure {
     Inferred(Box<Inferred>),
     /// No description fitted, so the input is the smallest failure among this many more seeds.
     Unknown(u64),
+}
+
+impl Origin {
+    /// The strategy that made it, if a search did.
+    pub fn strategy(&self) -> Option<&'static str> {
+        match self {
+            Self::Generated { .. } => Some("random"),
+            Self::Guided { strategy, .. } => Some(strategy),
+            Self::Saved | Self::Given | Self::GivenUntrusted | Self::Edited => None,
+        }
+    }
+
+    /// What the input is like, if that is known.
+    pub fn shape(&self) -> Option<&str> {
+        match self {
+            Self::Generated {
+                family: shape,
+                generator_seed: None,
+                ..
+            }
+            | Self::Guided { shape, .. } => Some(shape.as_str()).filter(|shape| !shape.is_empty()),
+            _ => None,
+        }
+    }
 }
 
 impl Outcome {

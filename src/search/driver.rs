@@ -124,6 +124,15 @@ impl<'a> Driver<'a> {
         (self.budget, self.started, self.proposed) = (budget, Instant::now(), 0);
     }
 
+    pub fn budget(&self) -> Budget {
+        self.budget
+    }
+
+    /// When the time is up.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.started.checked_add(self.budget.time?)
+    }
+
     /// Shows from now on how much of the budget is spent.
     pub fn show_progress(&mut self, label: &str) {
         self.judge.events().stage(label, Some(STEPS));

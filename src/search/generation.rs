@@ -1,6 +1,7 @@
 //! The strategy of plain generation: inputs drawn from the description, or printed by a generator.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use super::Origin;
 use super::driver::{Attempt, Proposal, Strategy};
@@ -14,6 +15,8 @@ use crate::spec::rng::Rng;
 
 /// How many inputs in a row may be rejected before the problem is taken to allow none.
 const TRIES: u64 = 200;
+/// The inputs have reached the largest sizes after this many, so no pause comes sooner.
+const FIRST_INPUTS: u64 = 48;
 /// Batches grow with the search, since workers wait for each other at the end of one.
 const BATCH: std::ops::RangeInclusive<u64> = 256..=4096;
 
@@ -160,6 +163,10 @@ pub struct Generation<'a> {
     /// This batch's places among the shard's inputs.
     batch: std::ops::Range<u64>,
     pace: Option<Pace>,
+    /// When the rest of the batch is left for the next one.
+    pub pause: Option<Instant>,
+    /// The place at which the next batch starts.
+    resume: AtomicU64,
     /// How many inputs were passed over for their size, and how many for their unknown validity.
     pub skipped: AtomicU64,
     pub unknown: AtomicU64,
@@ -173,6 +180,8 @@ impl<'a> Generation<'a> {
             inputs,
             shard,
             batch: 0..0,
+            pause: None,
+            resume: AtomicU64::new(0),
             pace: (is_timed && inputs.oracle.jury.generator.is_none()).then(Pace::default),
             skipped: AtomicU64::new(0),
             unknown: AtomicU64::new(0),
@@ -184,16 +193,22 @@ impl Strategy for Generation<'_> {
     type Feedback = ();
 
     fn next_batch(&mut self) -> Result<u64> {
-        let start = self.batch.end;
+        let start = *self.resume.get_mut();
         self.batch = start..start + start.clamp(*BATCH.start(), *BATCH.end());
+        *self.resume.get_mut() = self.batch.end;
         Ok(self.batch.end - start)
     }
 
     fn propose(&self, index: u64) -> Result<Option<Proposal>> {
+        let place = self.batch.start + index;
+        if place >= FIRST_INPUTS && self.pause.is_some_and(|pause| Instant::now() > pause) {
+            self.resume.fetch_min(place, Relaxed);
+            return Ok(None);
+        }
         let is_skipped = |case: &TestCase| {
             (self.pace.as_ref()).is_some_and(|pace| pace.skips(case.input().len()))
         };
-        let count = match self.inputs.at(self.shard.index(self.batch.start + index))? {
+        let count = match self.inputs.at(self.shard.index(place))? {
             Generated::Valid(proposal) if is_skipped(&proposal.case) => &self.skipped,
             Generated::Valid(proposal) => return Ok(Some(proposal)),
             Generated::Unknown => &self.unknown,

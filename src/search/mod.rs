@@ -4,6 +4,7 @@ mod choices;
 mod counterexample;
 pub mod driver;
 pub mod generation;
+mod guided;
 mod pace;
 pub mod shrink;
 mod statistics;

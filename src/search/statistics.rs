@@ -25,6 +25,8 @@ pub struct Statistics {
     pub unknown: u64,
     pub families: BTreeSet<String>,
     pub largest_bytes: u64,
+    /// Of all the new inputs together.
+    pub bytes: u64,
     pub time: Duration,
     /// Whether a run was abandoned because it went on well past the time budget.
     pub was_cut_off: bool,
@@ -89,7 +91,7 @@ impl Statistics {
         let family = match origin {
             Origin::Saved => return Ok(Sample::Saved),
             Origin::Generated { family, .. } => Some(family),
-            Origin::Given | Origin::GivenUntrusted | Origin::Edited => None,
+            Origin::Guided { .. } | Origin::Given | Origin::GivenUntrusted | Origin::Edited => None,
         };
         let hash = match self.distinct() {
             Some(_) => Some(foldhash::fast::FixedState::default().hash_one(case.input().bytes()?)),
@@ -113,6 +115,7 @@ impl Statistics {
                 is_checked,
             } => {
                 self.tried += 1;
+                self.bytes += bytes;
                 self.unchecked += u64::from(!is_checked);
                 self.largest_bytes = self.largest_bytes.max(bytes);
                 self.families.extend(family);

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::driver::{Budget, Driver, Proposal};
 use super::generation::{Generation, Inputs};
-use super::{Origin, Outcome};
+use super::{Origin, Outcome, guided};
 use crate::base::{Error, Result, Shard};
 use crate::exec::Start;
 use crate::oracle::Authority;
@@ -80,7 +80,7 @@ fn generate(driver: &mut Driver<'_>, options: SearchOptions<'_>) -> Result<()> {
     });
     driver.show_progress(&format!("Searching with seed {seed}"));
     let mut generation = Generation::new(inputs, shard, count.is_none());
-    let ending = driver.run(&mut generation);
+    let ending = guided::search(driver, &mut generation, inputs, shard.index(0));
     driver.statistics.skipped = generation.skipped.into_inner();
     driver.statistics.unknown = generation.unknown.into_inner();
     ending

@@ -55,7 +55,7 @@ impl Counterexample {
                 generator_seed.is_some() || oracle.problem.format.is_none()
             }
             Origin::Saved | Origin::Given => true,
-            Origin::GivenUntrusted | Origin::Edited => false,
+            Origin::Guided { .. } | Origin::GivenUntrusted | Origin::Edited => false,
         };
         (self.shrinking.printed.as_ref()).or(is_vouched.then_some(&self.original))
     }

@@ -21,6 +21,7 @@ pub mod expr;
 pub mod generate;
 pub mod guess;
 pub mod model;
+mod outline;
 mod parse;
 mod read;
 mod reader;

@@ -12,6 +12,7 @@ mod examples;
 mod export;
 mod export_programs;
 mod generate;
+mod guided;
 mod import;
 mod inference;
 mod interactive;

@@ -131,6 +131,10 @@ impl Set {
             Origin::Generated { index, family, .. } => {
                 (format!("{label}-{family}"), family, Some(index))
             }
+            Origin::Guided { strategy, .. } => {
+                let family = strategy.replace(' ', "-");
+                (format!("{label}-{family}"), family, None)
+            }
             _ if is_sample(label) => (label.into(), "sample".into(), None),
             _ => (label.into(), "hand-written".into(), None),
         };

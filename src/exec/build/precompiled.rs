@@ -41,11 +41,12 @@ impl Precompiler {
         let mut builder = compiler.with(["-x", "c++-header", "stdc++.h", "-o", "stdc++.h.gch"]);
         builder.language.compile = compiler.language.compile.flags_only();
         builder.include.clear();
-        // GCC accepts the usual header under these, so they need no second one.
+        // GCC accepts the usual header under these and under instrumentation, so they need no second one.
         (builder.flags).retain(|flag| {
-            !["-Og", "-fno-omit-frame-pointer"]
-                .map(Some)
-                .contains(&flag.to_str())
+            let is_harmless = ["-Og", "-fno-omit-frame-pointer"]
+                .iter()
+                .any(|it| flag == it);
+            !is_harmless && !unit.flags.iter().any(|own| flag == own.as_str())
         });
         // It reads nothing of the user's, so solutions and the jury share one.
         builder.is_confined = false;

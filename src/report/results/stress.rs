@@ -1,6 +1,7 @@
 //! What `stress` and `shrink` found: one screen for each failure, or what was tried in vain.
 
 use std::path::Path;
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use serde_json::{Value, json};
@@ -15,7 +16,8 @@ use crate::commands::suite::Evidence;
 use crate::judge::{Judge, Verdict};
 use crate::oracle::Authority;
 use crate::report::{html, picture};
-use crate::search::{Counterexample, Origin, Outcome, Structure};
+use crate::search::driver::Proposal;
+use crate::search::{Counterexample, Origin, Outcome, Statistics, Structure};
 use crate::spec::Format;
 use crate::spec::edit::Size;
 
@@ -144,6 +146,12 @@ impl StressReport<'_> {
             ),
         );
         note("found", self.origin(found));
+        let is_named = matches!(found.origin, Origin::Guided { .. })
+            || found.judgement.verdict == Verdict::TimeLimit;
+        note(
+            "shape",
+            found.origin.shape().filter(|_| is_named).map(escape_line),
+        );
         note("made by", self.generator_command(found).map(escape_line));
         let (label, size) = self.size(found)?;
         note(label, Some(size));
@@ -210,18 +218,45 @@ impl StressReport<'_> {
         if let Some(stored) = found.original.stored() {
             return Some(format!("on the saved case {}", escape_line(&stored.name)));
         }
-        let Origin::Generated { index, family, .. } = &found.origin else {
-            return None;
+        let place = match &found.origin {
+            Origin::Generated { index, family, .. } => {
+                format!("at case {} of seed {seed} ({family})", index + 1)
+            }
+            other => format!("by the strategy \"{}\" with seed {seed}", other.strategy()?),
         };
         // A search that several solutions share goes on after this one's failure.
         let time = statistics.iter().filter(|_| results.len() == 1);
         let time: String = time
             .map(|it| format!(", in {:.2} s", it.time.as_secs_f64()))
             .collect();
-        Some(format!(
-            "at case {} of seed {seed} ({family}){time}",
-            index + 1
-        ))
+        Some(place + &time)
+    }
+
+    /// For each solution that passed, the input that took it longest, unless even that was quick.
+    fn slowest(&self, statistics: &Statistics) -> Vec<String> {
+        let extremes = statistics.extremes();
+        let line = |(result, slowest): (&Finding, &Option<(Duration, Proposal)>)| {
+            let (time, Proposal { case, origin }) =
+                slowest.as_ref().filter(|_| result.verdict().is_none())?;
+            let percent = Some(100.0 * time.div_duration_f64(result.solution.limits.cpu))
+                .filter(|it| *it >= 1.0)?;
+            let shape = origin
+                .shape()
+                .map(|shape| format!(" ({})", escape_line(shape)));
+            Some(format!(
+                "The slowest input for {} took {:.2} s, {percent:.0}% of the limit: {}{}.",
+                result.solution.title(),
+                time.as_secs_f64(),
+                ByteSize::b(case.input().len()),
+                shape.unwrap_or_default()
+            ))
+        };
+        self.findings
+            .results
+            .iter()
+            .zip(&extremes.slowest)
+            .filter_map(line)
+            .collect()
     }
 
     /// The command that prints the input as it was found. Not escaped.
@@ -301,6 +336,9 @@ impl StressReport<'_> {
             statistics.tried > 0,
             format!("The inputs were up to {largest}{kinds}."),
         );
+        self.slowest(statistics)
+            .into_iter()
+            .for_each(|line| say(true, line));
         let unchecked = statistics.unchecked;
         if self.has_reference() {
             say(
@@ -404,6 +442,8 @@ impl StressReport<'_> {
                 "original_bytes": found.original.input().len(),
                 "shrink_runs": found.shrinking.runs,
                 "index": if let Origin::Generated { index, .. } = found.origin { Some(index) } else { None },
+                "strategy": found.origin.strategy(),
+                "shape": found.origin.shape(),
                 "confirmed": found.is_confirmed,
                 "trusted": found.is_trusted(),
                 "assumed": Vec::from_iter(found.assumptions.iter().map(ToString::to_string)),

@@ -13,7 +13,9 @@ mod values;
 
 use std::time::{Duration, Instant};
 
-use super::{Counterexample, Origin, Structure};
+use super::driver::{self, Driver};
+use super::generation::Inputs;
+use super::{Counterexample, Origin, Structure, guided};
 use crate::base::{Error, Result, interrupt};
 use crate::judge::{Judge, Judgement, Solution, Verdict};
 use crate::oracle::{JuryProgram, TestCase};
@@ -33,6 +35,13 @@ const CLOCK: u32 = 4;
 const SEARCH_TIME: Duration = Duration::from_secs(7);
 /// Runs that the search leaves for tidying up what it finds.
 const RESERVE: usize = 60;
+
+/// Before an input of more bytes than this is cut, a small one is sought among this many, for this long.
+const LARGE: u64 = 4 << 10;
+const SMALL_INPUTS: u64 = 1500;
+const SMALL_TIME: Duration = Duration::from_secs(4);
+/// A timeout is reported about this long after it is found, unless its limit alone takes most of that.
+const TIMEOUT_REPORT: Duration = Duration::from_secs(10);
 
 /// Nobody needs to be told that an input of this many bytes might be smaller still.
 const READABLE: u64 = 200;
@@ -78,7 +87,13 @@ impl Task<'_> {
     pub fn run(&self, found: &mut Counterexample) -> Result<()> {
         let label = format!("Shrinking the failure of {}", self.solution.name);
         self.judge.events().stage(&label, None);
-        let ending = interrupt::check().and_then(|()| self.shrink(found));
+        let mut deadline = self.deadline;
+        if found.judgement.verdict == Verdict::TimeLimit {
+            // The run that is under way at the deadline, and the cold one after it, each take over a limit.
+            let time = TIMEOUT_REPORT.saturating_sub(self.solution.limits.cpu * 5 / 2);
+            deadline = Some(Instant::now() + self.time_left(time.max(TIMEOUT_REPORT / 4)));
+        }
+        let ending = interrupt::check().and_then(|()| Self { deadline, ..*self }.shrink(found));
         if interrupt::is_signalled() {
             found.shrinking.is_cut_short = true;
             if found.shrinking.runs == 0 {
@@ -139,7 +154,38 @@ impl Task<'_> {
             return self.shrink_undescribed(found);
         };
         found.shrinking.structure = Structure::Described;
+        self.find_small(found)?;
         self.shrink_within(Space::Described(format), found)
+    }
+
+    /// A large input may fail only because its values add up, as in an overflow. Cuts then stall,
+    /// although a small input with larger values would fail too.
+    fn find_small(&self, found: &mut Counterexample) -> Result<()> {
+        let is_quick = matches!(
+            found.judgement.verdict,
+            Verdict::WrongAnswer | Verdict::Disagrees | Verdict::RuntimeError
+        );
+        if !is_quick || found.case.input().len() <= LARGE {
+            return Ok(());
+        }
+        let (oracle, wanted) = (&self.judge.oracle, found.judgement.clone());
+        let mut driver = Driver::reproducing(self.judge, self.solution, &wanted);
+        // Most of the time is left for cutting.
+        let time = self.time_left(3 * SMALL_TIME) / 3;
+        driver.limit(driver::Budget {
+            count: Some(SMALL_INPUTS),
+            time: Some(time),
+        });
+        let inputs = Inputs {
+            oracle,
+            seed: self.seed,
+            within: None,
+        };
+        guided::search_small(&mut driver, inputs, LARGE as usize / 2)?;
+        if let Some(small) = driver.take_failure() {
+            self.adopt(small.case, &small.judgement, found)?;
+        }
+        Ok(())
     }
 
     /// At most `most`.
@@ -186,7 +232,7 @@ impl Task<'_> {
             Verdict::TimeLimit => [
                 (
                     (limit / 10).max(Duration::from_millis(50)).min(limit),
-                    TIME / 4,
+                    TIME / 8,
                 ),
                 (limit + limit / 4, (3 * limit).min(TIME)),
             ],

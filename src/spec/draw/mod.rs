@@ -1,6 +1,7 @@
 //! The tools that types draw their values with: the input's budget of values, the spread of each
 //! field, and taking back a try that failed.
 
+pub mod guide;
 pub mod mask;
 mod narrow;
 pub mod numbers;
@@ -46,6 +47,9 @@ pub struct Drawer<'a> {
     pub notes: Vec<&'static str>,
     /// Set where drawing alone cannot make sure that the input is valid, so that it is read back.
     pub is_doubtful: bool,
+    pub guide: Option<&'a mut dyn guide::Guide>,
+    /// Whether a try has been taken back. The guide would suggest the same again, so it is not asked.
+    is_retry: bool,
 }
 
 impl<'a> Drawer<'a> {
@@ -84,6 +88,17 @@ impl<'a> Drawer<'a> {
             rounds_left: Vec::new(),
             notes: Vec::new(),
             is_doubtful: false,
+            guide: None,
+            is_retry: false,
+        }
+    }
+
+    /// The guide's sizes have the whole room, whatever the scale.
+    pub fn guided_by(self, guide: &'a mut dyn guide::Guide) -> Self {
+        Self {
+            guide: Some(guide),
+            room: Scale::Full.room(),
+            ..self
         }
     }
 
@@ -145,7 +160,11 @@ impl<'a> Drawer<'a> {
         let (mark, room, notes) = (self.scope.mark(), self.room, self.notes.len());
         let mut attempt = 0;
         loop {
-            let Err(unmet) = draw(self, attempt) else {
+            let was_retry = self.is_retry;
+            self.is_retry |= attempt > 0;
+            let drawn = draw(self, attempt);
+            self.is_retry = was_retry;
+            let Err(unmet) = drawn else {
                 return Ok(());
             };
             attempt += 1;

@@ -23,8 +23,9 @@ impl Drawer<'_> {
         } else {
             cap
         };
-        let high = span.nearest(cap.min(self.room_for(id, role)));
-        let high = self.largest_that_fits(id, Span::new(span.low, high));
+        let high = self
+            .roomy(id, role, Span::new(span.low, span.nearest(cap)))
+            .high;
         let (any, low) = (
             self.rng.within(Span::new(span.low, high)),
             (span.low + self.rng.magnitude(3)).min(high),
@@ -47,6 +48,15 @@ impl Drawer<'_> {
             (_, Scale::UpTo(_)) => self.rng.pick(&[any, any, near]),
             (_, Scale::Part(_)) => self.rng.weighted(&[(6, near), (2, any), (1, low)]),
         }
+    }
+
+    /// The sizes of `span` that there is room for. The lowest always counts as one.
+    pub fn roomy(&mut self, id: FieldId, role: Role, span: Span) -> Span {
+        let high = span.nearest(self.room_for(id, role));
+        Span::new(
+            span.low,
+            self.largest_that_fits(id, Span::new(span.low, high)),
+        )
     }
 
     /// This round's share of the room.

@@ -5,7 +5,7 @@ use crate::spec::model::{Domain, Format, Kind, Role};
 use crate::spec::scope::Scope;
 use crate::spec::value::{FieldId, Instance, Int, Span, Value};
 
-pub(super) fn visit(value: &Value, each: &mut impl FnMut(Int)) {
+pub(in crate::spec) fn visit(value: &Value, each: &mut impl FnMut(Int)) {
     match value {
         Value::Atom(atom) => each(*atom),
         Value::Cell(row, col) => [*row as Int, *col as Int].into_iter().for_each(each),

@@ -7,6 +7,8 @@ mod chance;
 mod rewrite;
 
 pub use super::cutter::{Cut, Manner, Place};
+pub(super) use atoms::visit;
+
 use super::model::{Format, Kind, Length, Repeat, Role, Row};
 use super::value::{Instance, Int, Value};
 

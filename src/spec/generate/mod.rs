@@ -6,11 +6,13 @@
 
 use std::collections::BTreeMap;
 
-use super::draw::numbers::Spread;
+pub use super::draw::guide::{Guide, Request};
+pub use super::draw::numbers::{Order, Spread};
 use super::draw::{Drawer, Result};
 pub use super::draw::{Scale, Unmet, mask, patterns};
 use super::expr::Expr;
 use super::model::{Domain, Field, Format, Item, Kind, Length, Until};
+pub use super::outline::{Class, Outline};
 use super::render::write_field;
 use super::repair::repair;
 use super::rng::Rng;
@@ -64,6 +66,20 @@ impl Format {
         Err(commonest.expect("there was a try").0)
     }
 
+    /// An input with the values that `guide` suggests, as far as the description allows. What it leaves
+    /// to chance is drawn at `scale`. There is one try, and the caller must read the result back.
+    pub fn draw_guided(
+        &self,
+        guide: &mut dyn Guide,
+        scale: Scale,
+        rng: &mut Rng,
+    ) -> Option<Instance> {
+        let mut drawer = Drawer::new(self, scale, 0, EFFORT / 4, rng).guided_by(guide);
+        drawer.scope.limit_steps(200_000 + 4 * scale.room() as i64);
+        drawer.items(&self.body).ok()?;
+        Some(drawer.scope.finish())
+    }
+
     /// The rows and columns of the first grid, for a family that fills it in its own way.
     pub fn draw_sides(&self, scale: Scale, rng: &mut Rng) -> Option<(usize, usize)> {
         let mut drawer = Drawer::new(self, scale, 0, EFFORT, rng);
@@ -113,7 +129,11 @@ impl Drawer<'_> {
         } else {
             self.spread(id)
         };
-        let branch = spread.draw(Span::new(0, branches.len() as Int - 1), self.rng);
+        let all = Span::new(0, branches.len() as Int - 1);
+        let branch = all.nearest(
+            self.guided_number(id, all)
+                .unwrap_or_else(|| spread.draw(all, self.rng)),
+        );
         self.scope.push(id, Value::Atom(branch));
         let items = &branches[branch as usize];
         self.items(items)?;
@@ -144,7 +164,8 @@ impl Drawer<'_> {
                 }
                 allowed => {
                     self.is_doubtful = true;
-                    Ok(self.size(id, format[id].role, allowed) as usize)
+                    let guided = self.guided_size(id, format[id].role, allowed);
+                    Ok(guided.unwrap_or_else(|| self.size(id, format[id].role, allowed)) as usize)
                 }
             },
         }
@@ -262,7 +283,11 @@ impl Drawer<'_> {
         }
         self.claim(id, 1)?;
         let field = &self.scope.format[id];
-        let value = types::of(&field.kind).draw(self, id)?;
+        let kind = types::of(&field.kind);
+        let value = match self.is_guided().then(|| kind.fit(self, id)).flatten() {
+            Some(value) => value,
+            None => kind.draw(self, id)?,
+        };
         self.scope.push(id, value);
         if field.checks.is_empty() {
             return Ok(());

@@ -172,6 +172,10 @@ impl<'f> Scope<'f> {
         self.columns[field.0].values.last()
     }
 
+    pub fn values_so_far(&self, field: FieldId) -> usize {
+        self.columns[field.0].values.len()
+    }
+
     pub fn latest_mut(&mut self, field: FieldId) -> Option<&mut Value> {
         let column = &mut self.columns[field.0];
         column.counts.take();

@@ -8,7 +8,7 @@ use crate::spec::model::{Cell, Field, Kind};
 use crate::spec::reader::{self, Reader, quoted};
 use crate::spec::spelling::write_integer;
 use crate::spec::syntax::{Is, Mistake, Parser, Result};
-use crate::spec::value::{FieldId, Int, Table, Value};
+use crate::spec::value::{FieldId, Int, Span, Table, Value};
 
 pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Result<Kind> {
     let term = parser.expression()?;
@@ -91,6 +91,18 @@ impl Type for Cell {
     fn draw(&self, drawer: &mut Drawer<'_>, id: FieldId) -> draw::Result<Value> {
         self.place(drawer, id)
             .ok_or_else(|| drawer.unmet(id, "a place to stand"))
+    }
+
+    fn fit(&self, drawer: &mut Drawer<'_>, id: FieldId) -> Option<Value> {
+        let [row, col] = drawer
+            .ask(id, Span::WIDEST, Span::new(2, 2), 0)?
+            .try_into()
+            .ok()?;
+        let table = drawer.scope.table(self.grid);
+        let below = |at: Int, len: usize| Some(at.clamp(0, len.checked_sub(1)? as Int) as usize);
+        let (row, col) = (below(row, table.rows)?, below(col, table.cols)?);
+        self.may_stand_on(table.at(row, col))
+            .then_some(Value::Cell(row, col))
     }
 
     fn cut(&self, cutter: &mut Cutter<'_>, _: FieldId, old: &Value) -> Option<Value> {

@@ -127,6 +127,19 @@ impl Type for Grid {
         Ok(Value::Table(Table { rows, cols, cells }))
     }
 
+    fn fit(&self, drawer: &mut Drawer<'_>, id: FieldId) -> Option<Value> {
+        let (rows, cols) = (
+            drawer.scope.count(&self.rows)?,
+            drawer.scope.count(&self.cols)?,
+        );
+        let (area, span) = (rows as Int * cols as Int, drawer.scope.span(&self.domain));
+        let cells = drawer
+            .guided_items(id, span, Span::new(area, area))?
+            .into_iter()
+            .collect();
+        Some(Value::Table(Table { rows, cols, cells }))
+    }
+
     fn cut(&self, cutter: &mut Cutter<'_>, id: FieldId, old: &Value) -> Option<Value> {
         let Value::Table(old) = old else { return None };
         let (rows, cols) = (

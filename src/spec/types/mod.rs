@@ -29,6 +29,11 @@ pub trait Type {
 
     fn draw(&self, drawer: &mut Drawer<'_>, id: FieldId) -> draw::Result<Value>;
 
+    /// The value nearest to the one that the drawer's guide suggests. `None` has it drawn instead.
+    fn fit(&self, _drawer: &mut Drawer<'_>, _id: FieldId) -> Option<Value> {
+        None
+    }
+
     /// `old` without what the cuts remove, and fitted to its new sizes and bounds.
     fn cut(&self, cutter: &mut Cutter<'_>, id: FieldId, old: &Value) -> Option<Value>;
 

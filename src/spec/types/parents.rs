@@ -9,7 +9,7 @@ use crate::spec::draw::trees::Tree;
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Domain, Gap, Kind, Length, Parents, Role, Row};
 use crate::spec::syntax::{Mistake, Parser, Result};
-use crate::spec::value::{Atoms, Int};
+use crate::spec::value::{Atoms, FieldId, Int, Span};
 
 pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Result<Kind> {
     let (start, vertices) = (parser.tokens.position(), parser.size(Role::Length)?);
@@ -139,6 +139,29 @@ impl Parents {
                 Some(labels[parent]).filter(|_| roots == 0 || !drawer.rng.percent(roots));
         }
         self.items(&parents)
+    }
+
+    /// The guide's `len` items. It may leave the root's out. If they are no tree, the first vertex becomes
+    /// the root and each parent is made lower than its child.
+    pub(super) fn fit(self, drawer: &mut Drawer<'_>, id: FieldId, len: usize) -> Option<Vec<Int>> {
+        let vertices = len + self.skipped();
+        let span = Span::new(self.base, self.base + vertices as Int - 1);
+        let mut items = drawer.ask(id, span, Span::new(len as Int, len as Int), vertices)?;
+        drawer.claim(id, len as Int).ok()?;
+        if let Some(root) = self.root.filter(|root| !items.contains(root)) {
+            items.insert(0, root);
+        }
+        items.resize(len, span.high);
+        for item in items.iter_mut().filter(|item| Some(**item) != self.root) {
+            *item = span.nearest(*item);
+        }
+        if self.fault(&items.iter().copied().collect()).is_some() {
+            for (item, child) in items.iter_mut().zip(self.skipped() as Int..) {
+                let lower = Span::new(self.base, self.base + child - 1).nearest(*item);
+                *item = self.root.filter(|_| child == 0).unwrap_or(lower);
+            }
+        }
+        Some(items)
     }
 
     /// `len` items for the tree without the vertices of `band`. Children pass to their nearest ancestor that stays.

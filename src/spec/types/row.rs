@@ -169,7 +169,7 @@ impl Row {
         })
     }
 
-    fn draw_len(&self, drawer: &mut Drawer<'_>, id: FieldId) -> draw::Result<usize> {
+    fn lengths(&self, drawer: &Drawer<'_>, id: FieldId) -> Span {
         let mut lengths = drawer.scope.lengths(&self.length);
         if let Length::Free(..) = self.length {
             lengths = drawer.allowed_lengths(id, lengths);
@@ -183,6 +183,11 @@ impl Row {
                 lengths.high - lengths.high % 2,
             );
         }
+        lengths
+    }
+
+    fn draw_len(&self, drawer: &mut Drawer<'_>, id: FieldId) -> draw::Result<usize> {
+        let lengths = self.lengths(drawer, id);
         let len = match lengths.count() {
             ..1 => return Err(drawer.unmet(id, "a length that is allowed")),
             1 => lengths.low,
@@ -231,6 +236,18 @@ impl Row {
         drawer.note(Some("echo"));
         Some(items)
     }
+}
+
+/// Makes the items differ while they keep their order, if `span` has that many values.
+fn spread_out(items: &mut [Int], span: Span) -> Option<()> {
+    let mut order: Vec<_> = (0..items.len()).collect();
+    order.sort_by_key(|at| items[*at]);
+    let mut least = span.low;
+    for (after, at) in (0..items.len() as Int).rev().zip(order) {
+        items[at] = items[at].max(least).min(span.high - after);
+        least = items[at] + 1;
+    }
+    (span.count() >= items.len() as Int).then_some(())
 }
 
 impl Type for Row {
@@ -323,6 +340,28 @@ impl Type for Row {
             brackets::balance(&mut items);
         }
         Ok(Value::Row(items.into_iter().collect()))
+    }
+
+    fn fit(&self, drawer: &mut Drawer<'_>, id: FieldId) -> Option<Value> {
+        let (mut lengths, span) = (self.lengths(drawer, id), drawer.scope.span(&self.domain));
+        if lengths.count() > 1 {
+            lengths = drawer.roomy(id, Role::Length, lengths);
+        }
+        let mut items = match self.parents {
+            Some(parents) => parents.fit(drawer, id, lengths.low as usize)?,
+            None => drawer.guided_items(id, span, lengths)?,
+        };
+        if self.distinct {
+            spread_out(&mut items, span)?;
+        }
+        if self.sorted {
+            items.sort_unstable();
+        }
+        if self.balanced {
+            items.truncate(items.len() & !1);
+            brackets::balance(&mut items);
+        }
+        Some(Value::Row(items.into_iter().collect()))
     }
 
     fn cut(&self, cutter: &mut Cutter<'_>, id: FieldId, old: &Value) -> Option<Value> {

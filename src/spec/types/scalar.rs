@@ -39,12 +39,16 @@ impl Type for Domain {
             .unwrap_or(whole);
         let paced = drawer.paced(id, span);
         let (start, usual) = match role {
-            Role::Plain => (
-                drawer.spread_within(id, self).draw(paced, drawer.rng),
-                paced,
-            ),
+            Role::Plain => match drawer.guided_number(id, paced) {
+                Some(guided) => (span.nearest(guided), paced),
+                None => (
+                    drawer.spread_within(id, self).draw(paced, drawer.rng),
+                    paced,
+                ),
+            },
             _ => {
-                let size = drawer.size(id, role, paced);
+                let guided = drawer.guided_size(id, role, paced);
+                let size = guided.unwrap_or_else(|| drawer.size(id, role, paced));
                 (size, Span::new(span.low, span.nearest(2 * size + 32)))
             }
         };

@@ -1,8 +1,9 @@
-//! `graph(n, m, …)` and `tree(n)`: a line for each edge. Checking, drawing and cutting have a file each.
+//! `graph(n, m, …)` and `tree(n)`: a line for each edge. Checking, drawing, fitting and cutting have a file each.
 
 mod check;
 mod cut;
 mod draw;
+mod fit;
 
 use super::{Declaring, Type};
 use crate::spec::cutter::Cutter;
@@ -318,6 +319,28 @@ impl Type for Graph {
             columns.push(drawer.sequence(id, domain, count, drawer.span(id, domain)?, false));
         }
         Ok(self.table(&pairs, |edge, column| columns[column][edge]))
+    }
+
+    fn fit(&self, drawer: &mut Drawer<'_>, id: FieldId) -> Option<Value> {
+        let scope = &drawer.scope;
+        let (vertices, count) = (scope.count(&self.vertices)?, scope.count(&self.edges)?);
+        let spans: Vec<_> = self
+            .weights
+            .iter()
+            .map(|domain| scope.span(domain))
+            .collect();
+        let last = spans.last().copied().unwrap_or(Span::new(0, 0));
+        let atoms = drawer.ask(id, last, Span::new(count as Int, count as Int), vertices)?;
+        drawer.claim(id, vertices.max(count) as Int).ok()?;
+        let suggested: Vec<_> = atoms.chunks_exact(self.width()).collect();
+        let (pairs, sources) = fit::edges(self, &suggested, vertices, count, drawer.rng)?;
+        self.check(vertices, &pairs, self.degrees(&drawer.scope))
+            .ok()?;
+        // An added edge has the greatest weight, so that it changes few shortest paths.
+        Some(self.table(&pairs, |edge, column| {
+            let weight = suggested.get(sources[edge]).map(|atoms| atoms[2 + column]);
+            spans[column].nearest(weight.unwrap_or(Int::MAX))
+        }))
     }
 
     fn cut(&self, cutter: &mut Cutter<'_>, _: FieldId, old: &Value) -> Option<Value> {
