@@ -12,7 +12,7 @@ use crate::exec::Source;
 use crate::judge::Judge;
 use crate::oracle::Layout;
 use crate::problem::package::Submission;
-use crate::problem::{Invocation, Problem};
+use crate::problem::{Expectation, Invocation, Origin, Problem};
 use crate::report::audit as report;
 
 /// Say how strong a set of cases is
@@ -68,7 +68,10 @@ impl Audit {
         }
         let (cases, shown) = (
             problem.cases(self.cases.as_deref())?,
-            folder.display().to_string(),
+            match &problem.origin {
+                Origin::Package(path) if self.cases.is_none() => path.display().to_string(),
+                _ => folder.display().to_string(),
+            },
         );
         if cases.is_empty() {
             return Err(Error::Input(format!(
@@ -76,7 +79,7 @@ impl Audit {
             )));
         }
         self.running.parallel(|| {
-            let judge = self.running.judge(problem)?;
+            let judge = self.running.prepared_judge(problem)?;
             let wrong = self.wrong(&judge)?;
             let options = AuditOptions {
                 cases: &cases,
@@ -127,6 +130,21 @@ impl Audit {
     fn wrong(&self, judge: &Judge) -> Result<Vec<Submission>> {
         let sources: Vec<_> = self.wrong.iter().cloned().map(Source::File).collect();
         let mut entries = suite::submissions(&sources, Unit::File, judge)?;
+        if sources.is_empty() {
+            let own = judge
+                .problem()
+                .submissions
+                .iter()
+                .filter(|it| it.obstacle.is_none());
+            entries.extend(
+                own.filter(|it| {
+                    it.expectation
+                        .as_ref()
+                        .is_some_and(Expectation::demands_failure)
+                })
+                .cloned(),
+            );
+        }
         entries.retain(|entry| {
             entry.expectation.is_none()
                 || suite::must_fail(entry)

@@ -6,19 +6,20 @@ use super::flags::report_path;
 use super::flags::{JuryFlags, ProblemFlag, RunFlags};
 use super::{Status, console};
 use crate::base::{Context, Error, Result, Shard, files};
+use crate::commands::package;
 use crate::commands::suite::{self, Checked, Suite, SuiteOptions, Unit};
 use crate::exec::Source;
 use crate::oracle::Layout;
 use crate::problem::Origin;
 use crate::report::{junit, results};
 
-/// Check stored cases: every input is valid, and the jury's solvers give its answer
+/// Check stored cases or a judge's package: every input is valid, and the jury's solvers give its answer
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  disprove check\n  disprove check -p problem.toml --solutions submissions/ --junit report.xml"
 )]
 pub struct Check {
-    /// One problem's cases, or a folder of problem folders [default: the problem's own, or cases/]
+    /// One problem's cases, a judge's package, or a folder of problem folders [default: the problem's own, or cases/]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
     /// The same as DIR
@@ -67,7 +68,29 @@ impl Check {
                 },
                 solutions,
             ): (Suite, Option<PathBuf>)| {
-                let judge = running.judge(problem)?;
+                let mut judge = running.judge(problem)?;
+                package::prepare(&mut judge)?;
+                let problem = judge.problem();
+                if let (Some(package), Origin::Package(path), None) =
+                    (&problem.package, &problem.origin, &solutions)
+                    && cases.iter().all(|case| problem.owns(case))
+                {
+                    let (package, shown) = (package.clone(), path.display().to_string());
+                    return package::verify(&mut judge, &package, shown, self.shard);
+                }
+                package::settle_time_limit(&mut judge)?;
+                let is_filed = solutions.is_none() && !judge.problem().submissions.is_empty();
+                let own = is_filed
+                    .then(|| {
+                        package::judge_own(
+                            &mut judge,
+                            SuiteOptions {
+                                shard: self.shard,
+                                ..SuiteOptions::new(&[], &cases)
+                            },
+                        )
+                    })
+                    .transpose()?;
                 let ours = cases
                     .iter()
                     .zip(&mut turn)
@@ -83,7 +106,9 @@ impl Check {
                 };
                 Ok(Checked {
                     findings: suite::check(&judge.oracle, &ours, Layout::strict_if(self.strict))?,
-                    solutions: solutions.map(judged).transpose()?,
+                    solutions: solutions.map(judged).transpose()?.or(own),
+                    faults: Vec::new(),
+                    warnings: Vec::new(),
                     problem: judge.problem().name.clone(),
                     folder: folder.display().to_string(),
                 })

@@ -86,7 +86,7 @@ impl Export {
         };
         let done = flags.parallel(|| {
             let done = export::export(
-                &flags.judge(problem)?,
+                &flags.prepared_judge(problem)?,
                 &cases,
                 self.to,
                 &destination,

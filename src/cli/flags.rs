@@ -13,6 +13,7 @@ use super::console;
 use super::setup::SetupFlags;
 use crate::base::{Blob, Context, Error, Result, interrupt, units};
 use crate::builtin;
+use crate::commands::package;
 use crate::compare::{Mode, Protocol, Tolerance};
 use crate::exec::{self, Source};
 use crate::judge::{Judge, Settings};
@@ -22,7 +23,7 @@ const MAX_JOBS: usize = 1024;
 
 #[derive(Debug, Clone, Args)]
 pub struct ProblemFlag {
-    /// A built-in problem (monkey, robot, mazemaker), a problem file or its folder [default: ./problem.toml]
+    /// A built-in problem (monkey, robot, mazemaker), a problem file or its folder, or a judge's package [default: the one here]
     #[arg(short, long, value_name = "PROBLEM")]
     pub problem: Option<PathBuf>,
 }
@@ -34,6 +35,7 @@ impl ProblemFlag {
         match &self.problem {
             Some(name) => builtin::find(name).map(Some),
             None if here.exists() => Problem::load(here).map(Some),
+            None if Problem::is_package(Path::new(".")) => Problem::load(Path::new(".")).map(Some),
             None => Ok(None),
         }
     }
@@ -292,12 +294,18 @@ impl RunFlags {
         self.comparing.apply(&mut problem);
         problem.interactor = self.interactor.clone().or(problem.interactor);
         self.setup.apply(&mut problem.setup);
+        let mut prefer = self.prefer.clone();
+        // Kattis runs Python with PyPy, and the time limits of its packages count on that.
+        let is_kattis = problem.package_format().is_some_and(|it| it.is_kattis());
+        if is_kattis && !prefer.iter().any(|it| it == "python") && which::which("pypy3").is_ok() {
+            prefer.push("pypy".into());
+        }
         let programs = exec::Options {
             sanitize: self.sanitize,
             unconfined: self.no_confine,
             cold: self.cold,
             setup: problem.setup.clone(),
-            prefer: self.prefer.clone(),
+            prefer,
             languages: self.languages.clone(),
         };
         let settings = Settings {
@@ -307,6 +315,14 @@ impl RunFlags {
             programs,
         };
         Judge::new(problem, settings, console::events())
+    }
+
+    /// As [`Self::judge`], for work that needs all of a package's tests and its time limit.
+    pub fn prepared_judge(&self, problem: Problem) -> Result<Judge> {
+        let mut judge = self.judge(problem)?;
+        package::prepare(&mut judge)?;
+        package::settle_time_limit(&mut judge)?;
+        Ok(judge)
     }
 }
 

@@ -65,7 +65,8 @@ impl Generate {
             time: self.time,
         };
         self.running.parallel(|| {
-            let (set, manifest) = generate::generate(&mut self.running.judge(problem)?, options)?;
+            let (set, manifest) =
+                generate::generate(&mut self.running.prepared_judge(problem)?, options)?;
             if self.json {
                 console::print_json(report::json(&set, &manifest, &self.out))?;
             } else {

@@ -9,6 +9,7 @@ use super::flags::{JuryFlags, ProblemFlag, RunFlags, SolutionFlags, report_path}
 use super::{Status, console};
 use crate::base::text::quoted;
 use crate::base::{Result, files, interrupt, units};
+use crate::commands::package;
 use crate::commands::stress::{Finding, Findings};
 use crate::exec::Source;
 use crate::judge::{Judge, Verdict};
@@ -58,7 +59,10 @@ pub struct Totals {
 
 impl SearchFlags {
     pub fn problem(&self) -> Result<Option<Problem>> {
-        let problem = self.jury.problem(&self.problem)?;
+        let mut problem = self.jury.problem(&self.problem)?;
+        if let Some(problem) = problem.as_mut().filter(|_| self.jury.reference.is_none()) {
+            package::choose_reference(problem, &self.solutions.sources());
+        }
         problem.map(|problem| self.restricted(problem)).transpose()
     }
 

@@ -40,7 +40,7 @@ impl Shrink {
             shrink_time: self.search.shrink_time,
         };
         self.search.running.parallel(|| {
-            let mut judge = self.search.running.judge(problem)?;
+            let mut judge = self.search.running.prepared_judge(problem)?;
             let findings = stress::shrink(&mut judge, &named, (&input, &name), options)?;
             self.search.report(&judge, &findings, &mut totals)
         })?;

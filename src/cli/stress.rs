@@ -13,7 +13,7 @@ use crate::base::{Context, Result, Shard, units};
 use crate::builtin;
 use crate::commands::stress::{self, FailureOptions};
 use crate::problem::Problem;
-use crate::problem::cases::{Case, Content};
+use crate::problem::cases::{self, Case, Content};
 use crate::search::driver::Budget;
 use crate::search::stress::SearchOptions;
 
@@ -99,7 +99,7 @@ impl Stress {
                     shrink_time: (self.search.shrink_time).or(time.map(|it| it.max(DEFAULT_TIME))),
                 };
                 let (mut judge, named) = (
-                    self.search.running.judge(problem)?,
+                    self.search.running.prepared_judge(problem)?,
                     self.search.solutions.sources(),
                 );
                 let findings = stress::stress(&mut judge, &named, searching, options)?;
@@ -119,6 +119,10 @@ impl Stress {
         first: Option<&PathBuf>,
     ) -> Result<Vec<Case>> {
         let mut saved = problem.cases(self.search.cases.as_deref())?;
+        let folder = problem.case_folder(None);
+        if problem.package.is_some() && self.search.cases.is_none() && folder.is_dir() {
+            saved.splice(0..0, cases::discover(&folder)?);
+        }
         // One folder then holds the cases of all the problems.
         if is_tour {
             let fits = |case: &Case| -> Result<bool> {

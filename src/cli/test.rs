@@ -8,6 +8,7 @@ use super::flags::{ProblemFlag, RunFlags, SolutionFlags, report_path};
 use super::{Status, console, watch};
 use crate::base::text::{counted, escape_line};
 use crate::base::{Context, Error, Result, Shard, files};
+use crate::commands::package;
 use crate::commands::suite::{self, OnInvalid, Standing, SuiteOptions, Table, Unit};
 use crate::problem::Problem;
 use crate::problem::cases::Case;
@@ -17,7 +18,7 @@ use crate::report::{csv, html, junit, results};
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  disprove test a.cpp -p monkey\n  disprove test submissions/ --cases data/ --html report.html",
-    mut_arg("solutions", |arg| arg.help("Source files, executables, or folders of source files"))
+    mut_arg("solutions", |arg| arg.help("Source files, executables, or folders of source files [default: the problem's own]"))
 )]
 pub struct Test {
     #[command(flatten)]
@@ -66,7 +67,7 @@ pub struct Test {
 impl Test {
     pub fn run(&self) -> Result<Status> {
         let sources = self.solutions.sources();
-        if sources.is_empty() {
+        if sources.is_empty() && self.problem()?.submissions.is_empty() {
             return Err(Error::Input(
                 "which solution? Name a source file, an executable, a folder or a --command".into(),
             ));
@@ -107,15 +108,17 @@ impl Test {
     fn round(&self, last_failure: &mut Option<String>) -> Result<Status> {
         let running = self.running.cold();
         running.parallel(|| {
-            let judge = running.judge(self.problem()?)?;
+            let mut judge = running.judge(self.problem()?)?;
+            package::prepare(&mut judge)?;
             let cases = self.cases(judge.problem())?;
             let unit = if self.per_folder {
                 Unit::Folder
             } else {
                 Unit::File
             };
-            let submissions = suite::submissions(&self.solutions.sources(), unit, &judge)?;
-            let judged = |only, shard| {
+            let mut submissions = suite::submissions(&self.solutions.sources(), unit, &judge)?;
+            package::recognise(judge.problem(), &mut submissions);
+            let mut judged = |only, shard| {
                 let options = SuiteOptions {
                     only,
                     shard,
@@ -123,6 +126,10 @@ impl Test {
                     keeps_stderr: self.stderr,
                     ..SuiteOptions::new(&submissions, &cases)
                 };
+                if submissions.is_empty() {
+                    return package::judge_own(&mut judge, options);
+                }
+                package::settle_time_limit(&mut judge)?;
                 options.run(&judge)
             };
             // Among several solutions, the one that was just saved may not be the one that failed.

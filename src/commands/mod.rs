@@ -4,5 +4,6 @@ pub mod audit;
 pub mod export;
 pub mod generate;
 pub mod listen;
+pub mod package;
 pub mod stress;
 pub mod suite;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::suite;
+use super::{package, suite};
 use crate::base::text::escape_line;
 use crate::base::{Blob, Error, Result};
 use crate::exec::{Built, Source, Start};
@@ -60,7 +60,7 @@ pub fn stress(
     options: FailureOptions<'_>,
 ) -> Result<Findings> {
     if !judge.oracle.can_generate() {
-        return Err(Oracle::nothing_generates());
+        return Err(judge.oracle.nothing_generates());
     }
     let mut results = build(judge, named)?;
     let solutions: Vec<_> = results.iter().map(|it| it.solution.clone()).collect();
@@ -115,8 +115,13 @@ pub fn shrink(
 
 /// Builds the solutions and the jury, and settles who gives the answers.
 fn build(judge: &mut Judge, named: &[Source]) -> Result<Vec<Finding>> {
-    let sources = suite::sources(named, judge)?;
+    let mut sources = suite::sources(named, judge)?;
     let problem = judge.problem();
+    let package = problem.package.as_ref().filter(|_| named.is_empty());
+    let are_peers = package.is_some_and(|package| !package.names_main_solution);
+    if package.is_some() {
+        sources = package::other_accepted(judge)?;
+    }
     let solutions = match (problem.builtin(), &problem.model) {
         _ if !sources.is_empty() => judge.build_with_jury(&sources)?,
         (Some(builtin), _) => {
@@ -130,6 +135,9 @@ fn build(judge: &mut Judge, named: &[Source]) -> Result<Vec<Finding>> {
     };
     if sources.is_empty() {
         judge.oracle.authority = Authority::Reference;
+    }
+    if are_peers {
+        judge.oracle.authority = Authority::Peer;
     }
     judge.compare_with_one_of(&solutions);
     if judge.oracle.jury.quickest().is_err() && judge.problem().never_answer.is_some() {

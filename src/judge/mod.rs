@@ -62,6 +62,11 @@ impl Judge {
         &self.oracle.events
     }
 
+    /// Whether the command line sets the time limit, in place of the problem's.
+    pub fn has_time_limit_flag(&self) -> bool {
+        self.settings.time_limit.is_some()
+    }
+
     pub fn builder(&self) -> &Builder {
         &self.builder
     }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Invalid, JuryProgram, Oracle, TestCase};
 use crate::base::text::escape_line;
-use crate::base::{Error, Result, workers};
+use crate::base::{Blob, Error, Result, workers};
 use crate::exec::{Builder, Ending, Role, Start, is_slip};
-use crate::problem::cases::CaseFlags;
+use crate::problem::cases::{Case, CaseFlags};
 use crate::problem::{Invocation, Problem};
 
 pub struct Jury {
@@ -15,6 +15,10 @@ pub struct Jury {
     /// Fast. A built-in's optimised solver.
     pub model: Option<JuryProgram>,
     pub generator: Option<JuryProgram>,
+    /// The programs of [`Problem::listed_commands`], each once and without arguments.
+    pub listed_generators: Vec<JuryProgram>,
+    /// A Kattis package's own, until the scoring takes it over.
+    pub grader: Option<JuryProgram>,
     pub validators: Vec<JuryProgram>,
     pub checker: Option<JuryProgram>,
     pub interactor: Option<JuryProgram>,
@@ -31,7 +35,24 @@ impl Jury {
         let builtin = problem.builtin().filter(|_| problem.reference.is_none());
         let naive = builtin.map(|it| JuryProgram::ready("the naive solver", Arc::new(it.naive())));
         let fast = builtin.map(|it| JuryProgram::ready("the fast solver", Arc::new(it.fast())));
+        let mut listed: Vec<Invocation> = Vec::new();
+        for command in problem.listed_commands() {
+            if listed.iter().all(|it| it.source != command.source) {
+                listed.push(Invocation {
+                    source: command.source.clone(),
+                    args: Vec::new(),
+                });
+            }
+        }
         Self {
+            listed_generators: (listed.iter())
+                .map(|it| JuryProgram::lazy("generator", Role::Helper, it, builder))
+                .collect(),
+            grader: program(
+                "grader",
+                Role::Helper,
+                &problem.package.as_ref().and_then(|it| it.grader.clone()),
+            ),
             reference: program("reference", Role::Solver, &problem.reference).or(naive),
             model: program("model", Role::Solver, &problem.model).or(fast),
             generator: program("generator", Role::Helper, &problem.generator)
@@ -55,6 +76,22 @@ impl Jury {
         ];
         let all: Vec<_> = all.into_iter().flatten().chain(&self.validators).collect();
         workers::map(&all, |program| program.executor().map(drop)).map(drop)
+    }
+
+    /// The program of one of [`Problem::listed_commands`].
+    pub fn listed_generator(&self, command: &Invocation) -> &JuryProgram {
+        let is_meant = |it: &&JuryProgram| {
+            it.invocation.as_ref().map(|it| &it.source) == Some(&command.source)
+        };
+        let found = self.listed_generators.iter().find(is_meant);
+        found.expect("the jury has the program of every listed command")
+    }
+
+    /// What one of [`Problem::listed_commands`] prints. It runs once, so it may take long.
+    pub fn run_listed(&self, command: &Invocation) -> Result<Blob> {
+        let args: Vec<_> = command.args.iter().map(Into::into).collect();
+        let generator = self.listed_generator(command);
+        (generator.reply(&"".into(), &args, 6 * JuryProgram::PATIENCE, Start::Cold)?).required()
     }
 
     /// The model and then the reference, as far as there are any.
@@ -101,8 +138,10 @@ impl Oracle {
     /// What a package sets for `case`.
     pub fn flags<'a>(&'a self, case: &'a TestCase) -> &'a CaseFlags {
         // A case from outside the package, such as a saved counterexample, has no flags of its own.
-        let own = case.stored().map(|stored| &stored.flags);
-        (own.filter(|flags| **flags != CaseFlags::default())).unwrap_or(&self.problem.flags)
+        let has_own = |it: &&Case| it.flags != CaseFlags::default() || self.problem.owns(it);
+        case.stored()
+            .filter(has_own)
+            .map_or(&self.problem.flags, |it| &it.flags)
     }
 }
 

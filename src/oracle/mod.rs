@@ -5,6 +5,7 @@
 //! [`TestCase`], and the judge takes nothing else.
 
 mod answers;
+mod corpus;
 mod dialogue;
 mod generator;
 mod jury;
@@ -15,6 +16,7 @@ mod size_limit;
 mod stored;
 mod test_case;
 
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 
 use crate::base::text::escape_line;
@@ -40,6 +42,8 @@ pub struct Oracle {
     pub events: Events,
     pub authority: Authority,
     size_limit: SizeLimit,
+    /// What has been learnt from a package's tests.
+    corpus: OnceLock<Result<corpus::Corpus>>,
     /// The processor time that a reference program has taken so far.
     reference_micros: AtomicU64,
 }
@@ -71,6 +75,7 @@ impl Oracle {
             events,
             authority: Authority::Shared,
             size_limit: SizeLimit::default(),
+            corpus: OnceLock::new(),
             reference_micros: AtomicU64::new(0),
         }
     }
@@ -206,18 +211,25 @@ impl Oracle {
     /// description holds all of the statement's rules.
     pub fn knows_all_rules(&self) -> bool {
         let problem = &self.problem;
-        !self.jury.validators.is_empty()
+        let lacks_one = problem
+            .package
+            .as_ref()
+            .is_some_and(|it| it.lacks_validator);
+        (!self.jury.validators.is_empty() && !lacks_one)
             || (problem.format.is_some() && problem.unread.is_empty() && !problem.is_guessed)
     }
 
-    pub fn nothing_generates() -> Error {
+    pub fn nothing_generates(&self) -> Error {
+        if self.problem.package.is_some() {
+            return Error::Input("no new input can be known to be valid, as the package has no validator or one that cannot be run here; pass --gen".into());
+        }
         Error::Input(
             "nothing makes inputs: describe `input` in a problem file, or pass --gen".into(),
         )
     }
 
     pub fn can_generate(&self) -> bool {
-        self.problem.format.is_some() || self.jury.generator.is_some()
+        self.problem.format.is_some() || self.jury.generator.is_some() || self.can_vary()
     }
 }
 

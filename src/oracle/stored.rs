@@ -57,6 +57,21 @@ impl Oracle {
     }
 
     fn bounded(&self, case: &Case, file: &Blob) -> Result<Result<TestCase, Invalid>> {
+        // A judge runs its own tests whatever the validators say, and `check` is the one to ask them.
+        if self.problem.owns(case) {
+            let is_kattis = self
+                .problem
+                .package_format()
+                .is_some_and(|it| it.is_kattis());
+            let input = if is_kattis {
+                file.clone()
+            } else {
+                cleaned(file)?
+            };
+            return Ok(Ok(
+                TestCase::new(input, None).stated(answer_of(case)?, Some(case))
+            ));
+        }
         let is_described = self.problem.format.is_some();
         if is_described && file.len() > MAX_PARSED.as_u64() {
             self.events.notice(format!(

@@ -37,6 +37,8 @@ pub struct Requirement {
     pub score: Option<RangeInclusive<f64>>,
     /// Whether the score must not be the best one.
     pub is_partial: bool,
+    /// Whether failed cases can leave the whole accepted, as they can where groups have points.
+    pub is_lenient: bool,
     /// How its running time bears on the time limit.
     pub bound: Option<Bound>,
 }
@@ -145,18 +147,29 @@ impl Expectation {
     /// Whether `verdict` on the case `name` can be part of a result that meets it.
     pub fn permits(&self, name: &str, verdict: Verdict) -> bool {
         self.requirements.iter().all(|rule| {
-            let must_pass = rule.overall == [Accepted] && !rule.is_partial;
+            let must_pass = rule.overall == [Accepted] && !rule.is_partial && !rule.is_lenient;
             rule.permits(name, verdict) && !(must_pass && verdict.is_failure())
         })
     }
 
     /// Whether the setter holds the solution to be right on every input.
     pub fn is_accepted(&self) -> bool {
-        !FAILURES.iter().any(|failure| self.permits("", *failure))
-            && self
-                .requirements
-                .iter()
-                .all(|rule| rule.required.is_empty() || rule.required.contains(&Accepted))
+        let rules = || self.requirements.iter();
+        let passes = |rule: &Requirement| {
+            rule.permitted == [Accepted] || rule.overall == [Accepted] && !rule.is_partial
+        };
+        rules().any(|rule| rule.scope.is_none() && passes(rule))
+            && rules().all(|rule| rule.required.is_empty() || rule.required.contains(&Accepted))
+    }
+
+    /// Whether the setter holds the solution to be wrong or too slow on some input.
+    pub fn demands_failure(&self) -> bool {
+        let only_failures =
+            |verdicts: &[Verdict]| !verdicts.is_empty() && !verdicts.contains(&Accepted);
+        let mut rules = self.requirements.iter();
+        rules.any(|rule| {
+            rule.is_partial || only_failures(&rule.required) || only_failures(&rule.overall)
+        })
     }
 
     /// How a solution falls short, in words that follow its name, such as `got WA on secret/2`.

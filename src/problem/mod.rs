@@ -1,10 +1,6 @@
 //! A problem: its input description, limits, comparison rule and the jury's programs.
 
-#![allow(
-    dead_code,
-    unused_imports,
-    reason = "the commands are about to use packages"
-)]
+#![allow(dead_code, reason = "the commands are about to use statements")]
 
 mod builtin;
 pub mod cases;
@@ -34,7 +30,7 @@ pub use expectation::{Bound, Expectation, Requirement};
 pub use invocation::Invocation;
 pub use load::statement;
 pub use method::Method;
-use package::{Package, Submission};
+use package::{Package, PackageFormat, Submission};
 use scoring::{Aggregation, Member, Scoring, TestGroup};
 pub use verdict::Verdict;
 
@@ -82,6 +78,8 @@ pub struct Problem {
     pub rule: Rule,
     pub method: Option<Method>,
     pub groups: Vec<Group>,
+    /// The cases that `gen` adds to those that it chooses.
+    pub listed: Vec<ListedCase>,
     /// A Markdown file.
     pub statement: Option<PathBuf>,
     /// For an input that is none of the problem's own cases.
@@ -108,6 +106,24 @@ pub struct Group {
     pub points: u32,
     /// The problem's description with its tighter constraints added.
     pub format: Format,
+}
+
+/// A `[[case]]` of a problem file.
+#[derive(Debug, Clone)]
+pub struct ListedCase {
+    /// Safe in a file's name.
+    pub name: String,
+    pub input: ListedInput,
+    /// The index of a group that must allow it.
+    pub group: Option<usize>,
+}
+
+#[derive(Debug, Clone)]
+pub enum ListedInput {
+    /// What this prints.
+    Command(Invocation),
+    File(PathBuf),
+    Text(String),
 }
 
 impl Default for Problem {
@@ -142,6 +158,7 @@ impl Default for Problem {
             rule: Rule::default(),
             method: None,
             groups: Vec::new(),
+            listed: Vec::new(),
             statement: None,
         }
     }
@@ -261,6 +278,26 @@ impl Problem {
             has_points: true,
             ..Scoring::default()
         })
+    }
+
+    pub fn package_format(&self) -> Option<PackageFormat> {
+        self.package.as_ref().map(|package| package.format)
+    }
+
+    /// The generator commands that the problem file or the package lists, each for one case.
+    pub fn listed_commands(&self) -> impl Iterator<Item = &Invocation> {
+        let listed = self.listed.iter().filter_map(|case| match &case.input {
+            ListedInput::Command(command) => Some(command),
+            ListedInput::File(_) | ListedInput::Text(_) => None,
+        });
+        let recipes = self.package.iter().flat_map(|package| &package.recipes);
+        listed.chain(recipes.filter_map(|recipe| recipe.generator.as_ref()))
+    }
+
+    /// Whether `case` is one of a package's own tests.
+    pub fn owns(&self, case: &Case) -> bool {
+        let mut own = self.package.iter().flat_map(|package| &package.cases);
+        own.any(|own| own.name == case.name && own.input == case.input)
     }
 
     /// Changes the comparison rule, and those that single cases have in its place.

@@ -27,6 +27,8 @@ pub struct Package {
     pub format: PackageFormat,
     /// The package's folder, which for a zip is in the cache.
     pub root: PathBuf,
+    /// A hash that changes whenever one of its files does.
+    pub fingerprint: String,
     /// In the order of judging. The files of `recipes` may not exist yet.
     pub cases: Vec<Case>,
     pub recipes: Vec<Recipe>,
@@ -42,6 +44,8 @@ pub struct Package {
     pub faults: Vec<String>,
     /// What its judge's tool verifies and we do not.
     pub unverified: Vec<String>,
+    /// Whether the reference is a solution that the package puts above its other accepted ones.
+    pub names_main_solution: bool,
     /// Whether it has an input validator that we cannot run, so that no new input can be trusted.
     pub lacks_validator: bool,
 }

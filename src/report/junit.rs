@@ -36,7 +36,11 @@ pub fn checked(all: &[Checked]) -> Result<String> {
             };
             test(&finding.case.name, status, finding.time)
         });
-        suites.push(suite(&problem.problem, tests));
+        let fault = |fault: &String| test(fault, failed("FAULT", fault, fault), Duration::ZERO);
+        suites.push(suite(
+            &problem.problem,
+            tests.chain(problem.faults.iter().map(fault)),
+        ));
         if let Some(table) = &problem.solutions {
             suites.extend(table.rows.iter().map(|row| solution(table, row)));
         }

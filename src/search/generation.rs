@@ -32,7 +32,7 @@ pub struct Inputs<'a> {
 /// What became of one index.
 pub enum Generated {
     Valid(Proposal),
-    /// The generator's input is outside the narrower description.
+    /// The generator's input is outside the narrower description, or no variation of a test was valid.
     Outside,
     /// Only its answer could tell whether it is valid, and it is too large to be answered.
     Unknown,
@@ -59,7 +59,10 @@ impl Inputs<'_> {
             Some(generator) => self.printed(generator, index),
             None => {
                 let rng = &mut Rng::new(self.seed, index);
-                self.drawn(index, scale(rng), rng)
+                match self.oracle.problem.format.is_none() && self.oracle.can_vary() {
+                    true => self.varied(index, scale(rng), rng),
+                    false => self.drawn(index, scale(rng), rng),
+                }
             }
         }
     }
@@ -86,6 +89,22 @@ impl Inputs<'_> {
         Err(Error::Input(format!(
             "{TRIES} generated inputs in a row were invalid, the last because {obstacle}. State more of the constraints in `input`, or name a `generator`"
         )))
+    }
+
+    /// Many variations of a package's tests are invalid, so an index may well have none.
+    fn varied(&self, index: u64, scale: Scale, rng: &mut Rng) -> Result<Generated> {
+        const VARIATIONS: usize = 8;
+        for _ in 0..VARIATIONS {
+            let Some((input, family)) = self.oracle.variation(scale, rng)? else {
+                continue;
+            };
+            match self.oracle.case(&input)? {
+                Admission::Valid(case) => return Ok(proposal(case, index, family.into(), None)),
+                Admission::Invalid(_) => {}
+                Admission::Unknown(error) => return error.map_or(Ok(Generated::Unknown), Err),
+            }
+        }
+        Ok(Generated::Outside)
     }
 
     /// An input that a validator or `--where` rejects is replaced by another seed's. One that breaks

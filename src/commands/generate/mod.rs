@@ -3,6 +3,7 @@
 mod climb;
 mod features;
 mod kill;
+mod listed;
 mod pool;
 mod store;
 
@@ -60,8 +61,10 @@ pub struct Entry {
 
 /// Makes a set of cases and writes it out.
 pub fn generate(judge: &mut Judge, options: GenerateOptions<'_>) -> Result<(Set, Manifest)> {
-    if !judge.oracle.can_generate() {
-        return Err(Oracle::nothing_generates());
+    if !judge.oracle.can_generate()
+        && (judge.problem().listed.is_empty() || !options.kill.is_empty())
+    {
+        return Err(judge.oracle.nothing_generates());
     }
     Earlier::in_folder(options.out)?;
     judge.oracle.jury.quickest()?;
@@ -104,6 +107,10 @@ impl Set {
             options,
             (count - formats.len()).min(count.div_ceil(2)),
         )?;
+        set.add_listed(oracle)?;
+        if !oracle.can_generate() {
+            return Ok(set);
+        }
         let inputs = |within| Inputs {
             oracle,
             seed,

@@ -16,6 +16,9 @@ pub struct Checked {
     pub folder: String,
     pub findings: Vec<Finding>,
     pub solutions: Option<Table>,
+    /// What is wrong with a package as a whole, and what may be. Each is one escaped line.
+    pub faults: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 pub struct Finding {
@@ -56,6 +59,7 @@ impl Checked {
         self.findings
             .iter()
             .any(|finding| finding.outcome.is_failure())
+            || !self.faults.is_empty()
             || self.solutions.as_ref().is_some_and(Table::has_failure)
     }
 

@@ -27,9 +27,12 @@ impl Suite {
     }
 }
 
-/// The problems in or below `root`: folders with a problem file, and those named for a built-in.
+/// The problems in or below `root`: packages, folders with a problem file, and those named for a built-in.
 /// If there are none, `root` belongs to the nearest problem file above it, if any.
 pub fn suites(root: &Path, events: &Events) -> Result<Vec<Suite>> {
+    if Problem::is_package(root) {
+        return Ok(suite_at(root)?.into_iter().collect());
+    }
     let everything = cases::discover(root)?;
     let mut found = Vec::new();
     let mut claimed = Vec::new();
@@ -82,6 +85,9 @@ pub fn suites(root: &Path, events: &Events) -> Result<Vec<Suite>> {
 }
 
 fn suite_at(folder: &Path) -> Result<Option<Suite>> {
+    if Problem::is_package(folder) {
+        return Suite::of(Problem::load(folder)?, None).map(Some);
+    }
     let file = folder.join(FILE_NAME);
     if file.is_file() {
         let problem = Problem::load(&file)?;

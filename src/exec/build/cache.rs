@@ -1,9 +1,9 @@
 //! The folder of finished builds. Each appears whole, under a name made from all that went into it.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
-use std::{env, io};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -71,11 +71,7 @@ impl Key {
 
 impl Cache {
     pub fn open(events: &Events) -> Result<Self> {
-        let named = env::var_os("DISPROVE_CACHE").filter(|name| !name.is_empty());
-        let wanted = named
-            .map(PathBuf::from)
-            .or_else(|| Some(dirs::cache_dir()?.join("disprove")));
-        let wanted = wanted.unwrap_or_default();
+        let wanted = crate::base::files::cache_root();
         match prepare(&wanted) {
             Ok(root) => Ok(Self {
                 root,

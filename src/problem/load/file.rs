@@ -9,6 +9,7 @@ use serde::de::IgnoredAny;
 use toml::{Spanned, Value};
 
 use super::diagnostic::explain;
+use super::listed::{self, WrittenCase};
 use crate::base::{self, files, units};
 use crate::compare::{Mode, Protocol, Rule, Tolerance};
 use crate::exec::Setup;
@@ -49,7 +50,9 @@ const KEYS: &[&str] = &[
     "include",
     "compile_flags",
     "statement",
+    "submissions",
     "group",
+    "case",
 ];
 const MAX_GROUPS: usize = 50;
 
@@ -93,6 +96,9 @@ struct Written {
     statement: Option<String>,
     #[serde(default)]
     group: Vec<WrittenGroup>,
+    #[serde(default)]
+    case: Vec<Spanned<WrittenCase>>,
+    submissions: Text,
 }
 
 #[derive(Deserialize)]
@@ -153,6 +159,13 @@ fn problem(text: &str, path: &Path) -> Result<Problem> {
         groups.push(self::group(text, group, described(&group.name)?, &groups)?);
     }
     let setup = setup(&written, folder)?;
+    let listed = written
+        .case
+        .iter()
+        .map(|case| listed::case(case, &groups, folder));
+    let listed = listed.collect::<Result<_>>()?;
+    let submissions = (written.submissions.as_ref())
+        .map(|place| checked(place, |place| listed::submissions(&folder.join(place))));
     let (name, usual) = (name_of(path), Problem::default());
     Ok(Problem {
         title: written.title.unwrap_or_else(|| name.clone()),
@@ -183,6 +196,8 @@ fn problem(text: &str, path: &Path) -> Result<Problem> {
         method: method.transpose()?,
         setup,
         groups,
+        listed,
+        submissions: submissions.transpose()?.unwrap_or_default(),
         statement: written.statement.map(|statement| folder.join(statement)),
         format,
         ..usual
@@ -260,7 +275,7 @@ fn with_suggestion(mistake: Mistake) -> Mistake {
     let quoted: Vec<_> = message.split('`').skip(1).step_by(2).collect();
     match &quoted[..] {
         [key, ..] if message.starts_with("unknown field") && KEYS.contains(key) => {
-            mistake.help("move it above the first `[[group]]`")
+            mistake.help("move it above the first `[[group]]` or `[[case]]`")
         }
         [word, known @ ..] if message.starts_with("unknown") => mistake.suggest(word, known),
         _ => mistake,

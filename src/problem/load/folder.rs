@@ -99,7 +99,10 @@ impl Folder {
             root: root.to_owned(),
             named: plain(named),
             programs: root.to_owned(),
-            package: Package::default(),
+            package: Package {
+                names_main_solution: true,
+                ..Package::default()
+            },
         }
     }
 
@@ -221,9 +224,9 @@ impl Folder {
         cases.map(|case| case.name.clone()).collect()
     }
 
-    /// A folder in the cache that stays the same until a file in the package or in `others` changes.
-    /// The files `except` may change freely.
-    pub fn cache(&self, purpose: &str, others: &[PathBuf], except: &[&Path]) -> Result<PathBuf> {
+    /// A hash that stays the same until a file in the package or in `others` changes. The files
+    /// `except` may change freely.
+    pub fn fingerprint(&self, purpose: &str, others: &[PathBuf], except: &[&Path]) -> String {
         let mut listing = format!("{purpose} {:?}\n", self.root.canonicalize().ok());
         for folder in [&self.root].into_iter().chain(others) {
             let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
@@ -244,7 +247,7 @@ impl Folder {
                 }
             }
         }
-        cache_folder(listing.as_bytes())
+        files::sha256(listing.as_bytes())
     }
 
     /// Completes what the format's loader has made of the package.
@@ -273,6 +276,7 @@ impl Folder {
         if problem.title.is_empty() {
             problem.title = problem.name.clone();
         }
+        self.package.fingerprint = self.fingerprint("whole", &[], &[]);
         let is_here = self.named.as_os_str().is_empty();
         problem.origin = Origin::Package(if is_here { ".".into() } else { self.named });
         problem.setup.package = Some(self.programs);
@@ -290,7 +294,8 @@ impl Folder {
                 _ => None,
             })
             .collect();
-        let cache = self.cache("tests", &problem.setup.include, &unrelated)?;
+        let fingerprint = self.fingerprint("tests", &problem.setup.include, &unrelated);
+        let cache = cache_folder(fingerprint.as_bytes())?;
         for recipe in &self.package.recipes {
             let case = &mut self.package.cases[recipe.case];
             let place = |extension| {

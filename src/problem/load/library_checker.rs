@@ -56,7 +56,9 @@ struct Solution {
     allow_re: bool,
     allow_tle: bool,
     function: bool,
-    /// An old key, which the judge's own tool ignores.
+    // The judge's own tool ignores these two.
+    #[serde(rename = "number")]
+    _number: u16,
     #[serde(rename = "wrong")]
     _wrong: bool,
 }

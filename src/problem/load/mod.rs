@@ -7,6 +7,7 @@ mod file;
 mod folder;
 mod kattis;
 mod library_checker;
+mod listed;
 mod polygon;
 pub mod statement;
 #[cfg(test)]

@@ -28,6 +28,16 @@ pub fn checked(all: &[Checked], columns: usize) -> String {
             );
             text += &format!("{title}\n{}\n", super::table(table, columns));
         }
+        let faults = problem.faults.iter().map(|it| (styled(BAD, "FAULT"), it));
+        let warnings = problem
+            .warnings
+            .iter()
+            .map(|it| (styled(DOUBTFUL, "warning:"), it));
+        text.extend(
+            faults
+                .chain(warnings)
+                .map(|(label, line)| format!("{label} {line}\n")),
+        );
     }
     let line =
         |problem: &Checked| vec![escape_line(&problem.folder), score(problem.findings.iter())];
@@ -50,6 +60,10 @@ pub fn checked(all: &[Checked], columns: usize) -> String {
             BAD,
             format!("{} failed", counted(failed, "solution")),
         ));
+    }
+    let faults: usize = all.iter().map(|problem| problem.faults.len()).sum();
+    if faults > 0 {
+        lines.push(styled(BAD, counted(faults, "fault")));
     }
     text + &lines.join("\n") + "\n"
 }

@@ -42,6 +42,8 @@ pub fn checked(all: &[Checked]) -> Value {
     let mut object = json!({});
     object["results"] = runs.into();
     object["solutions"] = standings.into();
+    object["faults"] = all.iter().flat_map(|it| it.faults.clone()).collect();
+    object["warnings"] = all.iter().flat_map(|it| it.warnings.clone()).collect();
     object
 }
 

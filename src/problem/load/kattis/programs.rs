@@ -14,6 +14,7 @@ use crate::exec::Source;
 use crate::problem::load::folder::{
     Folder, children, has_extension, is_program, stem_of, write_once,
 };
+use crate::problem::package::cache_folder;
 use crate::problem::{Invocation, Problem};
 
 const INPUT_VALIDATORS: [&str; 2] = ["input_validators", "input_format_validators"];
@@ -63,7 +64,21 @@ pub fn jury(
         folder.leave_unverified("answer_validators", "answer validators are not run");
     }
     problem.setup.graders = children(&folder.programs.join("include"))?;
-    input_validators(folder, problem)
+    let names = input_validators(folder, problem)?;
+    // Solutions get PyPy, as on Kattis. A validator is started once for each case, and PyPy starts slowly.
+    for validator in &problem.validators {
+        if let Source::File(path) = &validator.source
+            && has_extension(path, &["py"])
+        {
+            problem
+                .setup
+                .programs
+                .entry(path.clone())
+                .or_default()
+                .language = Some("python".into());
+        }
+    }
+    Ok(names)
 }
 
 fn input_validators(folder: &mut Folder, problem: &mut Problem) -> Result<Vec<Option<String>>> {
@@ -146,7 +161,7 @@ pub fn substitute_constants(
     if replacements.is_empty() {
         return Ok(());
     }
-    let copy = folder.cache("constants", &[], &[])?;
+    let copy = cache_folder(folder.fingerprint("constants", &[], &[]).as_bytes())?;
     let others = ["include", "submissions", "graders", "data"];
     for place in [&INPUT_VALIDATORS[..], &OUTPUT_VALIDATORS, &others].concat() {
         for entry in WalkDir::new(folder.path(place))

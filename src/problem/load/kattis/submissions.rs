@@ -45,7 +45,7 @@ pub fn load(folder: &mut Folder, problem: &mut Problem) -> Result<()> {
             let head = head_of(&path)?;
             if requirements.is_empty() {
                 let commented = expected_results(&head).map_err(|it| folder.mistake(&path, it))?;
-                requirements = legacy(&filed_as, commented);
+                requirements = legacy(&filed_as, commented, folder.package.scoring.has_points);
             }
             let expectation = Expectation {
                 filed_as: filed_as.clone(),
@@ -73,6 +73,7 @@ pub fn load(folder: &mut Folder, problem: &mut Problem) -> Result<()> {
             problem.submissions.push(submission);
         }
     }
+    folder.package.names_main_solution = model.is_some();
     problem.reference = model
         .or_else(|| quickest_language(&problem.submissions))
         .map(Invocation::file);
@@ -150,7 +151,7 @@ fn expected_results(source: &str) -> Result<Vec<Verdict>, String> {
 }
 
 /// The legacy format goes by the verdict of the whole submission alone.
-fn legacy(filed_as: &str, commented: Vec<Verdict>) -> Vec<Requirement> {
+fn legacy(filed_as: &str, commented: Vec<Verdict>, has_points: bool) -> Vec<Requirement> {
     let (overall, bound) = match filed_as {
         "accepted" => (vec![Accepted], Some(Bound::Lower)),
         "partially_accepted" => (vec![Accepted], None),
@@ -167,6 +168,7 @@ fn legacy(filed_as: &str, commented: Vec<Verdict>) -> Vec<Requirement> {
     vec![Requirement {
         overall,
         bound,
+        is_lenient: has_points,
         is_partial: filed_as == "partially_accepted",
         ..Requirement::default()
     }]
