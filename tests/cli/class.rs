@@ -72,7 +72,7 @@ fn a_helper_is_not_judged_and_some_cases_can_run_alone() {
     assert_eq!(report["solutions"][0]["score"], json!(null));
     desk.run("test class/007 --only secret")
         .exits(1)
-        .says("0 WA");
+        .says("0 of 1 passed");
     desk.run("test class/007 --only nothing")
         .exits(2)
         .says("matches no case");
