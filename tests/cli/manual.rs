@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use rayon::prelude::*;
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
@@ -98,9 +99,13 @@ fn error_of(line: &str) -> Option<String> {
     // The commands that take long by design are given less to do, and those that never end only have their flags read.
     match words[0].as_str() {
         command if command == "listen" || has(&words, "--watch") => words.push("--help".into()),
+        "stress" if !has(&words, "-n") => words.extend(["-n", "100"].map(String::from)),
         "gen" => words.extend(["--count", "4"].map(String::from)),
         "audit" if has(&words, "--mutate") => words.extend(["--time", "1s"].map(String::from)),
         _ => {}
+    }
+    if words[0] == "stress" && !has(&words, "--no-shrink") {
+        words.push("--no-shrink".into());
     }
     let stdin = fs::File::open(desk.path(piped)).unwrap();
     let ran = Ran::of(desk.command().args(&words).stdin(stdin));
@@ -144,7 +149,7 @@ fn documented_commands_run() {
     lines.sort();
     lines.dedup();
     assert!(lines.len() > 30, "{lines:#?}");
-    let errors: Vec<_> = lines.iter().filter_map(|line| error_of(line)).collect();
+    let errors: Vec<_> = lines.par_iter().filter_map(|line| error_of(line)).collect();
     assert!(errors.is_empty(), "{}", errors.join("\n"));
 }
 
