@@ -232,3 +232,41 @@ fn a_compile_error_names_the_users_own_file_line_and_column() {
         }
     }
 }
+
+#[test]
+fn a_missing_module_is_no_verdict() {
+    if have("python3") {
+        let desk = adding_desk();
+        desk.write("a.py", "import not_installed\n");
+        desk.run("test a.py --cases cases")
+            .exits(3)
+            .says("lacks the module or library not_installed");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_cap_on_address_space_is_lifted_or_named() {
+    if !have("gcc") {
+        return;
+    }
+    let desk = adding_desk();
+    let reserve = "void *malloc(unsigned long), *volatile p = malloc(1500 << 20); if (!p) return perror(\"heap\"), 1;";
+    desk.write("a.c", adder(reserve));
+    let under = |flag: &str| {
+        let usual = desk.command();
+        let mut shell = std::process::Command::new("sh");
+        shell.args([
+            "-c",
+            &format!("ulimit {flag} 1400000; exec \"$0\" test a.c --cases cases -j 1"),
+        ]);
+        shell.envs(
+            usual
+                .get_envs()
+                .filter_map(|(name, value)| Some((name, value?))),
+        );
+        crate::support::Ran::of(shell.arg(usual.get_program()).current_dir(desk.path("")))
+    };
+    under("-Sv").exits(0);
+    under("-v").exits(3).says("ulimit -v");
+}

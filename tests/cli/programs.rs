@@ -2,7 +2,7 @@
 
 use crate::running::results_by;
 use crate::sources::{adder, adding_desk};
-use crate::support::{Desk, Ran, have};
+use crate::support::{Ran, have};
 
 /// Writes `files` below `folder`, and uses that folder as the reference for the sum of 1 and 2.
 #[track_caller]
@@ -80,7 +80,10 @@ fn rust_and_go_folders_are_built_whole() {
 fn a_folders_own_scripts_build_and_run_it() {
     let build = "#!/bin/sh\nset -e\necho 3 > sum\nprintf '#!/bin/sh\\ncat \"$(dirname \"$0\")/sum\"' > run\nchmod +x run\n";
     adds("sh", &[("build", build)]);
-    adds("sh", &[("run", "#!/bin/sh\necho 3\n"), ("broken.c", "?")]);
+    adds(
+        "sh",
+        &[("run", "#!/bin/sh\r\n\r\necho 3\r\n"), ("broken.c", "?")],
+    );
 }
 
 #[test]
@@ -173,7 +176,7 @@ fn a_damaged_build_is_made_again() {
     if !have("gcc") {
         return;
     }
-    let desk: Desk = adding_desk();
+    let desk = adding_desk();
     desk.write("a.c", adder(""));
     let run = || {
         let mut command = desk.command();
@@ -193,4 +196,42 @@ fn a_damaged_build_is_made_again() {
     run();
     std::fs::remove_file(&program).unwrap();
     run();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_packages_programs_are_confined_and_may_name_their_entry() {
+    if !have("gcc") {
+        return;
+    }
+    let desk = adding_desk();
+    let stray = desk.path("stray");
+    let checker = format!(
+        "#include <stdio.h>\nint main(int n, char **words) {{ fopen({stray:?}, \"w\"); char name[999];\n\
+         sprintf(name, \"%s/judgemessage.txt\", words[3]); int sum = 0; scanf(\"%d\", &sum);\n\
+         return fopen(name, \"w\") && fopen(words[2], \"r\") && sum == 3 ? 42 : 43; }}\n"
+    );
+    desk.write(
+        "p/problem.yaml",
+        "problem_format_version: 2025-09\nname: Sum\nlimits:\n  time_limit: 5\n",
+    )
+    .write("p/data/secret/1.in", "1 2\n")
+    .write("p/data/secret/1.ans", "3\n")
+    .write("p/output_validator/check.c", checker)
+    .write(
+        "p/submissions/submissions.yaml",
+        "accepted/two:\n  entrypoint: z.c\n",
+    )
+    .write(
+        "p/submissions/accepted/two/main.c",
+        "int main(void) { return 1; }\n",
+    )
+    .write(
+        "p/submissions/accepted/two/z.c",
+        adder("#ifdef ONLINE_JUDGE\n#error\n#endif"),
+    );
+    let ran = desk.run("test -p p").exits(0);
+    assert!(ran.stderr.contains("this system cannot stop") || !stray.exists());
+    desk.run("test -p p --no-confine").exits(0);
+    assert!(stray.exists());
 }

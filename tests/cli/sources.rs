@@ -182,7 +182,7 @@ fn a_compile_error_is_a_verdict_that_names_the_line() {
         desk.run("test a.py --cases cases")
             .exits(1)
             .says("CE")
-            .says("line 2");
+            .says("a.py:2:");
     }
 }
 
@@ -374,10 +374,12 @@ fn a_program_may_write_the_output_file_or_print() {
         .exits(1)
         .says("--output-file add.out");
     for start in ["", "--cold"] {
-        desk.run(&format!(
-            "stress files.c prints.c -n 9 --output-file add.out {start}"
-        ))
-        .exits(0);
+        let ran = desk
+            .run(&format!(
+                "stress files.c prints.c -n 9 --output-file add.out {start}"
+            ))
+            .exits(0);
+        assert!(!ran.stderr.contains("cold"), "{}", ran.stderr);
     }
     desk.write(
         "problem.toml",

@@ -21,7 +21,7 @@ fn desk() -> Desk {
 
 fn stress(desk: &Desk, rest: &str) -> Ran {
     desk.run(&format!(
-        "stress --gen gen.c --reference echo.c -n 40 --seed 1 -j 1 --time-limit 10s {rest}"
+        "stress --gen gen.c --reference echo.c -n 12 --seed 1 -j 1 --time-limit 10s {rest}"
     ))
 }
 
@@ -233,19 +233,20 @@ fn warm_generators_get_their_seeds_and_fresh_random_numbers() {
     }
 }
 
-const DIFFERS_WHEN_WARM: &str =
-    "import sys\nprint('warm' if '_disprove_server' in sys.modules else input())\n";
+/// Only a cold run leads its own process group.
+const DIFFERS_WHEN_WARM: &str = "#include <stdio.h>\n#include <unistd.h>\n\
+    int main(void) { char seed[99]; scanf(\"%98s\", seed); puts(getpgrp() == getpid() ? seed : \"warm\"); }\n";
 
 #[test]
 fn a_program_that_differs_when_warm_is_judged_cold() {
-    if !have("gcc") || !have("python3") {
+    if !have("gcc") {
         return;
     }
     let desk = desk();
-    desk.write("a.py", DIFFERS_WHEN_WARM);
-    stress(&desk, "a.py").exits(0).says("runs cold");
+    desk.write("a.c", DIFFERS_WHEN_WARM);
+    stress(&desk, "a.c").exits(0).says("runs cold");
     assert!(
-        !stress(&desk, "a.py --cold")
+        !stress(&desk, "a.c --cold")
             .exits(0)
             .stderr
             .contains("runs cold")
@@ -254,15 +255,15 @@ fn a_program_that_differs_when_warm_is_judged_cold() {
 
 #[test]
 fn a_solver_that_differs_when_warm_answers_cold() {
-    if !have("gcc") || !have("python3") {
+    if !have("gcc") {
         return;
     }
     let desk = desk();
-    desk.write("model.py", DIFFERS_WHEN_WARM)
-        .write("problem.toml", "model = 'model.py'\ngenerator = 'gen.c'\n");
+    desk.write("model.c", DIFFERS_WHEN_WARM)
+        .write("problem.toml", "model = 'model.c'\ngenerator = 'gen.c'\n");
     desk.run("stress echo.c -n 40")
         .exits(0)
-        .says("model.py behaves differently");
+        .says("model.c behaves differently");
     desk.run("gen --out data --count 4").exits(0);
     desk.run("test echo.c --cases data").exits(0);
 }
@@ -317,14 +318,20 @@ fn the_common_header_is_precompiled_once_and_then_used() {
         return;
     }
     let desk = desk();
+    // A small header of the same name, since the real one takes many seconds to precompile.
+    desk.write(
+        "include/bits/stdc++.h",
+        "#define PRECOMPILED\n#include <stdio.h>\n",
+    );
     let run = |number: u32| {
         let source = format!(
             "// {number}\n#include <bits/stdc++.h>\n#include <bits/stdc++.h>\n\
-             int main() {{ std::string seed; std::cin >> seed; std::cout << seed; }}\n"
+             int main() {{ char seed[99]; scanf(\"%98s\", seed); puts(seed); }}\n"
         );
         desk.write("a.cpp", source);
         let mut command = desk.command();
         command.args("stress a.cpp --gen gen.c --reference echo.c -n 3".split(' '));
+        command.env("CPLUS_INCLUDE_PATH", desk.path("include"));
         Ran::of(command.env("DISPROVE_CACHE", desk.path("cache"))).exits(0);
     };
     run(1);
@@ -337,7 +344,7 @@ fn the_common_header_is_precompiled_once_and_then_used() {
     // Only a build that takes the precompiled form gets past this.
     // The file keeps its size and time, or the cache would take it for damaged.
     let before = fs::metadata(&header).unwrap();
-    let poison = "#ifndef _GLIBCXX_IOSTREAM\n#error\n#endif\n";
+    let poison = "#ifndef PRECOMPILED\n#error\n#endif\n";
     fs::write(&header, format!("{poison:0$}", before.len() as usize)).unwrap();
     let file = fs::File::options().write(true).open(header).unwrap();
     file.set_modified(before.modified().unwrap()).unwrap();

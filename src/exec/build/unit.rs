@@ -243,7 +243,13 @@ impl Gathering<'_> {
             || (syntax == Syntax::Cpp && file.extension().is_some_and(|it| it == "c"));
         let is_go_test = file.to_string_lossy().ends_with("_test.go") && !is_alone;
         if !is_source || is_go_test {
-            self.others.insert(moved(&real), saved);
+            // A shell takes the carriage returns of a script saved on Windows for parts of its words.
+            let is_script = language.is_scripted && saved.starts_with(b"#!");
+            let content = match is_script && saved.contains(&b'\r') {
+                true => text::decode(&saved).replace("\r\n", "\n").into_bytes(),
+                false => saved,
+            };
+            self.others.insert(moved(&real), content);
             return Ok(());
         }
 

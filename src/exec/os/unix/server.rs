@@ -57,7 +57,8 @@ impl Server {
                 return Err(io::ErrorKind::TimedOut.into());
             }
         }
-        slot.streams.collect(None, limits.output)?;
+        // Discards what it printed while starting, and the empty input file.
+        slot.finish(Ending::Exited(0), Usage::default(), limits, false)?;
         Ok(Self {
             tree: ProcessTree::of(slot.supervisor.id()),
             slot,
