@@ -6,7 +6,6 @@ mod crash;
 mod executor;
 #[cfg(test)]
 pub mod fake;
-#[allow(dead_code)]
 pub mod interaction;
 pub mod os;
 mod run;
@@ -31,7 +30,6 @@ pub use crash::{Crash, CrashKind, is_slip, lost_a_thread};
 pub use executor::{Executor, Function};
 pub use os::{serve_if_helper, shared_folder, stack_ceiling};
 pub use run::{Ending, Limits, MAX_STACK, Resource, Run, Usage};
-#[allow(unused_imports)]
 pub use setup::{CompileFlags, Dialect, ProgramSetup, Setup};
 
 /// A program as the user named it.
