@@ -93,7 +93,7 @@ impl Status {
 }
 
 impl Command {
-    fn run(&self) -> Result<Status> {
+    fn run(&mut self) -> Result<Status> {
         match self {
             Self::Stress(command) => command.run(),
             Self::Shrink(command) => command.run(),

@@ -1,19 +1,20 @@
 //! `disprove stress`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rand::TryRng;
 use rand::rngs::SysRng;
 
-use super::flags::ProblemFlag;
+use super::flags::{self, ProblemFlag};
 use super::search::{SearchFlags, Totals};
-use super::{Status, watch};
+use super::{Status, console, watch};
 use crate::base::{Context, Result, Shard, units};
 use crate::builtin;
+use crate::commands::statement;
 use crate::commands::stress::{self, FailureOptions};
-use crate::problem::Problem;
 use crate::problem::cases::{self, Case, Content};
+use crate::problem::{FILE_NAME, Problem};
 use crate::search::driver::Budget;
 use crate::search::stress::SearchOptions;
 
@@ -22,9 +23,12 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// Search for an input that breaks a solution, then shrink it, show it and save it
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  disprove stress a.cpp -p monkey\n  disprove stress a.cpp --gen gen.py --reference brute.cpp\n\nWithout a solution, tests the fast solver against the reference; without a problem too, on every built-in one."
+    after_help = "Examples:\n  disprove stress a.cpp -p monkey\n  disprove stress a.cpp --statement page.html --reference accepted.cpp\n  disprove stress a.cpp --gen gen.py --reference brute.cpp\n\nWithout a solution, tests the fast solver against the reference; without a problem too, on every built-in one."
 )]
 pub struct Stress {
+    /// First write the problem file from this page: HTML, Markdown or copied text; - is standard input
+    #[arg(long, value_name = "FILE")]
+    statement: Option<PathBuf>,
     /// Repeats an earlier run [default: a random one; 0 with --shard]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -48,7 +52,8 @@ pub struct Stress {
 }
 
 impl Stress {
-    pub fn run(&self) -> Result<Status> {
+    pub fn run(&mut self) -> Result<Status> {
+        self.read_statement()?;
         let mut last_failure = None;
         if !self.watch {
             return self.round(&mut last_failure);
@@ -58,6 +63,41 @@ impl Stress {
             self.search.problem()?.as_ref(),
         );
         watch::watch(&paths, || self.round(&mut last_failure))
+    }
+
+    /// Makes the problem the one of `--statement`, or completes it from a page saved beside it.
+    fn read_statement(&mut self) -> Result<()> {
+        let events = console::events();
+        let Some(page) = &self.statement else {
+            let problem = self
+                .search
+                .problem
+                .problem
+                .as_deref()
+                .unwrap_or(Path::new(FILE_NAME));
+            // A package is slow to load, and has no problem file to complete.
+            if problem.exists()
+                && !Problem::is_package(problem)
+                && self.search.jury.generator.is_none()
+            {
+                statement::complete(&self.search.problem.require()?, &events)?;
+            }
+            return Ok(());
+        };
+        let (source, name) = flags::read_input(Some(page))?;
+        let wanted = match &self.search.problem.problem {
+            Some(file) if file.extension().is_some_and(|it| it == "toml") => file.clone(),
+            Some(folder) => folder.join(FILE_NAME),
+            None => FILE_NAME.into(),
+        };
+        let stem = page
+            .file_stem()
+            .filter(|stem| *stem != "-")
+            .unwrap_or("statement".as_ref());
+        let spare = wanted.with_file_name(format!("{}-problem", stem.display()));
+        let path = statement::prepare((&source, &name), &wanted, &spare, &events)?;
+        self.search.problem.problem = (path != Path::new(FILE_NAME)).then_some(path);
+        Ok(())
     }
 
     fn round(&self, last_failure: &mut Option<PathBuf>) -> Result<Status> {

@@ -5,5 +5,6 @@ pub mod export;
 pub mod generate;
 pub mod listen;
 pub mod package;
+pub mod statement;
 pub mod stress;
 pub mod suite;

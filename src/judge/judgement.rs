@@ -117,6 +117,7 @@ impl Judgement {
             return Self::of_run(program, limits, &crashed);
         }
         let verdict = match (comparison.is_accepted, case.peer_answer()) {
+            _ if comparison.is_undecided => Verdict::Unchecked,
             (true, None) => Verdict::Accepted,
             (false, None) => Verdict::WrongAnswer,
             (true, Some(_)) => return self,

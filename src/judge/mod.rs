@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use crate::base::{Events, Result, interrupt, workers};
+use crate::base::{Error, Events, Result, interrupt, workers};
 use crate::exec::{self, Builder, Built, Call, Limits, Role, Source, Start, timing};
 use crate::exec::{MAX_STACK, stack_ceiling};
 use crate::oracle::{Authority, Jury, JuryProgram, Oracle, TestCase};
@@ -44,6 +44,13 @@ impl Judge {
     pub fn new(problem: Problem, settings: Settings, events: Events) -> Result<Self> {
         if let Some(warning) = problem.rule.warning() {
             events.notice(warning);
+        }
+        if problem.needs_interactor && problem.interactor.is_none() {
+            return Err(Error::Input("the problem is interactive, so a solution cannot be judged by its output; name an `interactor` that plays the judge's side".into()));
+        }
+        if problem.has_several_answers && problem.checker.is_none() && problem.interactor.is_none()
+        {
+            events.notice("several answers are right and there is no `checker`, so an answer that differs is not called wrong");
         }
         let builder = Arc::new(Builder::new(settings.programs.clone(), events.clone())?);
         let jury = Jury::new(&problem, &builder);

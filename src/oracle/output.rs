@@ -12,6 +12,8 @@ use crate::problem::cases::CaseFlags;
 #[derive(Debug, Clone, Default)]
 pub struct Comparison {
     pub is_accepted: bool,
+    /// Whether it is accepted only because it may be another right answer, which takes a checker to tell.
+    pub is_undecided: bool,
     /// What is wrong, or else the score, on one escaped line.
     pub detail: String,
     /// Where the output parts from the answer, unless a checker ruled.
@@ -39,8 +41,19 @@ impl Oracle {
                 .as_ref()
                 .unwrap_or(&self.problem.rule)
                 .compare(expected, actual)?;
+            if difference.is_some() && self.problem.has_several_answers {
+                return Ok(Comparison {
+                    is_accepted: true,
+                    is_undecided: true,
+                    detail:
+                        "differs from the expected answer, but several are right; name a `checker`"
+                            .into(),
+                    ..Comparison::default()
+                });
+            }
             return Ok(Comparison {
                 is_accepted: difference.is_none(),
+                is_undecided: false,
                 detail: difference.iter().map(|it| it.summary.as_str()).collect(),
                 difference: difference.map(Box::new),
                 score: None,
@@ -107,6 +120,7 @@ impl Oracle {
         };
         Ok(Comparison {
             is_accepted,
+            is_undecided: false,
             detail,
             difference: None,
             score,

@@ -27,6 +27,7 @@ mod regression;
 mod running;
 mod shrinking;
 mod sources;
+mod statement;
 mod stress;
 mod support;
 mod warm;

@@ -61,6 +61,12 @@ fn desk() -> Desk {
     desk.write("sample-2.in", read("cases/monkey/sample-2.in"))
         .write("cases/robot/sample-1.in", read("cases/robot/sample-1.in"))
         .write("cases/robot/sample-1.out", read("cases/robot/sample-1.out"));
+    let layout = "The first line has an integer $k$ ($0 ≤ k ≤ 30$). The next line has two integers $w$ and $h$ ($1 ≤ w, h ≤ 200$). \
+        Each of the next $h$ lines has $w$ integers $a_{i,j}$ ($0 ≤ a_{i,j} ≤ 1$).";
+    desk.write(
+        "page.html",
+        format!("<h2>Input</h2><p>{layout}</p><h2>Sample Input</h2><pre>{input}</pre>"),
+    );
     desk.write("post.txt", format!("{input}answer: {answer}"))
         .write("expected.txt", "0.5")
         .write("actual.txt", "0.5000001");

@@ -359,6 +359,11 @@ impl StressReport<'_> {
                 ),
             );
         }
+        let problem = self.judge.problem();
+        say(
+            problem.has_several_answers && problem.checker.is_none(),
+            "Several answers are right, so wrong ones went unnoticed. Pass --checker to check them.".into(),
+        );
         let skipped = counted(statistics.skipped, "large case");
         say(
             statistics.skipped > 0,

@@ -83,15 +83,15 @@ impl Statement {
                 .find_map(|unit| Some(phrases::limit(&page.head, unit)? + unit))
         };
         let of_answers = || sentences.iter().filter(|it| it.section != Section::Input);
+        let tolerance = tolerance(&sentences);
         let mut statement = Self {
             title: page.title.clone(),
             time_limit: limit(["s", "ms"]),
             memory_limit: limit(["MiB", "KiB"]),
-            tolerance: tolerance(&sentences),
             ignores_case: of_answers().any(|it| it.signals(Signal::AnyCase)),
-            several_answers: of_answers()
-                .find(|it| it.signals(Signal::SeveralAnswers))
+            several_answers: several_answers(&page, &sentences, tolerance.is_some())
                 .map(|it| it.text.clone()),
+            tolerance,
             is_interactive,
             ..Self::default()
         };
@@ -144,6 +144,12 @@ impl Statement {
             self.unread
                 .extend(sentences.iter().filter(bears).map(|it| it.text.clone()));
         }
+        if page.is_flattened {
+            let of_input = sentences
+                .iter()
+                .filter(|it| [Section::Input, Section::Constraints].contains(&it.section));
+            self.unread.extend(of_input.filter_map(unclear_power));
+        }
         if page.samples.is_empty() {
             self.unread
                 .push("[the page has no sample to check the description against]".into());
@@ -152,6 +158,45 @@ impl Statement {
         self.unread
             .retain(|sentence| quoted.insert(sentence.clone()));
     }
+}
+
+/// Copying turns 2^30 into 230, which unlike 105 could well be meant.
+fn unclear_power(sentence: &Sentence) -> Option<String> {
+    let mut numbers = sentence.text.split(|it: char| !it.is_ascii_digit());
+    let number = numbers.find(|it| {
+        [
+            "215", "216", "220", "230", "231", "232", "260", "262", "263", "264",
+        ]
+        .contains(it)
+    })?;
+    Some(format!(
+        "{} [{number} may be 2^{}]",
+        sentence.text,
+        &number[1..]
+    ))
+}
+
+/// The sentence by which an answer that differs from the expected one may be right.
+fn several_answers<'a>(
+    page: &Page,
+    sentences: &'a [Sentence],
+    has_tolerance: bool,
+) -> Option<&'a Sentence> {
+    let mut of_answers = sentences
+        .iter()
+        .filter(|it| ![Section::Input, Section::Constraints].contains(&it.section));
+    let is_real = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
+    let mut answers = page.samples.iter().flat_map(|sample| &sample.answer);
+    let is_inexact = !has_tolerance && answers.any(|answer| answer.split_whitespace().any(is_real));
+    of_answers.find(|it| {
+        let is_free = it.signals(Signal::SeveralAnswers)
+            && ![Signal::TieBreak, Signal::Tolerance, Signal::AnyCase]
+                .into_iter()
+                .any(|other| it.signals(other));
+        // The legend also uses these words of the moves that the task allows.
+        (is_free && (it.section == Section::Output || it.signals(Signal::Answer)))
+            || (is_inexact && it.signals(Signal::Tolerance))
+    })
 }
 
 /// The error that answers may have, as `1e-6`.

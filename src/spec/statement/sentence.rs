@@ -6,6 +6,15 @@ use super::phrases::{self, Cue, Language, Signal};
 
 /// A longer sentence is not parsed, and so stays unread.
 const MAX_LENGTH: usize = 2000;
+const RESTATED: [Cue; 7] = [
+    Cue::Tree,
+    Cue::Connected,
+    Cue::Simple,
+    Cue::NoLoops,
+    Cue::NoRepeats,
+    Cue::Distinct,
+    Cue::Permutation,
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Section {
@@ -100,7 +109,9 @@ fn end_of_first(text: &[char]) -> usize {
         let is_stop = *symbol == '。'
             || (".!?".contains(*symbol)
                 && is_last_of_word
-                && !matches!(text[..at], [.., '.', _] | [.., '.' | ',' | ' '])
+                && !matches!(text[..at], [.., '.', _] | [.., '.', ' ', 'e' | 'g'])
+                && !matches!(text[at..], [_, ' ', 'e' | 'g', '.', ..])
+                && !matches!(text[..at], [.., '.' | ',' | ' '])
                 && !matches!(text[at + 1..], [' ', 'a'..='z', 'a'..='z', ..]));
         if marked <= 0
             && (is_stop || (has_ended && brackets <= 0 && [')', MATH_END].contains(symbol)))
@@ -176,12 +187,30 @@ fn skeleton(pieces: &[Placed], language: &Language) -> (String, Vec<(usize, Plac
 /// Drops each clause that only says what the input may do, such as "the values may repeat".
 fn without_permissions(tokens: Vec<Token>, is_head_final: bool) -> Vec<Token> {
     let mut kept: Vec<Token> = Vec::new();
-    let mut is_skipping = false;
+    let (mut is_skipping, mut is_restating) = (false, false);
     for token in tokens {
+        // After a promise that has a cue, "that is" only explains it.
+        if token.is(&[Cue::Restates]) && !is_skipping {
+            is_skipping = kept.iter().any(|it| it.is(&RESTATED))
+                && !kept
+                    .iter()
+                    .any(|it| it.is(&[Cue::Line, Cue::Lines, Cue::EachLine]));
+            is_restating = is_skipping;
+            kept.extend((!is_skipping).then_some(Token::Cue(Cue::Gloss, Vec::new())));
+            continue;
+        }
+        if is_restating
+            && !matches!(token, Token::Sign(';'))
+            && !token.is(&[Cue::Promise, Cue::But])
+        {
+            continue;
+        }
+        is_restating = false;
         if token.is(&[Cue::Permission]) {
             let is_part = |token: &Token| match token {
+                Token::Sign(',') if is_head_final => false,
                 Token::Cue(cue, _) if is_head_final => {
-                    ![Cue::And, Cue::Then, Cue::But].contains(cue)
+                    ![Cue::And, Cue::Then, Cue::But, Cue::Distinct, Cue::AtMost].contains(cue)
                 }
                 Token::Cue(cue, _) => {
                     [Cue::Integer, Cue::String, Cue::Character, Cue::Is].contains(cue)
@@ -243,14 +272,14 @@ impl Sentence {
             let alphabet = language.alphabets().longest(&text, at);
             let word = text[at..].split(' ').next().unwrap_or_default();
             // A Korean phrase may be followed by a particle, but not by the rest of a longer word.
-            let is_whole = |end: usize| {
-                let rest = text[end..].split(' ').next().unwrap_or_default();
-                text[..end].ends_with(' ')
-                    || !('가'..='힣').contains(&first)
-                    || language
-                        .cues()
-                        .longest(&text, end)
-                        .is_some_and(|(_, next)| next >= end + rest.len())
+            let is_whole = |mut end: usize| {
+                while !text[..end].ends_with(' ') && ('가'..='힣').contains(&first) {
+                    match language.cues().longest(&text, end) {
+                        Some((_, next)) => end = next,
+                        None => return false,
+                    }
+                }
+                true
             };
             let within = |end: usize| {
                 formulas
@@ -313,6 +342,18 @@ impl Sentence {
                     (token, at + read.max(1))
                 }
             };
+            let token = match (token, tokens.last()) {
+                (
+                    Token::Cue(Cue::Defines, _),
+                    Some(
+                        Token::Value(_)
+                        | Token::Sign(')')
+                        | Token::Cue(Cue::Integer | Cue::Gloss, _),
+                    ),
+                ) => Token::Cue(Cue::Remark, Vec::new()),
+                (Token::Cue(Cue::Defines, _), _) => Token::Cue(Cue::Is, Vec::new()),
+                (token, _) => token,
+            };
             is_universal |= token.is(&[Cue::Every]);
             if !token.is(&[Cue::Filler, Cue::Every]) && token != Token::Sign(' ') {
                 tokens.push(token);
@@ -320,14 +361,11 @@ impl Sentence {
             at = end;
         }
         let tokens = without_permissions(tokens, !language.is_spaced());
-        let starts = text.char_indices().map(|(at, _)| at);
-        let signals = starts
-            .filter(|at| !language.is_spaced() || *at == 0 || text[..*at].ends_with(' '))
-            .filter_map(|at| Some(language.signals().longest(&text, at)?.0[0]));
+
         Self {
             section,
             text: quote(source),
-            signals: signals.collect(),
+            signals: language.signals(&text),
             is_universal,
             is_head_final: !language.is_spaced(),
             pieces,

@@ -113,7 +113,8 @@ impl Details {
         }
         text + if self.is_interactive {
             "\n# The problem is interactive. Write a program that plays the judge's side, and name it here.\n\
-             # interactor = \"interactor.cpp\"\n"
+             # interactor = \"interactor.cpp\"\n\
+             interactive = true\n"
         } else {
             "\n# The browser does not say whether several answers are right. If the statement does:\n\
              # tolerance = 1e-6             # for answers that are real numbers\n\

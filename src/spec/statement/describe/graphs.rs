@@ -197,7 +197,11 @@ impl Draft<'_> {
         ]
         .into_iter()
         .any(says);
-        let is_graph = is_tree || is_simple || (has_promise && self.graphs.is_empty());
+        let is_bare = self.field(ids[0]).is_of_edge
+            && ids[..2]
+                .iter()
+                .all(|id| self.comparisons_of(*id).next().is_none());
+        let is_graph = is_tree || is_simple || ((has_promise || is_bare) && self.graphs.is_empty());
         (is_graph && ids.iter().all(is_number)).then(|| Graph {
             fields: ids.to_vec(),
             vertices,
@@ -229,14 +233,11 @@ impl Draft<'_> {
         let mut says = |cue: Cue| self.takes(&Claim::Graph(cue));
         let (is_simple, has_no_repeats) = (says(Cue::Simple), says(Cue::NoRepeats));
         let has_no_loops = says(Cue::NoLoops) || is_simple || differs || is_ordered;
-        // Pairs that are only said to differ may be each other's reverse.
-        let is_directed = !graph.is_tree
-            && (says(Cue::Directed) || (is_unique && !is_simple && !has_no_repeats && !is_ordered));
+        let is_directed = !graph.is_tree && says(Cue::Directed);
         let has_no_repeats = has_no_repeats || is_simple || is_unique;
         let is_acyclic = says(Cue::Acyclic);
         let is_connected = says(Cue::Connected);
-        let is_strong =
-            is_connected && is_directed && self.states(&Claim::Graph(Cue::Directed)) && !is_acyclic;
+        let is_strong = is_connected && is_directed && !is_acyclic;
         let mut arguments = vec![graph.vertices.to_string()];
         if graph.is_tree {
             self.takes(&Claim::Graph(Cue::Tree));

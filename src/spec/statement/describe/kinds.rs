@@ -65,13 +65,23 @@ pub fn of(layout: &Layout, id: FieldId, facts: &[Fact]) -> Kind {
         .iter()
         .flat_map(|fact| fact.claim.comparisons())
         .any(|it| it.left == Expr::call("len", name.clone()) && it.op == Op::Equal);
-    if field.is_text()
+    let is_long = field.noun == Some(Cue::Integer)
+        && field.length.is_none()
+        && !field.is_text()
+        && field
+            .words()
+            .all(|word| !word.starts_with(['-', '0']) || word == "0");
+    if is_long && (has_length || is_huge) {
+        Kind::Digits
+    } else if field.is_text()
         || is_spelt
         || (is_sized && field.length.is_none() && field.noun != Some(Cue::Integer))
         || (has_length && field.length.is_none())
     {
         Kind::Text
-    } else if comparisons().any(|it| it.left == name && digits(&it.right).is_some()) {
+    } else if field.length.is_none()
+        && comparisons().any(|it| it.left == name && digits(&it.right).is_some())
+    {
         Kind::Digits
     } else if field.words().any(|word| word.contains('.'))
         || field.noun == Some(Cue::Real)
@@ -118,15 +128,9 @@ pub fn restated(layout: &Layout, kinds: &[Kind], fact: &Fact) -> Vec<Fact> {
                     })
             };
             match (left, whole(left), digits(right)) {
-                (_, Some(field), Some(digits)) if kinds[field] == Kind::Digits => vec![
-                    compare(&length(left), Op::AtMost, &Expr::Int(digits)),
-                    Claim::Symbols {
-                        field,
-                        symbols: vec!["0-9".into()],
-                        spells: true,
-                    },
-                    Claim::Is(field, Cue::NoLeadingZero),
-                ],
+                (_, Some(field), Some(digits)) if kinds[field] == Kind::Digits => {
+                    vec![compare(&length(left), Op::AtMost, &Expr::Int(digits))]
+                }
                 (Expr::Int(low @ (0 | 1)), ..) if is(right, Kind::Digits) => match (*low, op) {
                     (0, Op::AtMost) => Vec::new(),
                     _ => vec![compare(right, Op::Unequal, &Expr::Literal("0".into()))],

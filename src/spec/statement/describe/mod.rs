@@ -4,6 +4,7 @@ mod bounds;
 mod graphs;
 mod kinds;
 mod requirements;
+mod texts;
 mod types;
 mod writer;
 
@@ -12,6 +13,7 @@ use std::collections::BTreeSet;
 use super::facts::{Claim, Fact, Facts, Weight};
 use super::layout::{Field, FieldId, Layout};
 use super::page::Sample;
+use super::phrases::Cue;
 use crate::spec::Format;
 use graphs::Graph;
 use kinds::Kind;
@@ -92,6 +94,23 @@ impl<'a> Draft<'a> {
             sources: Vec::new(),
             guesses: Vec::new(),
         };
+        // No number starts with a zero, though a string of digits could.
+        for (id, field) in layout.fields.iter().enumerate() {
+            let claim = Claim::Is(id, Cue::NoLeadingZero);
+            if draft.kinds[id] == Kind::Digits
+                && !draft.states(&claim)
+                && field
+                    .words()
+                    .all(|word| word == "0" || !word.starts_with('0'))
+            {
+                draft.facts.push(Fact {
+                    claim,
+                    weight: Weight::Hint,
+                    sentences: Vec::new(),
+                    source: field.source.clone(),
+                });
+            }
+        }
         draft.survey(&layout.body);
         draft
     }

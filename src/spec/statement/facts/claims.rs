@@ -199,9 +199,9 @@ pub fn of_predicate(
             return match (is_plural, subject.is_tuple && fields.len() > 1) {
                 (true, true) => Some(vec![Claim::Unique(fields)]),
                 (true, false) => Some(vec![Claim::Distinct(fields)]),
-                _ => names.layout.fields[fields[0]]
-                    .is_text()
-                    .then(|| vec![Claim::Distinct(fields)]),
+                _ => (names.layout.fields[fields[0]].is_text()
+                    || names.sentences[sentence].has(Cue::Character))
+                .then(|| vec![Claim::Distinct(fields)]),
             };
         }
         Cue::SameLength => {

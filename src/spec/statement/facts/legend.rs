@@ -5,7 +5,7 @@
 
 use super::names::Names;
 use super::{Claim, Fact, Facts, Weight, reader};
-use crate::spec::statement::formula::Op;
+use crate::spec::statement::formula::{Expr, Op};
 use crate::spec::statement::phrases::{Cue, Signal};
 use crate::spec::statement::sentence::{Section, Sentence, Token};
 
@@ -50,9 +50,14 @@ pub fn read(names: &Names, sentences: &[Sentence], facts: &mut Facts) {
         let hints = reading.facts.into_iter().filter_map(|fact| {
             let weight = match &fact.claim {
                 Claim::Graph(Cue::Directed | Cue::Tree) => Weight::Hint,
+ Claim::Graph(Cue::Acyclic) if is_given && names.layout.fields.iter().any(|it| it.rounds.is_some()) => Weight::Firm,
+ // The bounds beside a kind of query.
+ Claim::Compare(it) if it.op != Op::Equal && names.layout.used.contains(&id) && fact.source != sentence.text => Weight::Hint,
                 Claim::Graph(_) if is_plain || is_promise => Weight::Hint,
-                Claim::Is(_, Cue::Permutation | Cue::Balanced) | Claim::Distinct(_)
-                    if is_given && !has_constraints =>
+                Claim::Distinct(ids) if !matches!(ids[..], [id] if names.layout.fields[id].is_many()) => return None,
+                Claim::Is(field, Cue::Prime) if is_plain && is_named(*field) && !has_constraints => Weight::Hint,
+                Claim::Compare(it) if matches!(it.left, Expr::Binary(_, '%', _)) && is_plain && !has_constraints && sentence.has(Cue::Is) && names.layout.ids(&it.left).into_iter().all(is_named) => Weight::Hint,
+                Claim::Is(_, Cue::Permutation | Cue::Balanced) | Claim::Distinct(_) if is_given && !has_constraints =>
                 {
                     Weight::Hint
                 }

@@ -1,10 +1,13 @@
 //! The fourth stage: sentences become facts about the fields, or are found not to be understood.
 
 mod claims;
+mod conditions;
+mod cues;
 mod legend;
 mod names;
 mod reader;
 mod subjects;
+mod values;
 
 use std::collections::BTreeSet;
 
@@ -91,9 +94,46 @@ pub fn read(layout: &Layout, sentences: &[Sentence]) -> Facts {
     }
     legend::read(&names, sentences, &mut facts);
     facts.all.extend(lengths(layout, &facts.all));
+    facts.all.extend(references(layout));
     digits(layout, &mut facts.all);
     facts.all.sort_by_key(|fact| fact.weight);
     facts.all = merged(std::mem::take(&mut facts.all));
+    facts
+}
+
+/// A value with no bounds that shares a noun with a size, as "two cities" does with "the number of
+/// cities", probably numbers one of those things.
+fn references(layout: &Layout) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    for (id, field) in layout
+        .fields
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.is_many() && !it.is_text())
+    {
+        let values = || field.words().map(|word| word.parse::<u64>().ok());
+        let is_size = |size: &&Field| {
+            let most = size.words().filter_map(|word| word.parse().ok()).max();
+            !size.is_many()
+                && size.nouns.iter().any(|noun| field.nouns.contains(noun))
+                && values().all(|value| value > Some(0) && value <= most)
+        };
+        let Some(size) = layout.fields[..id].iter().find(is_size) else {
+            continue;
+        };
+        let (name, size) = (Expr::name(&field.name), Expr::name(&size.name));
+        let bounds = [
+            Expr::Int(1).compared(Op::AtMost, name.clone()),
+            name.compared(Op::AtMost, size),
+        ];
+        let fact = |bound| Fact {
+            claim: Claim::Compare(bound),
+            weight: Weight::Fallback,
+            sentences: Vec::new(),
+            source: field.source.clone(),
+        };
+        facts.extend(bounds.map(fact));
+    }
     facts
 }
 

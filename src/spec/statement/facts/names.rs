@@ -128,6 +128,7 @@ impl<'a> Names<'a> {
 
     /// Each thing that the expression can mean in this sentence. None means that it is not understood.
     pub fn resolve(&self, expr: &Expr, sentence: usize) -> Vec<Expr> {
+        let expr = &whole_lists(expr);
         let mut vars = expr.vars();
         let free = |var: &&Var| var.indices.last().map(|index| index.offset().0.clone());
         let current = vars
@@ -297,6 +298,16 @@ impl<'a> Names<'a> {
     }
 }
 
+/// The expression with `a_i` for each `a_1, …, a_n`.
+fn whole_lists(expr: &Expr) -> Expr {
+    match expr {
+        Expr::Sequence { last, .. } => Expr::Var(last.any_item()),
+        _ => expr
+            .map(&mut |part| Some(whole_lists(part)))
+            .unwrap_or_else(|| expr.clone()),
+    }
+}
+
 fn substituted(expr: &Expr, reading: &[(&Var, Expr)]) -> Option<Expr> {
     let meaning = |var: &Var| {
         reading
@@ -306,7 +317,6 @@ fn substituted(expr: &Expr, reading: &[(&Var, Expr)]) -> Option<Expr> {
     };
     match expr {
         Expr::Var(var) => meaning(var),
-        Expr::Sequence { last, .. } => Some(Expr::name(&meaning(last)?.vars().first()?.base)),
         _ => expr.map(&mut |part| substituted(part, reading)),
     }
 }

@@ -33,7 +33,7 @@ impl Reader<'_> {
         };
         let has = |cue| self.sentence.has(cue);
         let in_input = self.sentence.section == Section::Input;
-        ids.retain(|id| !in_input || sentence_of(id) <= self.id);
+        ids.retain(|id| !in_input || sentence_of(id) <= self.id || fields[*id].kind.is_some());
         let last = ids.last().copied();
         ids.retain(|id| predicate.suits(&fields[*id]));
         // Digits that look like a number are text if they have an alphabet.
@@ -56,7 +56,7 @@ impl Reader<'_> {
                 .measures
                 .iter()
                 .any(|it| ["sum", "total"].contains(it));
-        if is_bound {
+        if is_bound && !has(Cue::AllValues) {
             prefer(&is_bare);
         }
         if is_by_noun {
@@ -84,7 +84,7 @@ impl Reader<'_> {
         }
         // Points that differ do so in their coordinates, whatever else their lines hold.
         if predicate.cue == Cue::Distinct
-            && ids.len() > 2
+            && ids.len() > 1
             && ids.iter().all(|id| fields[*id].rounds.is_some())
         {
             let is_coordinate = |id: &FieldId| {
@@ -93,8 +93,8 @@ impl Reader<'_> {
                     .starts_with(['x', 'y', 'z', 'X', 'Y', 'Z', 'u', 'v'])
             };
             match ids.iter().filter(|id| is_coordinate(id)).count() {
-                2 | 3 => ids.retain(is_coordinate),
-                _ => self.reading.is_understood = false,
+                1..=3 => ids.retain(is_coordinate),
+                _ => self.reading.is_understood &= ids.len() == 2,
             }
         }
         let members: Vec<_> = ids.iter().map(|id| Expr::name(&fields[*id].name)).collect();
@@ -137,6 +137,7 @@ impl Reader<'_> {
                 || is_adjective
         });
         adjacent.or(before).or((at..items.len())
+            .take_while(|at| !matches!(items[*at], Item::Stop))
             .find(suits)
             .filter(|_| weight == Weight::Firm))
     }
@@ -177,7 +178,15 @@ impl Reader<'_> {
                     Expr::call("len", subject.members[0].clone()),
                 ));
             }
-            let weight = if weight == Weight::Hint && BOUNDS.contains(&predicate.cue) {
+            let members = subject
+                .iter()
+                .flat_map(|it| &it.members)
+                .flat_map(|it| self.names.layout.ids(it));
+            let has_bounds = members
+                .into_iter()
+                .any(|id| self.names.is_compared(&self.fields()[id]));
+            let weight = if weight == Weight::Hint && BOUNDS.contains(&predicate.cue) && has_bounds
+            {
                 Weight::Fallback
             } else {
                 weight
@@ -193,6 +202,14 @@ impl Reader<'_> {
         }
         let has_predicate = items.iter().any(|item| matches!(item, Item::Predicate(..)));
         let is_left_over = |item: &Item| matches!(item, Item::Subject(_, naming, true) if *naming != Naming::Noun || !has_predicate && self.sentence.tokens.iter().any(|it| matches!(it, Token::Unknown(_))));
-        self.reading.is_understood &= !items.iter().any(is_left_over);
+        // "A and B are separated by a space" leaves nothing but its subjects.
+        let mut words = self.sentence.tokens.iter().skip_while(|it| {
+            matches!(
+                it,
+                Token::Value(_) | Token::Sign(',') | Token::Cue(Cue::And, _)
+            )
+        });
+        self.reading.is_understood &=
+            !items.iter().any(is_left_over) || words.all(|it| it.is(&[Cue::Is]));
     }
 }

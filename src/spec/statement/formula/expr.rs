@@ -193,7 +193,8 @@ impl Expr {
         let digits = self.constant()?.to_string();
         let leading = digits.trim_end_matches('0');
         let zeros = digits.len() - leading.len();
-        (zeros > 3 && leading.len() <= 3).then(|| format!("{leading}e{zeros}"))
+        (zeros > 3 && leading.trim_start_matches('-').len() == 1)
+            .then(|| format!("{leading}e{zeros}"))
     }
 }
 

@@ -11,6 +11,8 @@ use crate::spec::statement::sentence::{Section, Sentence, Token};
 pub struct Form {
     word: String,
     values: Vec<Expr>,
+    /// Whether the word is neither quoted nor a number.
+    is_bare: bool,
     source: String,
     sentence: Option<usize>,
 }
@@ -40,6 +42,20 @@ pub fn all(page: &Page, sentences: &[Sentence]) -> Vec<Vec<Form>> {
         in_section(Section::Legend),
     ];
     for set in &mut sets {
+        // A word that starts a sentence is a kind of query only if a sample has it.
+        let starts_line = |word: &str| {
+            page.samples
+                .iter()
+                .flat_map(|it| it.input.lines())
+                .any(|line| line.split(' ').next() == Some(word))
+        };
+        let is_numbered = set
+            .iter()
+            .any(|form| form.word.parse::<u32>().is_ok() && starts_line(&form.word));
+        set.retain(|form| {
+            starts_line(&form.word)
+                || (!form.is_bare && form.word.parse::<u32>().is_ok() == is_numbered)
+        });
         // Prose mentions a kind again by its word alone.
         set.sort_by_key(|form| form.values.is_empty());
         let mut words = Vec::new();
@@ -74,6 +90,7 @@ fn written(text: &str, sentence: Option<usize>) -> Option<Form> {
     let is_word = !word.is_empty() && word.bytes().all(|it| it.is_ascii_graphic() && it != b'_');
     (is_word && values.len() == pieces.len()).then(|| Form {
         word: word.trim_matches('`').to_owned(),
+        is_bare: false,
         values,
         source: text.trim().to_owned(),
         sentence,
@@ -119,6 +136,7 @@ fn in_sentence(id: usize, sentence: &Sentence) -> Vec<Form> {
         let values = values.filter(|value| value != left).collect();
         return vec![Form {
             word: kind.to_string(),
+            is_bare: false,
             values,
             source: sentence.text.clone(),
             sentence: Some(id),
@@ -146,6 +164,7 @@ fn in_sentence(id: usize, sentence: &Sentence) -> Vec<Form> {
         let source = format!("{word} {}", formula::listed(&values, " "));
         (is_heading || !(values.is_empty() || is_word)).then_some(Form {
             word,
+            is_bare: is_word,
             values,
             source,
             sentence: Some(id),

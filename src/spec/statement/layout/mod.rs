@@ -4,22 +4,22 @@
 //! reading that fits every sample is the layout.
 
 mod block;
+mod choices;
 mod clauses;
 mod fit;
 mod forms;
+mod groups;
+mod lines;
 mod prose;
 
-use std::collections::VecDeque;
+use choices::{Choices, first_fitting};
 
 use super::formula::{Expr, Var};
 use super::page::Page;
 use super::phrases::Cue;
 use super::sentence::Sentence;
-pub use clauses::counted;
+pub use groups::counted;
 
-const MAX_READINGS: usize = 1500;
-/// More than a description may have.
-const MAX_FIELDS: usize = 300;
 /// Stands in an expression for the index of the current round or item, as the statement counts it.
 pub const INDEX: &str = "#";
 /// Stands for the index of any other item.
@@ -61,6 +61,8 @@ pub struct Field {
     pub kind: Option<String>,
     /// The earlier fields whose value is its length throughout the samples.
     pub sized_by: Vec<FieldId>,
+    /// Whether its line is said to be an edge.
+    pub is_of_edge: bool,
     /// Whether only the samples say how many values there are.
     pub is_guessed: bool,
     /// Its words in the samples: one list for each time that it occurs.
@@ -101,61 +103,6 @@ pub struct Layout {
     pub body: Vec<Node>,
     /// The sentences that describe lines.
     pub used: Vec<usize>,
-}
-
-/// One way through the ambiguities of a statement. Option 0 is always the likeliest.
-#[derive(Default)]
-pub struct Choices {
-    picks: Vec<usize>,
-    offered: Vec<usize>,
-}
-
-impl Choices {
-    fn pick(&mut self, options: usize) -> usize {
-        self.offered.push(options);
-        self.picks.get(self.offered.len() - 1).copied().unwrap_or(0)
-    }
-
-    /// Whether to depart from the likelier reading.
-    fn departs(&mut self) -> bool {
-        self.pick(2) == 1
-    }
-
-    fn among<T>(&mut self, mut options: Vec<T>) -> Option<T> {
-        let at = self.pick(options.len());
-        (at < options.len()).then(|| options.swap_remove(at))
-    }
-}
-
-/// Tries readings in order of how many times they depart from the likeliest. A reading is given up
-/// after two departures in a row that get no further into the samples.
-fn first_fitting(page: &Page, read: impl Fn(&mut Choices) -> Option<Layout>) -> Option<Layout> {
-    let mut queue = VecDeque::from([(Vec::new(), None, 0)]);
-    for _ in 0..MAX_READINGS {
-        let (picks, best, stalls) = queue.pop_front()?;
-        let mut choices = Choices {
-            picks,
-            offered: Vec::new(),
-        };
-        let layout =
-            read(&mut choices).filter(|layout| (1..MAX_FIELDS).contains(&layout.fields.len()));
-        let lines = match layout.map(|layout| fit::fitted(layout, &page.samples)) {
-            Some(Ok(layout)) => return Some(layout),
-            Some(Err(lines)) => Some(lines),
-            None => Some(0),
-        };
-        let stalls = if lines > best { 0 } else { stalls + 1 };
-        let later = choices.offered.iter().enumerate().skip(choices.picks.len());
-        for (at, options) in later.filter(|_| stalls < 2) {
-            for option in (1..*options).take(MAX_READINGS.saturating_sub(queue.len())) {
-                let mut picks = choices.picks.clone();
-                picks.resize(at, 0);
-                picks.push(option);
-                queue.push_back((picks, best.max(lines), stalls));
-            }
-        }
-    }
-    None
 }
 
 impl Repeat {
@@ -215,12 +162,17 @@ impl Layout {
         let forms = forms::all(page, sentences);
         let blocks = block::parse(page);
         let clauses = clauses::all(sentences);
-        let mut layout = first_fitting(page, |choices| block::layout(&blocks, &forms, choices))
-            .or_else(|| {
-                first_fitting(page, |choices| {
-                    prose::layout(page, sentences, &clauses, &forms, choices)
-                })
-            })?;
+        let from_prose = |may_guess| {
+            first_fitting(page, may_guess, |choices| {
+                prose::layout(page, sentences, &clauses, &forms, choices)
+            })
+        };
+        let from_block = first_fitting(page, false, |choices| {
+            block::layout(&blocks, &forms, choices)
+        });
+        let mut layout = from_block
+            .or_else(|| from_prose(false))
+            .or_else(|| from_prose(true))?;
         layout.locate(&layout.body.clone(), &[], None);
         Some(layout)
     }

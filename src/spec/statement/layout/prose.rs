@@ -1,40 +1,38 @@
 //! The layout that prose gives: clauses become lines, which are then grouped into repeats.
 
-use super::clauses::{Clause, Group, Opener, is_indexed};
+use super::clauses::{Clause, Opener};
 use super::forms::Form;
-use super::{Choices, Count, Field, Layout, Node, Repeat, Slot};
+use super::groups::Group;
+use super::{Choices, Count, Layout, Node, Repeat, Slot};
 use crate::spec::statement::formula::Expr;
 use crate::spec::statement::page::Page;
 use crate::spec::statement::phrases::Cue;
-use crate::spec::statement::sentence::{Section, Sentence, Token};
-
-/// The most values on a line that are told apart, where the statement gives them no names.
-const MAX_UNNAMED: i128 = 4;
+use crate::spec::statement::sentence::{Section, Sentence};
 
 /// A line, or a run of like lines, with the clauses that speak of it.
-struct Entry<'a> {
+pub(super) struct Entry<'a> {
     opener: &'a Opener,
-    clauses: Vec<&'a Clause>,
+    pub(super) clauses: Vec<&'a Clause>,
     /// The clause that says most of its values.
-    content: &'a Clause,
+    pub(super) content: &'a Clause,
     /// Clauses that add values to the end of the line.
-    rest: Vec<&'a Clause>,
+    pub(super) rest: Vec<&'a Clause>,
 }
 
-struct Builder<'a> {
-    layout: Layout,
-    sentences: &'a [Sentence],
+pub(super) struct Builder<'a> {
+    pub(super) layout: Layout,
+    pub(super) sentences: &'a [Sentence],
     forms: &'a [Vec<Form>],
-    choices: &'a mut Choices,
+    pub(super) choices: &'a mut Choices,
     /// The integers that may count something, the latest last.
-    sizes: Vec<Expr>,
+    pub(super) sizes: Vec<Expr>,
 }
 
-fn has_names(clause: &Clause) -> bool {
+pub(super) fn has_names(clause: &Clause) -> bool {
     clause.groups.iter().any(|group| !group.names.is_empty())
 }
 
-fn detail(clause: &Clause) -> u8 {
+pub(super) fn detail(clause: &Clause) -> u8 {
     let has_count = clause.groups.iter().any(|group| group.count.is_some());
     u8::from(!clause.groups.is_empty()) + u8::from(has_count) + 2 * u8::from(has_names(clause))
 }
@@ -53,7 +51,10 @@ fn entries<'a>(
             rest: Vec::new(),
         };
         let Some(last) = entries.last_mut() else {
-            if clause.opener != Opener::Nothing || has_names(clause) || !choices.departs() {
+            let is_scene = clauses
+                .iter()
+                .any(|it| it.opener == Opener::Line && has_names(it));
+            if clause.opener != Opener::Nothing || is_scene == choices.departs() {
                 entries.push(new);
             }
             continue;
@@ -185,13 +186,19 @@ impl Builder<'_> {
         let mut nodes = Vec::new();
         while let Some((entry, rest)) = entries.split_first() {
             entries = rest;
-            self.layout.used.extend(
-                entry
-                    .clauses
-                    .iter()
-                    .chain(&entry.rest)
-                    .map(|clause| clause.sentence),
-            );
+            let explains = |clause: &&&Clause| {
+                clause.opener != Opener::Nothing
+                    && (clause.opener != Opener::EachLine
+                        || !clause.groups.is_empty()
+                        || entry.clauses.len() == 1)
+            };
+            let used = entry
+                .clauses
+                .iter()
+                .filter(explains)
+                .chain([&entry.content])
+                .chain(&entry.rest);
+            self.layout.used.extend(used.map(|clause| clause.sentence));
             let is_vague = detail(entry.content) == 0;
             let count = match entry.opener {
                 Opener::Lines(Expr::Int(1)) | Opener::Line | Opener::Nothing => None,
@@ -209,7 +216,11 @@ impl Builder<'_> {
                         .map(Count::Of)
                         .map(Some)
                         .collect();
-                    counts.extend([None, Some(Count::Unstated)]);
+                    counts.push(None);
+                    let has_end = self.sentences.iter().any(|it| it.has(Cue::Terminator));
+                    counts.extend(
+                        (self.choices.may_guess || has_end).then_some(Some(Count::Unstated)),
+                    );
                     self.choices.among(counts)?
                 }
             };
@@ -247,7 +258,11 @@ impl Builder<'_> {
             };
             match body.as_slice() {
                 // "The next three lines hold a, b and c" gives one line to each.
-                [Node::Line(_), Node::Line(_), ..] if is_fixed && has_names(entry.content) => {
+                [Node::Line(_), Node::Line(_), ..]
+                    if is_fixed
+                        && (has_names(entry.content)
+                            || count == Count::Of(Expr::Int(body.len() as i128))) =>
+                {
                     nodes.extend(body)
                 }
                 _ => {
@@ -268,7 +283,7 @@ impl Builder<'_> {
     }
 
     /// A count, whose variable may be the name of a value that was introduced without one.
-    fn count(&mut self, count: &Expr) -> Option<Expr> {
+    pub(super) fn count(&mut self, count: &Expr) -> Option<Expr> {
         self.layout.count(count).or_else(|| {
             let unnamed = self
                 .layout
@@ -286,178 +301,5 @@ impl Builder<'_> {
             *entries = &[];
         }
         Some(vec![self.layout.either(self.forms, self.choices)?])
-    }
-
-    /// The lines of an entry, or those of one round if it has `rounds`.
-    fn line(&mut self, entry: &Entry, rounds: Option<&Count>) -> Option<Vec<Node>> {
-        let mut slots = self.slots(entry.content, &entry.clauses, rounds)?;
-        for clause in &entry.rest {
-            slots.extend(self.slots(clause, &[clause], rounds)?);
-        }
-        Some(match slots.as_slice() {
-            // The items of a list may each have a line.
-            [Slot::Field(id)]
-                if self.layout.fields[*id].length.is_some() && self.choices.departs() =>
-            {
-                let field = &mut self.layout.fields[*id];
-                field.is_joined = false;
-                let count = field.length.take()?;
-                let first = field.first.unwrap_or(1);
-                vec![Node::Repeat(Repeat {
-                    count,
-                    first,
-                    is_tests: false,
-                    body: vec![Node::Line(slots)],
-                })]
-            }
-            [_, _, ..] if self.choices.departs() => slots
-                .into_iter()
-                .map(|slot| Node::Line(vec![slot]))
-                .collect(),
-            _ => vec![Node::Line(slots)],
-        })
-    }
-
-    /// The values that a clause introduces, of which the clauses `about` also speak.
-    fn slots(
-        &mut self,
-        clause: &Clause,
-        about: &[&Clause],
-        rounds: Option<&Count>,
-    ) -> Option<Vec<Slot>> {
-        let mut slots = Vec::new();
-        let bare = [Group {
-            at: clause.tokens.start,
-            ..Group::default()
-        }];
-        let groups = if clause.groups.is_empty() {
-            &bare[..]
-        } else {
-            &clause.groups
-        };
-        let mut described_to = clause.tokens.start;
-        for group in groups {
-            if (group.names.is_empty() || group.count.is_none())
-                && groups.len() > 1
-                && self.choices.departs()
-            {
-                continue;
-            }
-            for (mut field, at) in self.fields(group, rounds)? {
-                let sentence = &self.sentences[clause.sentence];
-                field.noun = field.noun.or(group.noun);
-                field.source.clone_from(&sentence.text);
-                field.mentions = vec![(clause.sentence, group.at), (clause.sentence, at)];
-                let is_own = sentence.is_head_final && has_names(clause);
-                for part in about {
-                    let own = if is_own {
-                        Some(described_to.min(at)..at)
-                    } else {
-                        group.words.clone()
-                    };
-                    let range = own
-                        .filter(|_| std::ptr::eq(*part, clause))
-                        .unwrap_or(part.tokens.clone());
-                    field.nouns.extend(
-                        self.sentences[part.sentence].tokens[range]
-                            .iter()
-                            .filter_map(|token| match token {
-                                Token::Unknown(word) | Token::Thing(word) => Some(word.clone()),
-                                _ => None,
-                            }),
-                    );
-                }
-                described_to = at;
-                let is_size = field.length.is_none() && !field.is_text();
-                let is_item = field.var.as_ref().is_some_and(is_indexed);
-                let id = self.layout.add(field, is_item);
-                if is_size {
-                    self.sizes.push(Expr::name(&self.layout.fields[id].name));
-                }
-                slots.push(Slot::Field(id));
-            }
-        }
-        Some(slots)
-    }
-
-    /// The fields of a group, each with the token that stands for it.
-    fn fields(&mut self, group: &Group, rounds: Option<&Count>) -> Option<Vec<(Field, usize)>> {
-        let count = group.count.as_ref().and_then(|count| self.count(count));
-        let fixed = count.as_ref().and_then(Expr::constant);
-        let mut fields = Vec::new();
-        for (name, at) in &group.names {
-            fields.push((self.layout.field(name)?, *at));
-        }
-        if fields.is_empty() {
-            let copies = fixed.filter(|count| {
-                (1..=MAX_UNNAMED).contains(count) && group.noun != Some(Cue::Character)
-            });
-            fields = vec![(Field::default(), group.at); copies.unwrap_or(1) as usize];
-        }
-        let is_counted = fixed == Some(fields.len() as i128);
-        let [(field, _)] = fields.as_mut_slice() else {
-            return Some(fields);
-        };
-        if field.length.is_none() && !is_counted {
-            let is_item = field
-                .var
-                .as_ref()
-                .is_some_and(|var| is_indexed(var) && (rounds.is_none() || var.indices.len() > 1));
-            let is_scalar = count.is_none() && !is_item;
-            // A count of symbols that the input does not give is a string's length.
-            let is_string = group.count.is_some() && count.is_none();
-            if !is_string && is_scalar == self.choices.departs() {
-                field.length = Some(match count {
-                    Some(count) => Count::Of(count),
-                    None => self.guessed_length(field, rounds)?,
-                });
-            }
-        }
-        // Only the samples may tell how many values a line has.
-        if field.length.is_none()
-            && group.count.is_none()
-            && group.names.is_empty()
-            && group.words.is_none()
-        {
-            let copies = 1 + self.choices.pick(MAX_UNNAMED as usize);
-            if copies > 1 {
-                return Some(vec![
-                    (
-                        Field {
-                            is_guessed: true,
-                            ..Field::default()
-                        },
-                        group.at
-                    );
-                    copies
-                ]);
-            }
-        }
-        // "n lines hold n integers" may mean one on each.
-        if field.length.is_some() && field.length.as_ref() == rounds && self.choices.departs() {
-            field.length = None;
-        }
-        if field.length.is_some() {
-            let is_likely = field.is_joined || group.noun == Some(Cue::Character);
-            field.is_joined = is_likely != self.choices.departs();
-        }
-        Some(fields)
-    }
-
-    fn guessed_length(&mut self, field: &mut Field, rounds: Option<&Count>) -> Option<Count> {
-        let mut lengths: Vec<_> = self
-            .sizes
-            .iter()
-            .rev()
-            .take(4)
-            .cloned()
-            .map(Count::Of)
-            .collect();
-        lengths.sort_by_key(|length| Some(length) == rounds);
-        let stated = lengths.len();
-        lengths.push(Count::Unstated);
-        let at = self.choices.pick(lengths.len());
-        field.is_guessed = at >= stated;
-        lengths.into_iter().nth(at)
     }
 }

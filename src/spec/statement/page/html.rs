@@ -165,7 +165,10 @@ impl Writer {
 
     fn element(&mut self, element: &Element) {
         let name = element.name.as_str();
-        if among(SKIPPED, name)
+        // These label the names of the input and output files.
+        let is_label = element.has_class("input-file output-file");
+        if is_label
+            || among(SKIPPED, name)
             || element.has_class(TYPESET)
             || (self.has_english && element.has_class("lang-ja"))
         {
@@ -231,9 +234,10 @@ pub fn blocks(html: &str) -> (Vec<Block>, Option<String>) {
         has_english: english.is_some_and(|part| part.find(&|it| it.name == "pre").is_some()),
         ..Writer::default()
     };
-    writer.children(&root);
-    writer.end_paragraph();
+    // Codeforces has no heading between its menus and the statement.
     let header = root.find(&|element| element.has_class("problem-statement"));
+    writer.children(header.unwrap_or(&root));
+    writer.end_paragraph();
     let title = header
         .and_then(|header| header.find(&|element| element.has_class("title")))
         .or_else(|| root.find(&|element| element.name == "title"))

@@ -178,11 +178,19 @@ impl Page {
         let source = source.replace("\r\n", "\n").replace('\r', "\n");
         let (blocks, title) = blocks(&source.replace([MATH, MATH_END, CODE, CODE_END], ""));
         let is_pasted = matches!(blocks.first(), Some(Block::Line(_)));
+        let is_flattened = is_pasted
+            && !blocks
+                .iter()
+                .any(|block| folded(block.text()).contains(['^', '_']));
         let mut sections = vec![(Heading::Legend, Vec::new())];
         for block in blocks {
             let last = sections.len() - 1;
             match heading(&block) {
-                Some(Heading::Button) => {}
+                // The heading above was the label of a stream.
+                Some(Heading::Stream) if sections[last].1.is_empty() && last > 0 => {
+                    sections.truncate(last)
+                }
+                Some(Heading::Button | Heading::Stream) => {}
                 Some(heading) => sections.push((heading, Vec::new())),
                 None => sections[last].1.push(block),
             }
@@ -191,9 +199,7 @@ impl Page {
             title: title
                 .map(|title| unmarked(&title))
                 .filter(|title| !title.is_empty()),
-            is_flattened: is_pasted
-                && !folded(&source).contains('^')
-                && !source.contains('\u{200b}'),
+            is_flattened,
             ..Self::default()
         };
         page.file(sections);
@@ -254,7 +260,7 @@ impl Page {
                 }
                 Heading::Notes if self.input.is_empty() => self.legend.extend(blocks),
                 Heading::Notes => self.notes.extend(blocks),
-                Heading::Legend | Heading::Other | Heading::Button => {}
+                Heading::Legend | Heading::Other | Heading::Button | Heading::Stream => {}
             }
         }
         self.head = unmarked(&folded(&self.head));
@@ -275,6 +281,9 @@ impl Page {
                 let mut text = folded(block.text());
                 if is_doubled {
                     text = pasted::undoubled(&text);
+                }
+                if matches!(block, Block::Line(_)) {
+                    text = pasted::with_symbols_marked(&text);
                 }
                 if is_flattened {
                     text = pasted::unflattened(&text);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Block, MATH, MATH_END};
+use super::{Block, CODE, CODE_END, MATH, MATH_END};
 
 /// No formula of a statement is longer, and the search for a doubled one is quadratic.
 const MAX_FORMULA: usize = 120;
@@ -19,26 +19,41 @@ pub fn blocks(text: &str) -> Vec<Block> {
     static SUBSCRIPT: LazyLock<Regex> =
         LazyLock::new(|| pattern(r" ?\n([^\n ]{1,12}) ?\n ?\u{200b}\n ?"));
     static EXPONENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\w) \n([−\w+-]{1,6})\n "));
-    // MathJax ends a line after each formula.
-    static BREAK: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"([^\s.:])\n( [^\s]|[),]|\.(?: [A-Z]|\n)|-th)"));
+    let is_katex = SUBSCRIPT.is_match(text) || EXPONENT.is_match(text);
     let text = SUBSCRIPT.replace_all(text, "_{$1}");
     let text = EXPONENT.replace_all(&text, "$1^{$2}");
     let mut lines: Vec<String> = Vec::new();
     for line in text.lines() {
-        let continues = lines.last().is_some_and(|last| {
-            is_prose(last) && BREAK.is_match(&format!("{}\n{line}\n", tail(last)))
-        });
         match lines.last_mut() {
-            Some(last) if continues => *last += line,
+            Some(last) if continues(last, line, is_katex) => *last += line,
             _ => lines.push(line.to_owned()),
         }
     }
     lines.into_iter().map(Block::Line).collect()
 }
 
-fn tail(line: &str) -> String {
-    line.chars().last().into_iter().collect()
+/// Whether a line was broken only by a formula. KaTeX breaks before one, and MathJax after.
+fn continues(last: &str, line: &str, is_katex: bool) -> bool {
+    let is_data = |text: &str| {
+        text.chars()
+            .all(|it| it.is_ascii_digit() || " -.".contains(it))
+    };
+    if line.trim().is_empty() || super::heading(&Block::Line(last.to_owned())).is_some() {
+        return false;
+    }
+    if is_katex {
+        return !last.trim().is_empty()
+            && (last.ends_with([' ', '('])
+                || last.ends_with(|it| ('ぁ'..='鿿').contains(&it))
+                    && line.starts_with(|it: char| it.is_ascii_alphanumeric()))
+            && !(is_data(last) && is_data(line))
+            && super::heading(&Block::Line(line.to_owned())).is_none();
+    }
+    let starts_mid_sentence = line.starts_with([' ', ')', ',', ';'])
+        || line == "."
+        || line.starts_with(". ")
+        || line.starts_with("-th");
+    starts_mid_sentence && is_prose(last) && !last.ends_with(['.', ':'])
 }
 
 /// Whether a line reads as words rather than as data or as a format.
@@ -125,13 +140,26 @@ pub fn is_doubled(text: &str) -> bool {
     })
 }
 
+/// Marks the symbols in "is . or #", which lost their font.
+pub fn with_symbols_marked(line: &str) -> String {
+    static SYMBOL: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(\b(?:is|of|or|and|either)|[,はとか]) ([.#*@?])([ ,.]|$)"));
+    // Neighbours share the comma between them, so one pass finds only every other one.
+    let marked = format!("$1 {CODE}$2{CODE_END}$3");
+    SYMBOL
+        .replace_all(&SYMBOL.replace_all(line, &marked), &marked)
+        .into_owned()
+}
+
 /// Restores the powers and indices of a text that lost them: `105` is 10^5, and `a1` is a_1.
 pub fn unflattened(line: &str) -> String {
     static POWER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(^|[^\d,.]|\D[,.])10([3-9]|1[0-8]|-\d\d?)($|[^\d,.]|[,.]\D|[,.]$)")
     });
     static INDEX: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"\b([A-Za-z])(\d|[ij](?:,[ij]\b)?)\b|(…,? ?)([A-Za-z])([a-zA-Z](?:[-+]\d)?)\b")
+        pattern(
+            r"\b([A-Za-z])(\d|[ij](?:,[ij]\b)?)\b|((?:…|\.\.\.),? ?)([A-Za-z])([a-zA-Z](?:[-+]\d)?)\b",
+        )
     });
     // Two neighbouring powers share the sign between them, so one pass finds only the first.
     let once = POWER.replace_all(line, "${1}10^{$2}$3");

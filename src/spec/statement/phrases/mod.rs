@@ -24,6 +24,7 @@ pub enum Heading {
     Notes,
     Other,
     Button,
+    Stream,
 }
 
 /// What a phrase means, in any language. `en.toml` has examples of each.
@@ -44,6 +45,7 @@ pub enum Cue {
     Thing,
     Gloss,
     Remark,
+    Defines,
     AtLeast,
     AtMost,
     Above,
@@ -97,6 +99,7 @@ pub enum Cue {
     Not,
     Promise,
     Permission,
+    Restates,
     But,
     Warning,
     Filler,
@@ -110,10 +113,13 @@ pub enum Signal {
     Task,
     Promise,
     Warning,
+    Edges,
     Harmless,
     Proved,
     Interactive,
     SeveralAnswers,
+    TieBreak,
+    Answer,
     AnyCase,
     Tolerance,
 }
@@ -144,7 +150,8 @@ pub struct Language {
     headings: OnceLock<Matcher<Heading>>,
     alphabets: OnceLock<Matcher<String>>,
     cues: OnceLock<Matcher<Cue>>,
-    signals: OnceLock<Matcher<Signal>>,
+    /// One for each signal, since a phrase may give several.
+    signals: OnceLock<Vec<Matcher<Signal>>>,
 }
 
 /// The symbol that stands for each kind of formula in the text that phrases are matched against.
@@ -207,7 +214,7 @@ pub fn heading(text: &str) -> Option<Heading> {
     let language = language(&text);
     let matcher = language
         .headings
-        .get_or_init(|| language.matcher(&language.file.headings));
+        .get_or_init(|| language.matcher(&language.file.headings, ""));
     let (heading, end) = matcher.longest(&text, 0)?;
     (end + 1 >= text.len()).then_some(heading[0])
 }
@@ -242,26 +249,36 @@ impl Language {
 
     /// A noun without its plural ending or its particle.
     pub fn stem<'a>(&self, word: &'a str) -> &'a str {
-        let stem = |word: &'a str, ending: &String| {
-            word.strip_suffix(ending)
-                .filter(|it| !it.is_empty())
-                .unwrap_or(word)
-        };
-        self.file.endings.iter().fold(word, stem)
+        let stems = self
+            .file
+            .endings
+            .iter()
+            .filter_map(|ending| word.strip_suffix(ending));
+        stems
+            .filter(|stem| !stem.is_empty())
+            .min_by_key(|stem| stem.len())
+            .unwrap_or(word)
     }
 
     pub fn alphabets(&self) -> &Matcher<String> {
         self.alphabets
-            .get_or_init(|| self.matcher(&self.file.alphabets))
+            .get_or_init(|| self.matcher(&self.file.alphabets, ""))
     }
 
     pub fn cues(&self) -> &Matcher<Cue> {
-        self.cues.get_or_init(|| self.matcher(&self.file.cues))
+        self.cues.get_or_init(|| self.matcher(&self.file.cues, ""))
     }
 
-    pub fn signals(&self) -> &Matcher<Signal> {
-        self.signals
-            .get_or_init(|| self.matcher(&self.file.signals))
+    pub fn signals(&self, text: &str) -> Vec<Signal> {
+        let of = |entry: (&String, &toml::Value)| self.matcher([entry], " ");
+        let matchers = self
+            .signals
+            .get_or_init(|| self.file.signals.iter().map(of).collect());
+        let text = format!(" {text}");
+        let found = matchers
+            .iter()
+            .filter_map(|it| it.search(&Input::new(&text).earliest(true)));
+        found.map(|(signals, _)| signals[0]).collect()
     }
 
     /// A phrase as a regular expression. A macro may use those above it.
@@ -293,7 +310,12 @@ impl Language {
         }
     }
 
-    fn matcher<T: DeserializeOwned + Clone>(&self, table: &toml::Table) -> Matcher<T> {
+    /// `before` must precede each phrase.
+    fn matcher<'a, T: DeserializeOwned + Clone>(
+        &self,
+        table: impl IntoIterator<Item = (&'a String, &'a toml::Value)>,
+        before: &str,
+    ) -> Matcher<T> {
         let (mut meanings, mut patterns) = (Vec::new(), Vec::new());
         for (key, phrases) in table {
             let meaning = |word: &str| {
@@ -309,7 +331,7 @@ impl Language {
                 .filter_map(toml::Value::as_str)
             {
                 meanings.push(meaning.clone());
-                patterns.push(self.expanded(phrase));
+                patterns.push(self.expanded(&format!("{before}({phrase})")));
             }
         }
         let automaton = DFA::builder()
@@ -332,10 +354,14 @@ impl<T> Matcher<T> {
     /// The meanings and the end of the longest phrase at `start`.
     pub fn longest(&self, text: &str, start: usize) -> Option<(&[T], usize)> {
         let input = Input::new(text).range(start..).anchored(Anchored::Yes);
+        self.search(&input).filter(|(_, end)| *end > start)
+    }
+
+    fn search(&self, input: &Input) -> Option<(&[T], usize)> {
         let found = self
             .automaton
-            .try_search_fwd(&mut *self.cache.lock().ok()?, &input)
+            .try_search_fwd(&mut *self.cache.lock().ok()?, input)
             .ok()??;
-        (found.offset() > start).then(|| (&self.meanings[found.pattern()][..], found.offset()))
+        Some((&self.meanings[found.pattern()], found.offset()))
     }
 }

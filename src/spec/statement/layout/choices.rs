@@ -1,0 +1,72 @@
+//! The search among the readings that a statement allows.
+
+use super::{Layout, fit};
+use crate::spec::statement::page::Page;
+use std::collections::VecDeque;
+
+const MAX_READINGS: usize = 700;
+
+/// More than a description may have.
+const MAX_FIELDS: usize = 300;
+
+/// One way through the ambiguities of a statement. Option 0 is always the likeliest.
+#[derive(Default)]
+pub struct Choices {
+    picks: Vec<usize>,
+    offered: Vec<usize>,
+    /// Whether a reading may have sizes that the statement does not give.
+    pub(super) may_guess: bool,
+}
+
+impl Choices {
+    pub(super) fn pick(&mut self, options: usize) -> usize {
+        self.offered.push(options);
+        self.picks.get(self.offered.len() - 1).copied().unwrap_or(0)
+    }
+
+    /// Whether to depart from the likelier reading.
+    pub(super) fn departs(&mut self) -> bool {
+        self.pick(2) == 1
+    }
+
+    pub(super) fn among<T>(&mut self, mut options: Vec<T>) -> Option<T> {
+        let at = self.pick(options.len());
+        (at < options.len()).then(|| options.swap_remove(at))
+    }
+}
+
+/// Tries readings in order of how many times they depart from the likeliest. A reading is given up
+/// after two departures in a row that get no further into the samples.
+pub(super) fn first_fitting(
+    page: &Page,
+    may_guess: bool,
+    read: impl Fn(&mut Choices) -> Option<Layout>,
+) -> Option<Layout> {
+    let mut queue = VecDeque::from([(Vec::new(), None, 0)]);
+    for _ in 0..MAX_READINGS {
+        let (picks, best, stalls) = queue.pop_front()?;
+        let mut choices = Choices {
+            picks,
+            offered: Vec::new(),
+            may_guess,
+        };
+        let layout =
+            read(&mut choices).filter(|layout| (1..MAX_FIELDS).contains(&layout.fields.len()));
+        let lines = match layout.map(|layout| fit::fitted(layout, &page.samples)) {
+            Some(Ok(layout)) => return Some(layout),
+            Some(Err(lines)) => Some(lines),
+            None => Some(0),
+        };
+        let stalls = if lines > best { 0 } else { stalls + 1 };
+        let later = choices.offered.iter().enumerate().skip(choices.picks.len());
+        for (at, options) in later.filter(|_| stalls < 2) {
+            for option in (1..*options).take(MAX_READINGS.saturating_sub(queue.len())) {
+                let mut picks = choices.picks.clone();
+                picks.resize(at, 0);
+                picks.push(option);
+                queue.push_back((picks, best.max(lines), stalls));
+            }
+        }
+    }
+    None
+}
