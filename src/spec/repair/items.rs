@@ -9,6 +9,9 @@ use crate::spec::scope::Scope;
 use crate::spec::solve::{Demand, Rule, Unknown};
 use crate::spec::value::{Atoms, FieldId, Int, Span, Value};
 
+/// Bounds the memory that a rule on all pairs of items can take.
+const MAX_RULES: usize = 3_000_000;
+
 /// Changes the latest value of `id` towards meeting `conditions`.
 pub fn mend<'f>(scope: &mut Scope<'f>, id: FieldId, conditions: &[&'f Expr], rng: &mut Rng) {
     let (mut rules, mut quotas) = (Vec::new(), BTreeMap::new());
@@ -24,7 +27,10 @@ pub fn mend<'f>(scope: &mut Scope<'f>, id: FieldId, conditions: &[&'f Expr], rng
             }
         });
         let is_count = |node: &Expr| matches!(node, Expr::Occurrences(field, _) if *field == id);
-        if let Some(position) = last {
+        if rules.len() + quotas.len() == MAX_RULES {
+            // Using up the steps ends the unrolling, and has the generator try a smaller input.
+            scope.limit_steps(-1);
+        } else if let Some(position) = last {
             rules.push((position, rule));
         } else if let Some(Demand {
             figure: Expr::Occurrences(_, item),

@@ -92,10 +92,21 @@ impl<'f> Scope<'f> {
         let column = &mut self.columns[field.0];
         column.values.push(value);
         column.counts.take();
-        if let Kind::Counter(assignment) = &self.format[field].kind {
-            self.assign(assignment);
+        match &self.format[field].kind {
+            Kind::Counter(assignment) => self.assign(assignment),
+            Kind::Either => self.restart_totals(field),
+            _ => {}
         }
         self.add_to_totals(field, 1);
+    }
+
+    /// Starts the sums across the block `id` from zero.
+    fn restart_totals(&mut self, id: FieldId) {
+        for (total, sum) in self.format.totals.iter().zip(&mut self.totals) {
+            if total.repeat == id {
+                *sum = Some(0);
+            }
+        }
     }
 
     /// Adds the terms that `field` completes to their sums or, with a `sign` of -1, takes them off.
@@ -136,11 +147,7 @@ impl<'f> Scope<'f> {
         for column in &mut self.columns[id.0 + 1..=format.repeat(id).last.0] {
             column.first = column.values.len();
         }
-        for (total, sum) in format.totals.iter().zip(&mut self.totals) {
-            if total.repeat == id {
-                *sum = Some(0);
-            }
-        }
+        self.restart_totals(id);
         for (key, seen) in format.keys.iter().zip(&mut self.seen) {
             if key.repeat == id {
                 *seen = Seen {

@@ -8,6 +8,8 @@ use crate::spec::model::{Domain, Kind};
 use crate::spec::spelling::decimal;
 use crate::spec::value::{FieldId, Int};
 
+const MAX_NODES: usize = 10_000;
+
 /// An expression with its type and its place in the text.
 #[derive(Debug, Clone)]
 pub struct Term<'a> {
@@ -45,6 +47,14 @@ impl Term<'_> {
                 .is_not("a number")
                 .help("index it, or use len, sum, min, max or count")),
             _ => Err(self.is_not("a number")),
+        }
+    }
+
+    /// 1 for a tuple, and 2 for a tuple of tuples, as follows `in`.
+    fn tuple_depth(&self) -> usize {
+        match &self.is {
+            Is::Tuple(terms) => 1 + terms.iter().map(Term::tuple_depth).max().unwrap_or(0),
+            _ => 0,
         }
     }
 
@@ -104,7 +114,21 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expression(&mut self) -> Result<Term<'a>> {
-        self.nested(|parser| parser.logic("or", Op::Or, Self::conjunction))
+        let term = self.nested(|parser| parser.logic("or", Op::Or, Self::conjunction))?;
+        // `in` and chained comparisons copy an operand, so nesting them could grow without bound.
+        let mut nodes = 0;
+        if let Is::Number(expr) | Is::Truth(expr) | Is::Member(expr, _) | Is::Real(expr, _) =
+            &term.is
+        {
+            expr.walk(&mut |_| nodes += 1);
+        }
+        match nodes > MAX_NODES {
+            true => Err(Mistake::new(
+                term.at,
+                format!("written out, this is past the limit of {MAX_NODES} terms"),
+            )),
+            false => Ok(term),
+        }
     }
 
     fn conjunction(&mut self) -> Result<Term<'a>> {
@@ -207,7 +231,12 @@ impl<'a> Parser<'a> {
             Sort::Name => self.reference()?,
             _ if self.tokens.eat("(") => match self.terms(")")? {
                 mut terms if terms.len() == 1 => terms.remove(0).is,
-                terms => Is::Tuple(terms),
+                terms => match terms.iter().find(|term| term.tuple_depth() > 1) {
+                    Some(deep) => {
+                        return Err(Mistake::new(deep.at.clone(), "tuples nest too deeply"));
+                    }
+                    None => Is::Tuple(terms),
+                },
             },
             _ => return Err(self.tokens.unexpected("a number or a field's name")),
         };

@@ -13,6 +13,9 @@ const FUNCTIONS: [&str; 14] = [
     "prev", "index",
 ];
 
+/// `distinct` compares each of its arguments with every other.
+const MAX_DISTINCT: usize = 20;
+
 impl<'a> Parser<'a> {
     pub(super) fn function(&mut self) -> Result<Is<'a>> {
         let name = self.tokens.take();
@@ -215,6 +218,13 @@ impl<'a> Parser<'a> {
     /// That no two of these values, or of the items of these rows and grids, are equal.
     fn distinct(&mut self, mut terms: Vec<Term<'a>>, at: Range<usize>) -> Result<Expr> {
         let variable = self.variable(at.clone())?;
+        if terms.len() > MAX_DISTINCT {
+            return Err(Mistake::new(
+                at,
+                format!("this is past the limit of {MAX_DISTINCT} arguments"),
+            )
+            .help("describe them as a `distinct` list"));
+        }
         // A list is tested against the earlier ones, so that the generator can change its items to suit them.
         terms.sort_by_key(|term| {
             if let Is::Items(id) = term.is {

@@ -6,7 +6,8 @@ use crate::spec::rng::Rng;
 
 /// A description, a valid input, an invalid one, and a part of the complaint. A `;` stands for a line feed.
 #[rustfmt::skip]
-pub const EXAMPLES: [(&str, &str, &str, &str); 39] = [
+pub const EXAMPLES: [(&str, &str, &str, &str); 40] = [
+    ("repeat 2 { either { 'a', x: int(1, 9);'b' };y: int(0, sum(x)) }", "a 5;5;b;0;", "a 5;5;b;1;", "y is 1, expected 0..=0"),
     ("k: int(1, 26), s: string(2, 'a-z');require all(index(c) < k for c in s)", "2 ab;", "2 ac;", "s[1] is c and k is 2"),
     ("e: graph(3, 2, directed, reaches_all)", "1 3;3 2;", "1 3;2 3;", "no path from 1 to 2"),
     ("e: graph(3, 1, reaches_last)", "3 1;", "1 2;", "no path from 1 to 3"),
@@ -204,4 +205,34 @@ fn a_construct_that_could_not_be_read_back_is_refused() {
         let mistake = Format::parse(&text.replace(';', "\n")).expect_err(text);
         assert!(mistake.message.contains(message), "{text}\n{mistake:?}");
     }
+}
+
+#[test]
+fn an_expression_that_would_grow_without_bound_is_refused() {
+    let nested = |wrap: fn(String) -> String| (0..12).fold("x".to_owned(), |inner, _| wrap(inner));
+    let choices = nested(|inner| format!("if ({inner}) in (1, 2, 3, 4, 5, 6, 7, 8) then 1 else 0"));
+    let tuple = nested(|inner| format!("({inner}, x)"));
+    for (condition, message) in [
+        (format!("0 < {choices}"), "limit of 10000 terms"),
+        (format!("{tuple} < {tuple}"), "nest too deeply"),
+        (
+            format!("distinct(x{})", ", x".repeat(200)),
+            "limit of 20 arguments",
+        ),
+    ] {
+        let mistake = Format::parse(&format!("x: int(0, 9)\nrequire {condition}")).unwrap_err();
+        assert!(mistake.message.contains(message), "{mistake:?}");
+    }
+}
+
+#[test]
+fn a_rule_on_all_pairs_of_a_long_list_gives_shorter_lists() {
+    let format = parse(
+        "n: int(1, 1e6);a: list(n, int(1, 9));require all(a[i] + a[j] > 0 for i in 0..n - 1 for j in 0..i)",
+    );
+    let drawn = format
+        .draw(Scale::Part(45), &mut Rng::new(0, 0))
+        .unwrap()
+        .instance;
+    assert!((9..1000).contains(&drawn.atoms(format.named("n").unwrap())[0]));
 }

@@ -182,6 +182,7 @@ impl<'a> Writer<'a> {
     }
 
     fn either(&mut self, id: FieldId, branches: &[Vec<Item>]) {
+        self.remember(id);
         let openers = || self.format.openers(id);
         let words = self.plain().domain(&Domain::Word(
             openers().map(|opener| opener.name.clone()).collect(),
@@ -202,7 +203,7 @@ impl<'a> Writer<'a> {
         self.finish(id);
     }
 
-    /// Brings the sums and the keys up to date, now that `id` has a value or, as a repeat, begins.
+    /// Brings the sums and the keys up to date, now that `id` has a value or, as a block, begins.
     fn remember(&mut self, id: FieldId) {
         for variant in self.variants() {
             for index in variant.own(|format| format.totals.len()) {
