@@ -122,6 +122,10 @@ fn build(judge: &mut Judge, named: &[Source]) -> Result<Vec<Finding>> {
     if package.is_some() {
         sources = package::other_accepted(judge)?;
     }
+    let is_reference = |source: &Source| problem.reference.iter().any(|it| it.source == *source);
+    if problem.package.is_some() && sources.iter().any(is_reference) {
+        judge.events().notice("the package's only accepted solution gives the answers too, so it can only be caught crashing or timing out");
+    }
     let solutions = match (problem.builtin(), &problem.model) {
         _ if !sources.is_empty() => judge.build_with_jury(&sources)?,
         (Some(builtin), _) => {

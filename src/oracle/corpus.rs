@@ -41,8 +41,7 @@ impl Oracle {
 
     /// A new input that may be invalid, and the name of the way that it was made.
     pub fn variation(&self, scale: Scale, rng: &mut Rng) -> Result<Option<(Blob, &'static str)>> {
-        let corpus = self.corpus.get_or_init(|| self.gather());
-        let corpus = corpus.as_ref().map_err(Clone::clone)?;
+        let corpus = self.corpus()?;
         // A package's generators are written for large tests, and each has to be built.
         if !self.jury.listed_generators.is_empty() && !scale.is_small() && rng.flip() {
             return Ok(self.regenerated(rng)?.map(|input| (input, "generator")));
@@ -53,6 +52,19 @@ impl Oracle {
         };
         let made = made.or_else(|| Some((corpus.mutated(rng)?, "changed-test")));
         Ok(made.map(|(input, family)| (input.into(), family)))
+    }
+
+    /// The inputs of the package's smallest tests, if it can tell which inputs like them are valid.
+    pub fn small_tests(&self) -> Result<&[Vec<u8>]> {
+        if !self.can_vary() {
+            return Ok(&[]);
+        }
+        Ok(self.corpus()?.tests.as_slice())
+    }
+
+    fn corpus(&self) -> Result<&Corpus> {
+        let corpus = self.corpus.get_or_init(|| self.gather());
+        corpus.as_ref().map_err(Clone::clone)
     }
 
     fn gather(&self) -> Result<Corpus> {

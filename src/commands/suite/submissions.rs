@@ -34,6 +34,11 @@ pub fn submissions(named: &[Source], unit: Unit, judge: &Judge) -> Result<Vec<Su
     for source in named {
         match source {
             Source::File(folder) if folder.is_dir() => {
+                let packaged = packaged_in(folder, judge);
+                if !packaged.is_empty() {
+                    all.extend(packaged);
+                    continue;
+                }
                 for path in solutions_in(folder, unit, judge)? {
                     let filed = filed_above(&path, path.iter().count() - folder.iter().count());
                     all.push(submission(Source::File(path), filed));
@@ -49,6 +54,21 @@ pub fn submissions(named: &[Source], unit: Unit, judge: &Judge) -> Result<Vec<Su
         Source::Command(_) => true,
     });
     Ok(all)
+}
+
+/// The package's own solutions in `folder`, if that is inside the package. Each may be a folder itself.
+fn packaged_in(folder: &Path, judge: &Judge) -> Vec<Submission> {
+    let problem = judge.problem();
+    let is_in = |path: &Path, outer: &Path| {
+        let both = dunce::canonicalize(path)
+            .ok()
+            .zip(dunce::canonicalize(outer).ok());
+        both.is_some_and(|(path, outer)| path.starts_with(outer))
+    };
+    let is_inside = (problem.package.as_ref()).is_some_and(|it| is_in(folder, &it.root));
+    let mut own = problem.submissions.clone();
+    own.retain(|it| is_inside && is_in(Path::new(&it.name), folder));
+    own
 }
 
 /// As [`submissions`], for a caller that has no use for expectations.

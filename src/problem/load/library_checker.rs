@@ -89,7 +89,6 @@ pub fn load(folder: &mut Folder) -> Result<Problem> {
     problem.validators = vec![program(&info.verifier, "verifier.cpp")?];
     problem.reference = Some(program(&None, "sol/correct.cpp")?);
     problem.setup.include = include_folders(folder, &info)?;
-    problem.setup.compile_flags.extend("-std=c++17".parse());
     let correct = Solution {
         name: "correct.cpp".into(),
         ..Solution::default()
@@ -126,14 +125,14 @@ fn include_folders(folder: &Folder, info: &Info) -> Result<Vec<PathBuf>> {
             }
         };
     }
-    // Sources ask for both `params.h` and `../params.h`.
+    // Sources ask for both `params.h` and `../params.h`, and a confined compiler reads only these folders.
     let outer = cache_folder(header.as_bytes())?;
     let inner = outer.join("gen");
     write_once(&outer.join("params.h"), header.as_bytes())?;
     write_once(&inner.join("params.h"), header.as_bytes())?;
     let root = folder.root().canonicalize().unwrap_or_default();
     let mut shared = root.ancestors().take(4).map(|above| above.join("common"));
-    Ok([inner]
+    Ok([inner, outer]
         .into_iter()
         .chain(shared.find(|it| it.is_dir()))
         .collect())

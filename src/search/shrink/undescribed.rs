@@ -30,8 +30,13 @@ impl Task<'_> {
         }
         samples.insert(0, found.case.input().clone());
         let bytes: Vec<_> = samples.iter().map(Blob::bytes).collect::<Result<_>>()?;
-        let bytes: Vec<_> = bytes.iter().map(AsRef::as_ref).collect();
-        let Some(inferred) = infer(&bytes, Bounds::Seen) else {
+        let bytes: Vec<&[u8]> = bytes.iter().map(AsRef::as_ref).collect();
+        // A package's tests show which values may vary, and its validators guard the result.
+        let tests = self.judge.oracle.small_tests()?;
+        let mut all: Vec<&[u8]> = bytes.clone();
+        all.extend(tests.iter().map(Vec::as_slice));
+        let alone = || tests.first().and_then(|_| infer(&bytes, Bounds::Seen));
+        let Some(inferred) = infer(&all, Bounds::Seen).or_else(alone) else {
             found.shrinking.structure = Structure::Unknown(0);
             return generator.map_or(Ok(()), |it| self.try_more_seeds(it, MORE_SEEDS, found));
         };
@@ -39,7 +44,10 @@ impl Task<'_> {
         found.shrinking.structure = Structure::Inferred(Box::new(inferred.clone()));
         self.shrink_within(Space::Inferred(&inferred), found)?;
         // One sample says little about which values are allowed, so a small gain is not worth the risk.
-        if generator.is_none() && found.case.input().len() * 10 > case.input().len() * 9 {
+        if generator.is_none()
+            && tests.is_empty()
+            && found.case.input().len() * 10 > case.input().len() * 9
+        {
             found.replace(case, judgement);
         }
         Ok(())

@@ -324,6 +324,8 @@ fn default_grader(group: &mut TestGroup, flags: &[String]) -> Result<(), String>
             "ignore_sample" => {
                 if let [Member::Group(sample), _] = group.members.as_mut_slice() {
                     sample.is_ignored = sample.name == "sample";
+                    // The range that it inherits from `data` is not what it is worth.
+                    sample.points = sample.points.filter(|_| !sample.is_ignored);
                 }
             }
             other => return Err(format!("the grader flag `{other}` is not supported")),
