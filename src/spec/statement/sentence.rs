@@ -129,8 +129,19 @@ fn end_of_first(text: &[char]) -> usize {
     text.len()
 }
 
-/// The variables of a format in quotes, such as "x_i y_i".
-fn unquoted(placed: &Placed) -> Vec<Placed> {
+/// Splits a format in quotes, such as "x_i y_i", into its variables, and a number from its particle.
+fn parts(placed: &Placed, language: &Language) -> Vec<Placed> {
+    if let Piece::Word(word) = &placed.piece
+        && let Some((value, rest)) = language.leading_number(word)
+    {
+        let pieces = [Piece::Value(Expr::Int(value)), Piece::Word(rest.to_owned())];
+        return pieces
+            .map(|piece| Placed {
+                piece,
+                ..placed.clone()
+            })
+            .into();
+    }
     if let Piece::Value(Expr::Literal(text)) = &placed.piece {
         let parts = formula::pieces(&format!("{MATH}{text}").chars().collect::<Vec<_>>());
         let is_name = |part: &Placed| matches!(&part.piece, Piece::Value(Expr::Var(var)) if !var.indices.is_empty() || var.base.len() == 1 && var.base == var.base.to_lowercase());
@@ -259,7 +270,10 @@ impl Sentence {
             _ => Vec::new(),
         };
         let (text, formulas) = skeleton(
-            &pieces.iter().flat_map(unquoted).collect::<Vec<_>>(),
+            &pieces
+                .iter()
+                .flat_map(|it| parts(it, language))
+                .collect::<Vec<_>>(),
             language,
         );
         let mut tokens = Vec::new();

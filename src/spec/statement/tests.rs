@@ -218,11 +218,36 @@ fn the_legend_is_searched_for_promises() {
         [promise]
     );
     assert_eq!(with("No two crates have equal weights.").unread.len(), 1);
+    assert_eq!(with("Such a crate will always exist.").unread.len(), 1);
     assert_complete(
         &with("You are given a permutation $a$ of length $n$."),
         "n: int(1, 50) / a: permutation(n)",
     );
     assert!(with("Find two crates with distinct weights.").is_complete());
+}
+
+#[test]
+fn a_graph_gets_the_promises_of_the_legend() {
+    let input = r"The first line has two integers $n$ and $m$ ($1 \le n, m \le 9$). Each of the next $m$ lines has two integers $a$ and $b$ ($1 \le a, b \le n$).";
+    let with = |legend: &str| markdown(legend, input, "3 3\n1 2\n2 3\n1 3");
+    assert_complete(
+        &with("You are given flights with no directed cycles."),
+        "n: int(1, 9), m: int(1, 9) / edges: graph(n, m, directed, acyclic)",
+    );
+    assert_complete(
+        &with("Answer the queries."),
+        "n: int(1, 9), m: int(1, 9) / repeat m { / a: int(1, n), b: int(1, n) / }",
+    );
+    assert!(!with("You are given a graph without cycles.").is_complete());
+}
+
+#[test]
+fn a_permission_does_not_hide_the_promise_before_it() {
+    let input = "첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 둘째 줄에 N개의 정수가 주어진다. 이 수는 -5 이상 5 이하이다. 이 수는 모두 다르고, 음수만 있을 수도 있다.";
+    assert_complete(
+        &markdown("", input, "2\n1 2"),
+        "N: int(1, 9) / a: list(N, int(-5, 5), distinct)",
+    );
 }
 
 #[test]

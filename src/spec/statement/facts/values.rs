@@ -13,6 +13,13 @@ impl Reader<'_> {
     pub(super) fn value(&mut self, value: &Expr, at: usize, is_excused: bool) {
         let tokens = &self.sentence.tokens;
         let is_described = self.in_gloss || (is_excused && self.sentence.is_head_final);
+        let joins = |token: Option<&Token>| {
+            matches!(
+                token,
+                Some(Token::Sign(',' | '(') | Token::Cue(Cue::And | Cue::Or, _))
+            )
+        };
+        let is_listed = joins(tokens.get(at + 1)) || joins(tokens[..at].last());
         let is_measured = !self.measures.is_empty();
         let follows = |cue: Cue| tokens[..at].last().is_some_and(|it| it.is(&[cue]));
         let listing = if self.sentence.has(Cue::Consists) {
@@ -105,6 +112,7 @@ impl Reader<'_> {
             Expr::Var(var)
                 if var.indices.is_empty()
                     && var.base.len() == 1
+                    && is_listed
                     && !is_measured
                     && (self.verb.is_some()
                         || self.sentence.is_head_final && listing == Cue::Consists)

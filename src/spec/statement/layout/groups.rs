@@ -335,8 +335,13 @@ impl Scanner<'_> {
                 .last()
                 .is_none_or(|last| last.noun != Some(Cue::String))
         {
-            // "An array a of n integers" is one too.
+            // "An array a of n integers" is one too, and "h, w, the two integers" are two.
             match self.groups.last_mut() {
+                Some(last)
+                    if self.is_head_final
+                        && last.count.is_none()
+                        && last.names.len() > 1
+                        && *count == Expr::Int(last.names.len() as i128) => {}
                 Some(last)
                     if last.count.is_none()
                         && last.names.len() == 1

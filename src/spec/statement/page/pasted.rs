@@ -142,8 +142,9 @@ pub fn is_doubled(text: &str) -> bool {
 
 /// Marks the symbols in "is . or #", which lost their font.
 pub fn with_symbols_marked(line: &str) -> String {
-    static SYMBOL: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(\b(?:is|of|or|and|either)|[,はとか]) ([.#*@?])([ ,.]|$)"));
+    static SYMBOL: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(\b(?:is|of|or|and|either)|[,はとか]) ([.#*@?])([ ,]|\. |\.?$)")
+    });
     // Neighbours share the comma between them, so one pass finds only every other one.
     let marked = format!("$1 {CODE}$2{CODE_END}$3");
     SYMBOL

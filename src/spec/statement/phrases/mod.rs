@@ -243,6 +243,12 @@ impl Language {
         self.file.numbers.get(word).map(|value| i128::from(*value))
     }
 
+    /// The large number that a word starts with, and the particle that follows it.
+    pub fn leading_number<'a>(&self, word: &'a str) -> Option<(i128, &'a str)> {
+        let mut large = self.file.numbers.iter().filter(|(_, value)| **value > 100);
+        large.find_map(|(name, value)| Some((i128::from(*value), word.strip_prefix(name)?)))
+    }
+
     pub fn ordinal(&self, word: &str) -> Option<i128> {
         self.file.ordinals.get(word).map(|value| i128::from(*value))
     }
