@@ -12,6 +12,9 @@ use crate::support::{Desk, have};
 const EXTENSION: &str =
     "Host: localhost:1\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
 
+const STATEMENT: &str = "Input\nThe only line contains two integers a and b (1 <= a, b <= 10).\n\
+    Output\nPrint their sum.\nSample Input 1\n1 2\nSample Output 1\n3\n";
+
 struct Listener {
     child: Child,
     port: u16,
@@ -109,11 +112,16 @@ fn a_contest_becomes_folders_that_are_ready_to_test() {
     );
     assert_eq!(desk.read("out/a-sum/cases/sample-1.in"), "1 2\n");
     assert!(!desk.path("out/b-guess/cases").exists());
+    assert!(desk.read("out/b-guess/problem.toml").contains("\ninteractive = true\n"));
     assert!(desk.read("out/b-guess/dialogues.txt").contains("5 5"));
     if have("python3") {
         desk.write("a.py", "print(sum(map(int, input().split())))");
         desk.run("test a.py -p out/a-sum").exits(0);
     }
+
+    desk.write("page.txt", STATEMENT);
+    desk.run("init --statement page.txt --out out/a-sum").exits(0);
+    desk.write("big.in", "11 1\n").run("validate big.in -p out/a-sum").exits(1);
 
     let edited = desk.read("out/a-sum/problem.toml").replace("1.5s", "9s");
     desk.write("out/a-sum/problem.toml", &edited)
