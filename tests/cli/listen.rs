@@ -112,7 +112,10 @@ fn a_contest_becomes_folders_that_are_ready_to_test() {
     );
     assert_eq!(desk.read("out/a-sum/cases/sample-1.in"), "1 2\n");
     assert!(!desk.path("out/b-guess/cases").exists());
-    assert!(desk.read("out/b-guess/problem.toml").contains("\ninteractive = true\n"));
+    assert!(
+        desk.read("out/b-guess/problem.toml")
+            .contains("\ninteractive = true\n")
+    );
     assert!(desk.read("out/b-guess/dialogues.txt").contains("5 5"));
     if have("python3") {
         desk.write("a.py", "print(sum(map(int, input().split())))");
@@ -120,8 +123,11 @@ fn a_contest_becomes_folders_that_are_ready_to_test() {
     }
 
     desk.write("page.txt", STATEMENT);
-    desk.run("init --statement page.txt --out out/a-sum").exits(0);
-    desk.write("big.in", "11 1\n").run("validate big.in -p out/a-sum").exits(1);
+    desk.run("init --statement page.txt --out out/a-sum")
+        .exits(0);
+    desk.write("big.in", "11 1\n")
+        .run("validate big.in -p out/a-sum")
+        .exits(1);
 
     let edited = desk.read("out/a-sum/problem.toml").replace("1.5s", "9s");
     desk.write("out/a-sum/problem.toml", &edited)
