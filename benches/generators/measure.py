@@ -59,7 +59,9 @@ def main(disprove: str, seed: str = "1", *names: str) -> int:
             # No clock decides the result, so a busy machine gets the same one.
             command += ["--seed", seed, "-n", "5000", "--shrink-time", "10m", "-j", "1", "--json"]
             before = processor_time()
-            failure = json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)["failures"][0]
+            ran = subprocess.run(command, cwd=folder, text=True, capture_output=True)
+            assert ran.returncode == 1, f"{name}: {ran.stderr}"
+            failure = json.loads(ran.stdout)["failures"][0]
             seconds.append(processor_time() - before)
             text, best = failure["input"], len(entry["smallest"])
             is_valid = is_valid_failure(folder, text)

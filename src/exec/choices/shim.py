@@ -152,14 +152,6 @@ def randrange(real: callable, self: random.Random, start: int, stop: int = None,
     return start + step * integer(0, (stop - start - (1 if step > 0 else -1)) // step, (value - start) // step)
 
 
-def randint(real: callable, self: random.Random, a: int, b: int) -> int:
-    return integer(int(a), int(b), real(self, a, b))
-
-
-def choice(real: callable, self: random.Random, seq: list) -> object:
-    return seq[integer(0, len(seq) - 1, real(self, range(len(seq))))]
-
-
 def choices(real: callable, self: random.Random, population: list, weights: list = None, **named: object) -> list:
     if weights is not None or named.get("cum_weights") is not None:
         return weighted_choices(self, population, weights, **named)
@@ -188,18 +180,41 @@ def reseed(real: callable, self: random.Random, *args: object, **named: object) 
     real(self, seed)
 
 
-weighted_choices = random.Random.choices
+weighted_choices, random_bits = random.Random.choices, random.Random.getrandbits
+
+
+def below(source: random.Random, count: int) -> int:
+    """Draws what the library would, without its layers of calls."""
+    bits = count.bit_length()
+    value = random_bits(source, bits)
+    while value >= count:
+        value = random_bits(source, bits)
+    return value
+
+
+def quick_randint(self: random.Random, a: int, b: int) -> int:
+    """Most draws are of this kind or the next, and a large input has a million."""
+    if is_nested or type(a) is not int or type(b) is not int or not -MAX <= a <= b <= MAX:
+        return self.randrange(a, b + 1)
+    return take(caller(INTEGER), a, b, a + below(self, b - a + 1))
+
+
+def quick_choice(self: random.Random, seq: list) -> object:
+    return seq[quick_randint(self, 0, len(seq) - 1)]
 
 
 def intercept_random() -> None:
-    methods = {method.__name__: method for method in (randrange, randint, choice, choices, sample, shuffle)}
+    methods = {method.__name__: method for method in (randrange, choices, sample, shuffle)}
     methods["random"] = lambda real, self: fraction(real(self))
     methods["getrandbits"] = lambda real, self, k: integer(0, (1 << k) - 1, real(self, k))
     methods = methods if room else {}
     if seed:
         methods["seed"] = reseed
-    for name, recorded in methods.items():
-        setattr(random.Random, name, intercept(getattr(random.Random, name), recorded))
+    methods = {name: intercept(getattr(random.Random, name), recorded) for name, recorded in methods.items()}
+    if room:
+        methods.update(randint=quick_randint, choice=quick_choice)
+    for name, method in methods.items():
+        setattr(random.Random, name, method)
         setattr(random, name, getattr(random._inst, name))
     if seed:
         random.seed()

@@ -6,9 +6,6 @@ use std::ops::Range;
 use super::sequence::Sequence;
 use crate::exec::choices::{Draw, Kind, Site};
 
-/// From this value on, a count that equals a number of draws does not do so by chance.
-const TELLING: i64 = 16;
-
 /// A draw such as `n`, with the loops that run `n` times and the draws that pick one of `n` things.
 #[derive(Debug, Clone)]
 pub struct Axis {
@@ -70,33 +67,24 @@ impl Loop {
 }
 
 impl Axis {
-    /// Learns it from `probe`, a run in which the draw at `count` was lower by one.
-    pub fn from_probe(run: &Sequence, count: usize, probe: &Sequence) -> Self {
-        let lost =
-            |site: Site| (run.positions(site).len()).saturating_sub(probe.positions(site).len());
-        let is_narrowed = |site: Site| {
-            let (before, after) = (run.positions(site), probe.positions(site));
-            let mut pairs = before.iter().zip(after);
-            pairs.any(|(&before, &after)| probe.draws[after].high < run.draws[before].high)
-        };
-        Self::new(run, count, lost, is_narrowed)
-    }
-
-    /// Guesses it from the numbers of draws alone, for a run that is too large to repeat often.
-    pub fn from_record(run: &Sequence, count: usize) -> Self {
-        let (value, scope) = (run.draws[count].value, run.scope(count));
+    /// Learns it from `probe`, which is `model` with that site's draw lower by one. The model is
+    /// `run` itself or, if that is too slow to repeat, a miniature of it.
+    pub fn learn(run: &Sequence, count: usize, model: &Sequence, probe: &Sequence) -> Self {
+        let value = run.draws[count].value.max(0) as usize;
         let lost = |site: Site| {
-            let rounds = run.positions_in(site, &scope).len() as i64;
-            let is_multiple = |items: &i64| *items > 0 && rounds % items == 0;
-            match [value, value - 1, value + 1].into_iter().find(is_multiple) {
-                Some(items) if value >= TELLING || rounds == value => (rounds / items) as usize,
-                _ => 0,
+            let lost = (model.positions(site).len()).saturating_sub(probe.positions(site).len());
+            if lost <= 1 || model.size == run.size {
+                return lost;
             }
+            // A row of the miniature is not as long as a row of the run.
+            let rounds = run.positions_in(site, &run.scope(count)).len();
+            let mut items = [value, value.saturating_sub(1), value + 1].into_iter();
+            let items = items.find(|&items| items > 0 && rounds.is_multiple_of(items));
+            items.map_or(1, |items| rounds / items)
         };
         let is_narrowed = |site: Site| {
-            let first = run.positions_in(site, &scope).first();
-            let is_near = |&at: &usize| run.draws[at].high.abs_diff(value) <= 1;
-            value >= TELLING && first.is_some_and(is_near)
+            let mut pairs = model.positions(site).iter().zip(probe.positions(site));
+            pairs.any(|(&before, &after)| probe.draws[after].high < model.draws[before].high)
         };
         Self::new(run, count, lost, is_narrowed)
     }

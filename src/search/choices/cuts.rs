@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::axis::Axis;
+use super::probe::Probe;
 use super::shrinker::Shrinker;
 use crate::base::Result;
 use crate::exec::choices::Kind;
@@ -40,22 +41,23 @@ impl Shrinker<'_> {
         if draw.value <= self.least(draw).max(0) || is_given_up || self.is_spent() {
             return Ok(None);
         }
-        let axis = if self.is_large() {
-            Axis::from_record(&self.best, count)
-        } else if let Some(probe) = self.probe(count)? {
-            let axis = Axis::from_probe(&self.best, count, &probe);
-            let is_header = self.best.positions(draw.site).len() == 1;
-            let is_printed = self.best.numbers(8)?.contains(&Some(draw.value));
-            if is_header && is_printed && probe.size.words < self.best.size.words {
-                self.lengths.insert(draw.site);
-            }
-            if axis.is_idle() && !self.counts.contains(&draw.site) {
-                *self.idle_probes.entry(draw.site).or_default() += 1;
-            }
-            axis
-        } else {
+        let Some(Probe {
+            model,
+            position,
+            lowered,
+        }) = self.probe(count)?
+        else {
             return Ok(None);
         };
+        let axis = Axis::learn(&self.best, count, &model, &lowered);
+        let is_header = model.positions(draw.site).len() == 1;
+        let is_printed = model.header()?.contains(&model.draws[position].value);
+        if is_header && is_printed && lowered.size.words < model.size.words {
+            self.lengths.insert(draw.site);
+        }
+        if axis.is_idle() && !self.counts.contains(&draw.site) {
+            *self.idle_probes.entry(draw.site).or_default() += 1;
+        }
         if !axis.loops.is_empty() {
             self.counts.insert(draw.site);
         }

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use super::axis::Axis;
+use super::axis::{Axis, Loop};
+use super::probe::Probe;
 use super::sequence::Sequence;
 use super::shrinker::Shrinker;
 use crate::base::Result;
@@ -15,8 +16,6 @@ use crate::exec::choices::{Draw, Kind, Site, Tape};
 const DELIBERATE: i64 = 3;
 /// How many runs with other seeds show whether a range always starts at the same number.
 const SAMPLES: u32 = 5;
-/// A count in a header is among this many first words.
-const HEADER: usize = 8;
 
 #[derive(Debug, Clone)]
 pub struct Floor {
@@ -60,67 +59,66 @@ impl Shrinker<'_> {
     }
 
     fn floor_of(&mut self, count: usize) -> Result<Option<Floor>> {
-        let draw = self.best.draws[count];
-        let evidence = match self.is_large() {
-            true => Evidence::from_record(&self.best, count)?,
-            false => match self.probe(count)? {
-                Some(probe) => Evidence::from_probe(&self.best, count, &probe)?,
-                None => return Ok(None),
-            },
+        let Some(probe) = self.probe(count)? else {
+            return Ok(None);
         };
-        let (run, axis) = (&self.best, &evidence.axis);
-        let is_index_only = !evidence.shortens;
-        let numbers_things = |site: &Site| {
+        let (run, lowered, low) = (&*probe.model, &probe.lowered, self.best.draws[count].low);
+        let Draw { site, value, .. } = run.draws[probe.position];
+        let axis = Axis::learn(run, probe.position, run, lowered);
+        let (shortens, is_printed) = (lowered.has_fewer_items(run), is_printed(&probe)?);
+        let picks_things = |site: &Site| {
             let positions = run.positions(*site);
             positions.len() > 1 && run.draws[positions[0]].low <= 1
         };
-        let is_count =
-            evidence.shortens || (evidence.is_printed && axis.indices.iter().any(numbers_things));
-        let is_test_count = evidence.is_printed
-            && evidence.lines_each > 1
-            && run.numbers(1)? == [Some(draw.value)]
-            && run
-                .output
-                .head(32)?
-                .split(|&it| it == b'\n')
-                .next()
-                .is_some_and(|line| !line.trim_ascii().contains(&b' '))
+        let is_count = shortens || (is_printed && axis.indices.iter().any(picks_things));
+
+        // A test has several lines, and nothing else depends on how many tests there are.
+        let counts_tests = run
+            .output
+            .head(32)?
+            .trim_ascii_start()
+            .starts_with(format!("{value}\n").as_bytes())
+            && is_printed
+            && run.lines > lowered.lines + 1
             && axis.loops.len() == 1
             && axis.indices.is_empty();
+        let is_habit = low > DELIBERATE || counts_tests || self.has_validator;
+
         // An unprinted constant is part of the format, like the 8 of a chessboard, unless it is round.
-        let is_near = |number: &Option<i64>| number.is_some_and(|it| it.abs_diff(draw.value) <= 1);
-        let is_size = draw.site.kind() != Kind::Constant
-            || evidence.is_printed
-            || (draw.value >= 20
-                && draw.value % 10 == 0
-                && axis.loops.iter().any(|it| it.items() as i64 == draw.value)
-                && !run.numbers(HEADER)?.iter().any(is_near));
-        let is_habit = draw.low > DELIBERATE || is_test_count || self.has_validator;
+        // If the output has a copy of it that did not follow, lowering it would make the two disagree.
+        let is_copy = |number: &i64| number.abs_diff(low) <= 1;
+        let is_size = site.kind() != Kind::Constant
+            || is_printed
+            || (low >= 20
+                && low % 10 == 0
+                && axis.loops.iter().any(|it| it.items() as i64 == value)
+                && !self.best.header()?.iter().any(is_copy));
+
         // One vertex leaves a tree with no edges, which statements seldom allow.
-        let needs_two = is_index_only
-            || axis
-                .loops
-                .iter()
-                .any(|it| (1..=2).contains(&(draw.value - it.items() as i64)));
+        let is_shorter = |it: &Loop| (1..=2).contains(&(value - it.items() as i64));
+        let needs_two = !shortens || axis.loops.iter().any(is_shorter);
         let least = 1 + i64::from(needs_two && !self.has_validator);
         Ok(
-            (is_count && is_size && is_habit && least < draw.low).then_some(Floor {
+            (is_count && is_size && is_habit && least < low).then_some(Floor {
                 least,
-                low: draw.low,
-                is_index_only,
-                dominated: self.dominated(draw)?,
+                low,
+                is_index_only: !shortens,
+                dominated: self.dominated(self.best.draws[count])?,
             }),
         )
     }
 
     /// The sites that are drawn as often as `count`, from ranges that end before its range starts.
     fn dominated(&self, count: Draw) -> Result<Vec<Site>> {
-        let (run, header) = (&self.best, self.best.numbers(HEADER)?);
+        let (run, header) = (&self.best, self.best.header()?);
         let is_dominated = |(site, positions): &(&Site, &Vec<usize>)| {
             let draw = run.draws[positions[0]];
             let is_shown = match site.kind() {
                 Kind::Integer => positions.len() == run.positions(count.site).len(),
-                Kind::Constant => header.contains(&Some(draw.value)),
+                Kind::Constant => {
+                    let copies = header.iter().filter(|&&it| it == draw.value).count();
+                    copies > usize::from(draw.value == count.value)
+                }
                 Kind::Bits | Kind::Rank => false,
             };
             **site != count.site && is_shown && draw.high <= count.low && !self.has_validator
@@ -133,9 +131,13 @@ impl Shrinker<'_> {
             .collect())
     }
 
+    /// Other runs of the generator. For a large run there is only its miniature.
     fn samples(&mut self) -> Result<Vec<Sequence>> {
+        if self.is_large() {
+            return Ok(self.miniature()?.as_deref().cloned().into_iter().collect());
+        }
         let mut samples = Vec::new();
-        for seed in (1..=SAMPLES).filter(|_| !self.is_large()) {
+        for seed in 1..=SAMPLES {
             let tape = Tape {
                 seed,
                 max_draws: 50 * self.best.draws.len() + 10_000,
@@ -154,10 +156,8 @@ impl Shrinker<'_> {
             .collect();
         let is_source =
             |draw: &Draw| draw.site.kind() == Kind::Integer && draw.value.abs_diff(low) <= 1;
-        match lows.len() {
-            0 | 1 => !self.best.draws[..count].iter().any(is_source),
-            _ => lows.iter().all(|&it| it == low),
-        }
+        lows.iter().all(|&it| it == low)
+            && (lows.len() > 1 || !self.best.draws[..count].iter().any(is_source))
     }
 
     /// The checks of a candidate that need no further run.
@@ -203,43 +203,14 @@ impl Shrinker<'_> {
     }
 }
 
-/// What lowering a draw by one does to the output.
-struct Evidence {
-    axis: Axis,
-    shortens: bool,
-    is_printed: bool,
-    lines_each: usize,
-}
-
-impl Evidence {
-    fn from_probe(run: &Sequence, count: usize, probe: &Sequence) -> Result<Self> {
-        let value = i128::from(run.draws[count].value);
-        let mut words = run
-            .numbers(usize::MAX)?
-            .into_iter()
-            .zip(probe.numbers(usize::MAX)?);
-        let is_printed = match words.find(|(before, after)| before != after) {
-            Some((Some(before), Some(after))) => {
-                let (before, step) = (i128::from(before), i128::from(before) - i128::from(after));
-                step > 0 && (before - step * value).abs() <= 1
-            }
-            _ => false,
-        };
-        Ok(Self {
-            axis: Axis::from_probe(run, count, probe),
-            shortens: probe.has_fewer_items(run),
-            is_printed,
-            lines_each: run.lines.saturating_sub(probe.lines),
-        })
-    }
-
-    fn from_record(run: &Sequence, count: usize) -> Result<Self> {
-        let (axis, value) = (Axis::from_record(run, count), run.draws[count].value);
-        Ok(Self {
-            shortens: !axis.loops.is_empty(),
-            is_printed: run.numbers(HEADER)?.contains(&Some(value)),
-            lines_each: run.lines / value.max(1) as usize,
-            axis,
-        })
-    }
+/// Whether the first number that the probe changed is the draw, or a multiple of it, give or take one.
+fn is_printed(probe: &Probe) -> Result<bool> {
+    let value = i128::from(probe.model.draws[probe.position].value);
+    let before = probe.model.numbers()?.into_iter();
+    let mut words = before.zip(probe.lowered.numbers()?);
+    let Some((Some(before), Some(after))) = words.find(|(before, after)| before != after) else {
+        return Ok(false);
+    };
+    let (before, step) = (i128::from(before), i128::from(before) - i128::from(after));
+    Ok(step > 0 && (before - step * value).abs() <= 1)
 }

@@ -7,6 +7,7 @@ mod axis;
 mod cuts;
 mod explore;
 mod floors;
+mod probe;
 mod sequence;
 mod shrinker;
 #[cfg(test)]

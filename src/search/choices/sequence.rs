@@ -104,11 +104,25 @@ impl Sequence {
         sites
     }
 
-    /// The first `limit` words of the output, as numbers where they are numbers.
-    pub fn numbers(&self, limit: usize) -> Result<Vec<Option<i64>>> {
-        let head = self.output.head(limit.saturating_mul(32))?;
+    /// The words of the output, as numbers where they are numbers.
+    pub fn numbers(&self) -> Result<Vec<Option<i64>>> {
+        let bytes = self.output.bytes()?;
+        let text = String::from_utf8_lossy(&bytes);
+        Ok(text
+            .split_ascii_whitespace()
+            .map(|word| word.parse().ok())
+            .collect())
+    }
+
+    /// The numbers on the first two lines, as far as those are short enough to state sizes.
+    pub fn header(&self) -> Result<Vec<i64>> {
+        let head = self.output.head(256)?;
         let text = String::from_utf8_lossy(&head);
-        let words = text.split_ascii_whitespace().take(limit);
-        Ok(words.map(|word| word.parse().ok()).collect())
+        let lines = text.lines().take(2).map(str::split_ascii_whitespace);
+        let short = lines.filter(|words| words.clone().count() <= 6);
+        Ok(short
+            .flatten()
+            .filter_map(|word| word.parse().ok())
+            .collect())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::floors::Floor;
 use super::sequence::{Lowered, Sequence};
@@ -11,7 +11,7 @@ use crate::exec::choices::{Draw, Kind, Recording, Site, Tape};
 
 /// Candidates that one shrink may replay.
 const MAX_REPLAYS: usize = 2500;
-/// A run with more draws than this is too slow to probe.
+/// A run with more draws than this is too slow to repeat often.
 const LARGE: usize = 5000;
 /// The draws of a batch's candidates are all held at once.
 const BATCH_DRAWS: usize = 1 << 20;
@@ -40,7 +40,9 @@ pub struct Shrinker<'a> {
     /// The tape's seed, which the original run had too.
     seed: u32,
     pub has_validator: bool,
-    pub best: Sequence,
+    pub best: Arc<Sequence>,
+    /// Once it has been made, what stands in for a large run in probes.
+    pub miniature: Option<Option<Arc<Sequence>>>,
     pub floors: BTreeMap<Site, Floor>,
     /// The sites that were found to govern loops or the ranges of other draws.
     pub counts: BTreeSet<Site>,
@@ -52,7 +54,7 @@ pub struct Shrinker<'a> {
     distinct: BTreeSet<Site>,
     /// Hashes of the tapes and of the outputs that led nowhere.
     seen: HashSet<u64>,
-    replays: usize,
+    pub replays: usize,
 }
 
 /// What became of one candidate on a worker.
@@ -82,7 +84,8 @@ impl<'a> Shrinker<'a> {
             tester,
             seed,
             has_validator,
-            best: original,
+            best: Arc::new(original),
+            miniature: None,
             floors: BTreeMap::new(),
             counts: BTreeSet::new(),
             lengths: BTreeSet::new(),
@@ -138,20 +141,6 @@ impl<'a> Shrinker<'a> {
         (self.generator)(tape)?.map(Sequence::new).transpose()
     }
 
-    /// `run` again, with the draw at `position` changed by `step`, even if that is below its range.
-    pub fn nudged(&self, run: &Sequence, position: usize, step: i64) -> Result<Option<Sequence>> {
-        let mut draws = run.draws.clone();
-        draws[position].value = draws[position].value.saturating_add(step);
-        let mut tape = self.tape(&draws);
-        tape.floors.insert(draws[position].site, 0);
-        self.replay(&tape)
-    }
-
-    pub fn probe(&mut self, position: usize) -> Result<Option<Sequence>> {
-        self.replays += 1;
-        self.nudged(&self.best, position, -1)
-    }
-
     /// Tries `edit` with the numbers below `count`, and takes the first result that is smaller and
     /// still fails. Gives its number.
     pub fn attempt(
@@ -169,8 +158,8 @@ impl<'a> Shrinker<'a> {
             done += tried;
             if let Some(run) = winner {
                 let lowered = run.lowered();
-                if lowered.is_empty() || run.draws.len() > LARGE || self.counts_hold(&run)? {
-                    self.best = run;
+                if lowered.is_empty() || run.draws.len() > 10 * LARGE || self.counts_hold(&run)? {
+                    self.best = Arc::new(run);
                     self.tester.accept(lowered);
                     return Ok(Some(done - 1));
                 }

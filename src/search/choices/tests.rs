@@ -260,3 +260,40 @@ fn a_constant_that_is_part_of_the_format_stays() {
     };
     assert_eq!(numbers(&shrunk(board, |_| true)), [0; 64]);
 }
+
+#[test]
+fn a_large_run_tells_its_sizes_from_numbers_that_only_equal_them() {
+    let generator: Generator = |source| {
+        let (n, most, k) = (
+            source.constant(1, 6000)?,
+            source.constant(2, 6000)?,
+            source.int(3, 20, 20)?,
+        );
+        Some(format!("{k} {n}\n{}", source.line(4, n, 1, most)?))
+    };
+    assert_eq!(
+        shrunk(generator, |it| it.contains(&1)),
+        "20 20\n".to_owned() + &["1"; 20].join(" ") + "\n"
+    );
+}
+
+#[test]
+fn a_large_run_that_redraws_some_rounds_shrinks() {
+    let generator: Generator = |source| {
+        let (n, m) = (source.constant(1, 300)?, source.constant(2, 4000)?);
+        let mut edges = BTreeSet::new();
+        while (edges.len() as i64) < m {
+            let (from, to) = (source.int(3, 1, n)?, source.int(4, 1, n)?);
+            edges.extend((from < to).then_some((from, to)));
+        }
+        let edges: String = edges
+            .iter()
+            .map(|(from, to)| format!("{from} {to}\n"))
+            .collect();
+        Some(format!("{n} {m}\n{edges}"))
+    };
+    assert_eq!(
+        numbers(&shrunk(generator, |it| it[1] > 2)),
+        [3, 3, 1, 2, 1, 3, 2, 3]
+    );
+}
