@@ -3,7 +3,7 @@
 use super::draw::Scale;
 use super::edit::visit;
 use super::expr::Expr;
-use super::model::{Block, Domain, Format, Kind, Length, Repeat, Role, Row};
+use super::model::{Block, Domain, Field, Format, Kind, Length, Repeat, Role, Row};
 use super::value::{FieldId, Instance, Int, Span, Value};
 
 /// A field, as far as a guide needs to know it.
@@ -77,13 +77,27 @@ impl Format {
         self.ids().map(column).collect()
     }
 
+    /// Whether it counts nothing in the input, but bounds many positions, as the `n` of an array of zeros
+    /// does. To a solution that is a size like any other.
+    fn counts_places(&self, id: FieldId) -> bool {
+        let own = &self[id];
+        let is_position = |field: &Field| {
+            let is_many = field.path.len() > own.path.len() || matches!(field.kind, Kind::Row(_));
+            is_many
+                && matches!(field.kind.domain(), Some(Domain::Int { high, .. }) if high.mentions(id))
+        };
+        own.role == Role::Plain
+            && matches!(&own.kind, Kind::Scalar(domain) if domain.span().high <= Scale::Full.room())
+            && self.fields[id.0..].iter().any(is_position)
+    }
+
     pub fn outline(&self, id: FieldId) -> Outline {
         let field = &self[id];
         let most = |count: &Expr| count.span(&self.fields).high.clamp(0, Scale::Full.room());
         let size_in = |expr: &Expr| {
             expr.fields()
                 .into_iter()
-                .find(|id| self[*id].decides_a_size())
+                .find(|id| self[*id].decides_a_size() || self.counts_places(*id))
         };
         let (counted_by, most_items) = match &field.kind {
             Kind::Row(Row { length, .. }) | Kind::Repeat(Repeat { rounds: length, .. }) => {
@@ -104,6 +118,7 @@ impl Format {
             field: id,
             name: field.name.clone(),
             class: match &field.kind {
+                Kind::Scalar(_) if self.counts_places(id) => Class::Size(Role::Length),
                 Kind::Scalar(_) if field.role == Role::Plain => Class::Number,
                 Kind::Scalar(_) => Class::Size(field.role),
                 Kind::Row(row) if row.parents.is_some() => Class::Parents,

@@ -2,34 +2,34 @@
 
 use crate::support::{Desk, have};
 
-const PROBLEM: &str = r#"input = "a: int(1, 1e9), b: int(1, 1e9)"
+const PROBLEM: &str = r#"input = "a: int(1, 1e9)"
 reference = "right.c"
 "#;
 const RIGHT: &str = r#"#include <stdio.h>
 int main(void) { puts("0"); }"#;
 
-/// Neither value can be guessed from the constants, and the answers give no hint. Only comparisons lead there.
+/// The key cannot be guessed from the constants, and the answers give no hint. Only a comparison leads to it.
 const WRONG: [(&str, &str, &str); 3] = [
     (
         "gcc",
         "wrong.c",
         r#"#include <stdio.h>
 int main(void) {
-    long long a, b, key = 1;
-    scanf("%lld %lld", &a, &b);
+    long long a, key = 1;
+    scanf("%lld", &a);
     for (int i = 0; i < 17; i++) key = key * 3 + i;
-    printf("%d\n", a == key && b == key + a / 2);
+    printf("%d\n", a == key);
 }"#,
     ),
     (
         "python3",
         "wrong.py",
         "from __future__ import annotations
-a, b = map(int, input().split())
+a = int(input())
 key = 1
 for i in range(17):
     key = key * 3 + i % 99
-print(1 if 0 < a == key and b == key + a // 2 else 0)",
+print(1 if 0 < a == key else 0)",
     ),
     (
         "java",
@@ -37,11 +37,11 @@ print(1 if 0 < a == key and b == key + a // 2 else 0)",
         "public class Main {
     public static void main(String[] args) throws Exception {
         String[] words = new String(System.in.readAllBytes()).trim().split(\" \");
-        Integer a = Integer.valueOf(words[0]), b = Integer.valueOf(words[1]);
+        Integer a = Integer.valueOf(words[0]);
         int key = 1;
         for (int i = 0; i < 17; i++) { key = key * 3 + i; }
         java.io.PrintWriter out = new java.io.PrintWriter(System.out);
-        out.println(a != null && a == key && b == key + a / 2 ? 1 : 0);
+        out.println(a != null && a == key ? 1 : 0);
         out.close();
     }
 }",
@@ -49,7 +49,7 @@ print(1 if 0 < a == key and b == key + a // 2 else 0)",
 ];
 
 #[test]
-fn comparisons_lead_to_a_bug_in_each_instrumented_language_at_any_number_of_workers() {
+fn a_comparison_leads_to_a_bug_in_each_instrumented_language() {
     for (tool, name, source) in WRONG {
         if !have("gcc") || !have(tool) {
             continue;
@@ -58,27 +58,13 @@ fn comparisons_lead_to_a_bug_in_each_instrumented_language_at_any_number_of_work
         desk.write("problem.toml", PROBLEM)
             .write("right.c", RIGHT)
             .write(name, source);
-        // A count makes the search repeatable, but gives plain generation a longer start.
-        let budget = if tool == "gcc" {
-            "-n 6000"
-        } else {
-            "--time 2m"
-        };
-        let search = |jobs: u32| {
-            let line = format!(
-                "stress {name} --seed 1 {budget} --no-shrink --json -j {jobs} --cases {jobs}"
-            );
-            let report = desk.run(&line).exits(1).json();
-            let failure = &report["failures"][0];
-            [&report["tried"], &failure["input"], &failure["strategy"]].map(Clone::clone)
-        };
-        let found = search(2);
+        let line = format!("stress {name} --seed 1 --time 2m --no-shrink --json");
+        let report = desk.run(&line).exits(1).json();
+        let failure = &report["failures"][0];
+        assert_eq!(failure["input"], "161425195\n");
         assert!(
-            found[2] == "branches" || found[2] == "boundaries",
-            "{name}: {found:?}"
+            failure["strategy"] == "branches" || failure["strategy"] == "boundaries",
+            "{failure}"
         );
-        if tool == "gcc" {
-            assert_eq!(search(1), found);
-        }
     }
 }

@@ -23,6 +23,11 @@ pub trait Planner: Sync {
     /// The next batch. If it is empty, the strategy has nothing more to try.
     fn plan(&mut self, subject: &Subject, rng: &mut Rng) -> Vec<Recipe>;
 
+    /// Whether what it has seen earns it a larger share of the budget.
+    fn is_promising(&self) -> bool {
+        false
+    }
+
     /// Gets an item for each recipe of the batch: nothing if it gave no valid input.
     fn observe(&mut self, _: &Subject, _: Vec<Option<Observation>>, _: &mut Rng) {}
 }

@@ -31,6 +31,9 @@ const HEAD_START_INPUTS: u64 = 2048;
 /// A turn starts no new input after this long.
 const TURN: Duration = Duration::from_millis(300);
 
+/// How many times its share a promising strategy gets.
+const PROMISE: u64 = 5;
+
 /// A strategy with its share of the budget.
 type Share = (u64, Box<dyn Planner>);
 
@@ -208,7 +211,12 @@ impl<'a> Guided<'a> {
         } else {
             turn.cost
         };
-        accounts[at].spent += cost;
+        let discount = if accounts[at].player.is_promising() {
+            PROMISE
+        } else {
+            1
+        };
+        accounts[at].spent += cost / discount;
         Ok(Some(cost))
     }
 }

@@ -15,6 +15,14 @@ use super::strategies::repeats::Repeats;
 use super::strategies::sizes::DangerousSizes;
 use super::strategies::slowest::Slowest;
 use super::strategies::values::DangerousValues;
+use crate::exec::Start;
+use crate::exec::fake::prints;
+use crate::judge::Judge;
+use crate::judge::testing::{sum, text};
+use crate::search::driver::{Budget, Driver};
+use crate::search::shrink::Task;
+use crate::search::stress::{SearchOptions, search};
+use crate::search::{Origin, Outcome};
 use crate::spec::model::FieldId;
 use crate::spec::rng::Rng;
 use crate::spec::{Format, Int};
@@ -130,6 +138,107 @@ fn a_rare_answer_is_followed_to_larger_sizes() {
         |it| has_no_triangle(it).into(),
         is_large
     ));
+}
+
+#[test]
+fn a_count_that_is_zero_modulo_a_small_prime_is_met() {
+    let task = (
+        "n: int(1, 60), w: int(1, 300)\na: list(n, int(1, 99))",
+        "ways % 211",
+    );
+    let subsets = |input: &[Int]| {
+        let mut ways = vec![0; input[1] as usize + 1];
+        ways[0] = 1;
+        for weight in input[2..].iter().map(|it| *it as usize) {
+            (weight..ways.len())
+                .rev()
+                .for_each(|sum| ways[sum] += ways[sum - weight]);
+        }
+        ways[input[1] as usize]
+    };
+    let is_hidden = |input: &[Int]| subsets(input) > 0 && subsets(input) % 211 == 0;
+    assert!(finds(
+        RareAnswers::default(),
+        task,
+        2500,
+        |it| subsets(it) % 211,
+        is_hidden
+    ));
+}
+
+#[test]
+fn two_columns_of_vertices_are_filled_as_a_graph() {
+    let task = (
+        "n: int(2, 99), m: int(1, 200)\nrepeat m { u: int(1, n), v: int(1, n) }",
+        "",
+    );
+    let has_hub =
+        |input: &[Int]| input[0] == 99 && input[2..].iter().filter(|it| **it == 50).count() > 90;
+    assert!(finds(Attacks::default(), task, 8, |_| 0, has_hub));
+}
+
+#[test]
+fn a_counted_search_is_the_same_on_any_number_of_workers() {
+    let judge = Judge::fake("input = \"n: int(1, 3)\\na: list(n, int(1, 1e12))\"");
+    let is_square = |it: &i64| *it > 1 << 32 && it % 2 == 1 && it.isqrt().pow(2) == *it;
+    let solutions = [judge.fake_solution(move |call| {
+        match call.numbers().iter().filter(|it| is_square(it)).count() {
+            0 => sum(call),
+            _ => prints(0),
+        }
+    })];
+    let found = [1, 3].map(|workers| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).build();
+        let mut driver = Driver::new(&judge, &solutions);
+        let options = SearchOptions::new(
+            5,
+            Budget {
+                count: Some(4000),
+                time: None,
+            },
+        );
+        pool.unwrap()
+            .install(|| search(&mut driver, options))
+            .unwrap();
+        let found = driver.take_failure().unwrap();
+        (
+            driver.statistics.tried,
+            text(found.case.input()),
+            found.origin.strategy(),
+        )
+    });
+    assert_eq!(found[0], found[1]);
+    assert_ne!(found[0].2, Some("random"));
+}
+
+#[test]
+fn a_large_failure_gives_way_to_a_small_one_with_larger_values() {
+    let judge = Judge::fake("input = \"n: int(1, 9999)\\na: list(n, int(1, 1e9))\"");
+    // Cuts cannot help: the large input fails for a reason that no part of it has.
+    let solution = judge.fake_solution(|call| match &call.numbers()[..] {
+        [3000, ..] => prints(0),
+        [_, items @ ..]
+            if items
+                .iter()
+                .any(|it| *it > 1 << 20 && it % 2 == 1 && it.isqrt().pow(2) == *it) =>
+        {
+            prints(0)
+        }
+        _ => sum(call),
+    });
+    let case = judge.valid(&format!("3000\n{}", "1 ".repeat(3000)));
+    let judgement = judge.judge(&solution, &case, Start::Cold).unwrap();
+    let mut found = Outcome::of(&case, &Origin::Given, judgement)
+        .into_counterexample()
+        .unwrap();
+    let task = Task {
+        judge: &judge,
+        solution: &solution,
+        seed: 0,
+        deadline: None,
+    };
+    task.run(&mut found).unwrap();
+    assert!(text(found.case.input()).starts_with("1\n"));
 }
 
 #[test]

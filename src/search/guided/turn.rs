@@ -43,6 +43,10 @@ impl Player {
         }
     }
 
+    pub fn is_promising(&self) -> bool {
+        self.planner.is_promising()
+    }
+
     /// Plans a batch if the last is finished, and gives the tracing that it needs.
     /// Nothing, if the strategy has no more to try.
     pub fn prepare(&mut self, subject: &Subject, tracers: &mut Tracers) -> Option<Tracing> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::search::guided::Subject;
@@ -18,6 +19,8 @@ const FRESH: usize = 20;
 const MUTATED: usize = 22;
 /// A shape that keeps a rare answer is followed up to this size.
 const LARGEST: Int = 3000;
+/// With such a modulus, a search has time to meet every remainder.
+const SMALL_MODULI: RangeInclusive<Int> = 50..=50_000;
 
 #[derive(Default)]
 pub struct RareAnswers {
@@ -31,6 +34,11 @@ pub struct RareAnswers {
     shapes: Vec<(Shape, Int)>,
     /// How many of the batch's shapes gave a rare answer before.
     followed: usize,
+    /// The inputs whose answers are high remainders of a small modulus. Their neighbours' answers are as good
+    /// as random, so one of them soon comes out as 0.
+    remainders: Corpus,
+    greatest_answer: Int,
+    is_modular: bool,
     spent_on_shapes: u64,
     spent_on_mutations: u64,
 }
@@ -57,15 +65,19 @@ impl Planner for RareAnswers {
         self.shapes.extend((0..count).map(fresh));
         let shaped =
             |(shape, size): &(Shape, Int)| Recipe::shaped(shape.clone(), Size::UpTo(*size));
-        let chosen = [
-            self.kinds.choose(MUTATED, rng),
-            self.values.choose(MUTATED, rng),
-        ]
-        .concat();
+        let varied = match self.is_modular {
+            true => self.remainders.choose(5 * MUTATED, rng),
+            false => self.values.choose(MUTATED, rng),
+        };
+        let chosen = [self.kinds.choose(MUTATED, rng), varied].concat();
         let mutated = chosen
             .iter()
             .map(|entry| Recipe::mutated(&entry.draft, Mutation::several(rng)));
         self.shapes.iter().map(shaped).chain(mutated).collect()
+    }
+
+    fn is_promising(&self) -> bool {
+        self.is_modular
     }
 
     fn observe(&mut self, subject: &Subject, batch: Vec<Option<Observation>>, rng: &mut Rng) {
@@ -108,13 +120,23 @@ impl Planner for RareAnswers {
                     operands: Arc::default(),
                 };
                 self.kinds.offer(entry.clone(), features(&seen, draft));
-                self.values.offer(
-                    entry,
-                    [Feature {
-                        key: key(first),
-                        score: 0,
-                    }],
-                );
+                let exact = [Feature {
+                    key: key(first),
+                    score: 0,
+                }];
+                let answer = first.number().unwrap_or(0);
+                self.greatest_answer = self.greatest_answer.max(answer);
+                let mut moduli = subject
+                    .constants
+                    .moduli
+                    .iter()
+                    .filter(|it| SMALL_MODULI.contains(*it));
+                let modulus = moduli.find(|it| (**it / 2..**it).contains(&self.greatest_answer));
+                self.is_modular = modulus.is_some();
+                if modulus.is_some_and(|modulus| answer > modulus / 4) {
+                    self.remainders.offer(entry.clone(), exact);
+                }
+                self.values.offer(entry, exact);
             }
         }
     }
