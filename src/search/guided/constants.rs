@@ -1,4 +1,4 @@
-//! The numbers and strings that a program's source mentions, in any language.
+//! The numbers that a program's source mentions, in any language.
 //!
 //! The source is only split into tokens. Arithmetic on literals and on names that were given a
 //! constant is worked out, so `1e9 + 7`, `1 << 20`, `10**9 + 7` and `4 * MAXN` all count.
@@ -26,8 +26,6 @@ pub struct Constants {
     pub moduli: Vec<Int>,
     /// Those that something is multiplied by.
     pub factors: Vec<Int>,
-    /// String and character literals.
-    pub texts: Vec<Vec<u8>>,
     names: BTreeSet<String>,
 }
 
@@ -39,7 +37,7 @@ enum Token<'s> {
     #[regex(r"[a-zA-Z_][a-zA-Z0-9_]*")]
     Name(&'s str),
     #[regex(r#""([^"\\\n]|\\.)*"|'([^'\\\n]|\\.)*'"#)]
-    Text(&'s str),
+    Text,
     #[regex(r"\*\*|<<|[-+*/%=!<>:]=|//|[-+*/%&=(){}\[\],;<>:.^|!~?]")]
     Sign(&'s str),
 }
@@ -50,12 +48,8 @@ impl Constants {
         let tokens = without_casts(Token::lexer(code).flatten().collect());
         let mut known = HashMap::new();
         for (at, token) in tokens.iter().enumerate() {
-            match token {
-                Token::Name(name) => drop(self.names.insert((*name).into())),
-                Token::Text(text) if text.len() > 2 && self.texts.len() < MOST => {
-                    add(&mut self.texts, text.as_bytes()[1..text.len() - 1].into());
-                }
-                _ => {}
+            if let Token::Name(name) = token {
+                self.names.insert((*name).into());
             }
             let mut reader = Reader {
                 tokens: &tokens,
@@ -84,7 +78,7 @@ impl Constants {
                 Token::Sign("="),
             ]
             | [.., Token::Name(name), Token::Sign("=" | ":=")] = before
-                && whole.abs() > 1
+                && whole.unsigned_abs() > 1
             {
                 known.insert(*name, whole);
             }
@@ -119,7 +113,7 @@ impl Constants {
     }
 }
 
-fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
+fn add(list: &mut Vec<Int>, item: Int) {
     if list.len() < MOST && !list.contains(&item) {
         list.push(item);
     }
@@ -161,7 +155,7 @@ impl Reader<'_> {
                 self.at += 1;
                 (self.tokens.get(self.at - 1) == Some(&Token::Sign(")"))).then_some(value)
             }
-            Token::Text(_) | Token::Sign(_) => None,
+            Token::Text | Token::Sign(_) => None,
         }
     }
 
@@ -255,7 +249,6 @@ mod tests {
             (constants.moduli, constants.factors),
             (vec![1000], vec![57])
         );
-        assert_eq!(constants.texts, [b"a"]);
     }
 
     #[test]
