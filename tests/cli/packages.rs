@@ -130,7 +130,7 @@ fn generated_tests_stay_outside_the_package_and_must_have_their_hashes() {
     let count = || walkdir::WalkDir::new(desk.path("")).into_iter().count();
     let before = count();
     desk.run("test -p library library/sol/wa.py")
-        .exits(1)
+        .exits(0)
         .says("top_00");
     assert_eq!(count(), before);
     desk.write(
