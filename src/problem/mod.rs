@@ -1,7 +1,5 @@
 //! A problem: its input description, limits, comparison rule and the jury's programs.
 
-#![allow(dead_code, reason = "the commands are about to use statements")]
-
 mod builtin;
 pub mod cases;
 pub mod drawing;

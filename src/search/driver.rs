@@ -48,7 +48,6 @@ pub struct Proposal {
 /// A proposal that has been judged.
 pub struct Attempt {
     /// Its place in the batch.
-    #[allow(dead_code)]
     pub index: u64,
     pub case: TestCase,
     pub origin: Origin,

@@ -214,11 +214,11 @@ fn a_promise_that_no_description_can_state_survives_shrinking() {
         .run_args([
             "stress",
             "--command",
-            "tr -cd .",
+            "sh -c 'tr -cd . | wc -c'",
             "--gen",
             &generator,
             "--reference",
-            "true",
+            "echo 0",
             "--seed",
             "1",
             "--json",

@@ -125,7 +125,8 @@ fn what_is_not_supported_is_refused_by_name() {
         (
             "halves",
             "data/sample/testdata.yaml",
-            "grader_flags: median\n",
+            // This goes on with the line of `grader_flags`.
+            "  median\n",
             "`median`",
         ),
         (

@@ -1,7 +1,6 @@
 //! Inference on generators as contestants write them, on our own, and on awkward samples.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::process::Command;
 
 use regex_lite::Regex;
@@ -58,14 +57,10 @@ fn seen(samples: &[impl AsRef<[u8]>]) -> Option<Inferred> {
 }
 
 fn problem(name: &str) -> Format {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("cases")
-        .join(name);
-    let is_file = folder.join("problem.toml").exists();
-    crate::builtin::find(if is_file { &folder } else { Path::new(name) })
-        .unwrap()
-        .format
-        .unwrap()
+    let file = |folder| format!("{}/{folder}/{name}/problem.toml", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(file("cases")).or_else(|_| std::fs::read_to_string(file("src/builtin")));
+    let keys: toml::Table = text.unwrap().parse().unwrap();
+    Format::parse(keys["input"].as_str().unwrap()).unwrap()
 }
 
 fn own_outputs(format: &Format, seed: u64, count: u64) -> Vec<Vec<u8>> {
