@@ -58,7 +58,9 @@ impl FromStr for CompileFlags {
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
         let (language, flags) = match text.split_once('=') {
-            Some((name, flags)) if !name.starts_with('-') => (Some(name.trim().to_owned()), flags),
+            Some((name, flags)) if name.starts_with(char::is_alphabetic) => {
+                (Some(name.trim().to_owned()), flags)
+            }
             _ => (None, text),
         };
         let words = crate::base::text::words(flags).ok_or("a quote is never closed")?;

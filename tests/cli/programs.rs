@@ -161,7 +161,7 @@ fn flags_reach_the_compiler_and_a_wrong_one_is_no_verdict() {
         let desk = adding_desk();
         desk.write("a.c", adder("ONE; TWO;"))
             .write("problem.toml", "compile_flags = 'c=-DONE=1'\n");
-        desk.run("test a.c --compile-flags -DTWO=2").exits(0);
+        desk.run(r#"test a.c --compile-flags "'-DTWO=2'""#).exits(0);
         desk.run("test a.c --compile-flags -fno-such-flag")
             .exits(3)
             .says("-fno-such-flag");
