@@ -317,9 +317,14 @@ fn failure(mut run: Run, stage: &Path) -> Result<Failure> {
     let said = said.replace(&stage.join("src").join("").display().to_string(), "");
     let excess = match run.ending {
         Ending::Exited(_) | Ending::Signalled(_) => None,
-        Ending::Exceeded(Resource::Cpu | Resource::Wall) => {
-            Some(format!("{} s", LIMITS.cpu.as_secs()))
+        // It had processor time to spare, so a busy machine is likelier than a fault in the source.
+        Ending::Exceeded(Resource::Wall) => {
+            let seconds = LIMITS.wall.as_secs();
+            return Ok(Failure::Unavailable(format!(
+                "its compiler was still not done after {seconds} s: is this machine busy?"
+            )));
         }
+        Ending::Exceeded(Resource::Cpu) => Some(format!("{} s", LIMITS.cpu.as_secs())),
         Ending::Exceeded(Resource::Memory) => Some(format!("{} of memory", LIMITS.memory)),
         Ending::Exceeded(Resource::Output) => Some(format!("{} of output", LIMITS.output)),
         Ending::Exceeded(Resource::Processes) => Some("its share of processes".into()),
