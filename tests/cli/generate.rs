@@ -193,16 +193,19 @@ fn an_earlier_set_is_replaced_and_the_users_files_are_not() {
 
 #[test]
 fn samples_keep_their_answers_and_hand_written_cases_are_kept() {
-    if !have("python3") {
+    if !have("gcc") || !have("python3") {
         return;
     }
     let checker = "import sys\nsys.exit(sum(map(int, open(sys.argv[2]).read().split())) != int(open(sys.argv[1]).read()))";
     let desk = Desk::new();
     desk.write(
         "problem.toml",
-        "reference = 'ref.py'\nchecker = 'check.py'\ninput = 'n: int(1, 99)'",
+        "reference = 'ref.c'\nchecker = 'check.py'\ninput = 'n: int(1, 99)'",
     )
-    .write("ref.py", "print(0, input())")
+    .write(
+        "ref.c",
+        "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"0 %d\\n\", n); }",
+    )
     .write("check.py", checker)
     .write("cases/sample-1.in", "4\n")
     .write("cases/sample-1.out", "1 3\n")

@@ -70,6 +70,9 @@ fn desk() -> Desk {
     desk.write("post.txt", format!("{input}answer: {answer}"))
         .write("expected.txt", "0.5")
         .write("actual.txt", "0.5000001");
+    for name in ["b.py", "grader.cpp", "grader.py", "task.h"] {
+        desk.write(name, "\n");
+    }
     desk
 }
 

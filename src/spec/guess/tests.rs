@@ -57,8 +57,14 @@ fn seen(samples: &[impl AsRef<[u8]>]) -> Option<Inferred> {
 }
 
 fn problem(name: &str) -> Format {
-    let file = |folder| format!("{}/{folder}/{name}/problem.toml", env!("CARGO_MANIFEST_DIR"));
-    let text = std::fs::read_to_string(file("cases")).or_else(|_| std::fs::read_to_string(file("src/builtin")));
+    let file = |folder| {
+        format!(
+            "{}/{folder}/{name}/problem.toml",
+            env!("CARGO_MANIFEST_DIR")
+        )
+    };
+    let text = std::fs::read_to_string(file("cases"))
+        .or_else(|_| std::fs::read_to_string(file("src/builtin")));
     let keys: toml::Table = text.unwrap().parse().unwrap();
     Format::parse(keys["input"].as_str().unwrap()).unwrap()
 }
