@@ -22,7 +22,7 @@ pub enum Blob {
 impl Blob {
     /// The largest input or answer file that is accepted.
     pub const MAX_FILE: u64 = 1 << 30;
-    /// Up to this size, holding the bytes is cheaper than holding a descriptor.
+    /// A blob up to this size is kept in memory, which is cheaper than keeping its file open.
     pub const MAX_IN_MEMORY: u64 = 1 << 18;
 
     /// Opens a file of the user's. A pipe, as from `<(command)`, is drained into a temporary file.
@@ -82,7 +82,7 @@ impl Blob {
         }
     }
 
-    /// A reader from the start. Any number of them may be in use at once.
+    /// A reader from the first byte. Any number of them may be in use at once.
     pub fn reader(&self) -> Box<dyn BufRead + '_> {
         match self {
             Self::Memory(bytes) => Box::new(bytes.as_slice()),
@@ -93,7 +93,7 @@ impl Blob {
         }
     }
 
-    /// All the bytes at once. Not for a solution's output, whose size a stranger chooses.
+    /// All the bytes at once. Do not use it on a solution's output, which may be huge.
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>> {
         self.head(self.len() as usize)
     }
@@ -130,7 +130,7 @@ impl From<&str> for Blob {
     }
 }
 
-/// Keeps an offset of its own, since every clone of the blob shares the file's.
+/// A reader with an offset of its own, since all the clones of a blob share one file and its offset.
 struct Positioned<'a> {
     file: &'a Mutex<File>,
     at: u64,

@@ -16,7 +16,8 @@ pub enum Error {
     Interrupted,
 }
 
-/// Turns a foreign error into ours as `what: cause`, deciding whose fault it is.
+/// Converts another error to an [`Error`] with the message `what: cause`. The method says whose fault it
+/// is.
 pub trait Context<T> {
     fn or_input<D: Display>(self, what: impl FnOnce() -> D) -> Result<T>;
     fn or_judge<D: Display>(self, what: impl FnOnce() -> D) -> Result<T>;

@@ -1,4 +1,4 @@
-//! How the layers that may not print tell the user what is going on.
+//! Progress and warnings. Only `cli` prints, so the other layers send these events instead.
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex};
 pub enum Event<'a> {
     /// Something the user should know, such as a guard that the kernel cannot enforce.
     Notice(&'a str),
-    /// A new stretch of work begins, of `total` steps if that is known.
+    /// A new stage of the work begins, with `total` steps if that is known.
     Stage { label: &'a str, total: Option<u64> },
     /// This many more steps of the current stage are done.
     Advance(u64),
-    /// How the current stage stands. It is only worth showing in passing.
+    /// A status line for the current stage. The next one replaces it, and a log may leave it out.
     Remark(&'a str),
 }
 
@@ -29,7 +29,7 @@ impl Events {
         }
     }
 
-    /// Says `text` once, however often it is raised.
+    /// Sends a warning, unless the same text has been sent before.
     pub fn notice(&self, text: impl Into<String>) {
         let text = text.into();
         let mut noticed = self.noticed.lock().expect("no panic holds this lock");
@@ -52,7 +52,7 @@ impl Events {
     }
 }
 
-/// Events that nobody hears.
+/// Discards every event.
 impl Default for Events {
     fn default() -> Self {
         Self::new(|_| {})

@@ -9,14 +9,14 @@ use tempfile::NamedTempFile;
 
 use super::{Context, Result};
 
-/// What became of a file that must not replace another.
+/// The result of [`create`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Creation {
     Created,
     AlreadyExists,
 }
 
-/// Writes `path`, replacing what is there. For reports, whose path the user named for the purpose.
+/// Writes `path`, replacing any file there. This is for reports, where the user chose the path.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     let failed = || format!("cannot write {}", path.display());
     // Renaming over a device or a link, such as /dev/stdout, would replace it and not write to it.

@@ -30,7 +30,7 @@ thread_local! {
     static STOP: Cell<Stop> = const { Cell::new(Stop::OnSignal) };
 }
 
-/// From now on the first signal makes [`check`] fail, and a second one ends the process at once.
+/// Installs the handlers: the first signal makes [`check`] fail, and a second ends the process at once.
 pub fn catch() -> Result<()> {
     static CAUGHT: OnceLock<Result<()>> = OnceLock::new();
     CAUGHT.get_or_init(register).clone()
@@ -76,12 +76,13 @@ pub fn check() -> Result<()> {
     Ok(())
 }
 
-/// Does `finish` on this thread even after Ctrl-C, so that what has been found is not lost.
+/// Runs `finish` on this thread with [`check`] turned off, so that Ctrl-C does not lose what has been
+/// found.
 pub fn despite<T>(finish: impl FnOnce() -> T) -> T {
     with(Stop::Never, finish)
 }
 
-/// Does `work` on this thread, and interrupts it at `deadline` too.
+/// Runs `work` on this thread, with [`check`] also failing after `deadline`.
 pub fn until<T>(deadline: Option<Instant>, work: impl FnOnce() -> T) -> T {
     with(deadline.map_or(STOP.get(), Stop::OnSignalOrAt), work)
 }

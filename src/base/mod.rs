@@ -1,4 +1,5 @@
-//! What every layer shares: errors, progress events, byte blobs, text and safe file writing.
+//! What every layer shares: errors, progress events, blobs, text, units, safe file writing,
+//! interruption, and ordered work on all cores.
 
 mod blob;
 mod error;

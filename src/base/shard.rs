@@ -1,9 +1,10 @@
-//! One machine's part of a run.
+//! Splitting a run between machines, as `--shard 2/4` does.
 
 use std::fmt;
 use std::str::FromStr;
 
-/// Part `number` of `count`, from one. The parts take turns, so each gets small and large cases alike.
+/// Part `number` of `count`, counted from one. Items are dealt in turn, so each part gets both small and
+/// large cases.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shard {
     number: u64,

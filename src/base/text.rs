@@ -1,4 +1,4 @@
-//! Text as people save it, and strangers' bytes made safe to show.
+//! Decoding users' text, and escaping it so that it is safe to show.
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
@@ -17,7 +17,8 @@ pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// Reads prose or source: by its byte-order mark, else as UTF-8, else as Korean Windows saves it.
+/// Decodes a text file: by its byte-order mark, or else as UTF-8, or else as CP949, which Korean Windows
+/// uses.
 pub fn decode(bytes: &[u8]) -> String {
     match String::from_utf8(without_bom(bytes).into_owned()) {
         Ok(text) => text,
@@ -30,12 +31,13 @@ pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         .filter(|token| !token.is_empty())
 }
 
-/// Splits a command as a Unix shell does. Nothing, if a quote is never closed.
-pub fn words(command: &str) -> Option<Vec<String>> {
+/// Splits a command into words as a Unix shell does. `None` if a quote is never closed.
+pub fn split_command(command: &str) -> Option<Vec<String>> {
     if !cfg!(windows) {
         return shlex::split(command);
     }
-    // There a backslash separates folders, and escapes nothing. No command can hold its stand-in.
+    // On Windows a backslash separates folders and escapes nothing. Hide it from the splitter as a NUL,
+    // which no command contains.
     let words = shlex::split(&command.replace('\\', "\0"))?;
     Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
@@ -65,7 +67,8 @@ impl fmt::Display for Position {
     }
 }
 
-/// One line that cannot drive a terminal: controls, invisible characters and broken UTF-8 are escaped.
+/// The text as one line that is safe for a terminal: control characters, invisible ones and invalid
+/// UTF-8 are escaped. Escaping it again changes nothing.
 pub fn escape_line(bytes: impl AsRef<[u8]>) -> String {
     escape(bytes.as_ref(), &[])
 }
@@ -81,10 +84,10 @@ fn escape(bytes: &[u8], kept: &[char]) -> String {
         for character in chunk.valid().chars() {
             match character {
                 _ if kept.contains(&character) => shown.push(character),
-                '\0'..' ' | '\x7f' if !matches!(character, '\0' | '\t' | '\n' | '\r') => {
-                    let _ = write!(shown, "\\x{:02x}", u32::from(character));
-                }
                 '\0' | '\t' | '\n' | '\r' => shown.extend(character.escape_debug()),
+                _ if character.is_ascii_control() => {
+                    _ = write!(shown, "\\x{:02x}", character as u8)
+                }
                 _ if is_invisible(character) => shown.extend(character.escape_unicode()),
                 _ => shown.push(character),
             }
@@ -113,7 +116,7 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// The known word that `word` is most likely a slip for.
+/// The known word that `word` is most likely a misspelling of, if any is close.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     known
         .into_iter()
@@ -129,7 +132,7 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 }
 
 /// `words` as a command line that a shell reads back as they are.
-pub fn quoted(words: &[String]) -> String {
+pub fn join_command(words: &[String]) -> String {
     let quoter = shlex::Quoter::new().allow_nul(true);
     (quoter.join(words.iter().map(String::as_str))).unwrap_or_default()
 }
@@ -159,7 +162,7 @@ mod tests {
         } else {
             ".gen.exe"
         };
-        assert_eq!(words(r".\gen.exe 'a b'").unwrap(), [path, "a b"]);
+        assert_eq!(split_command(r".\gen.exe 'a b'").unwrap(), [path, "a b"]);
     }
 
     #[test]

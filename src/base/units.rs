@@ -1,4 +1,4 @@
-//! Times, sizes and tolerances as statements and people write them.
+//! Parsing times, sizes and tolerances as statements and people write them.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! Doing numbered jobs on all workers, with the results that one worker would get.
+//! Running numbered jobs in parallel, with the same results as running them in order.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -6,14 +6,14 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Error, Result, interrupt};
 
-/// A job's result, which says too whether the later jobs are still wanted.
+/// A job's result. `Break` means that the later jobs are not needed.
 pub type Step<T> = ControlFlow<T, T>;
 
-/// Does the jobs below `count` until one gives `Break` or an error, or `goes_on` says no.
+/// Runs the jobs `0..count` until one returns `Break` or an error, or `goes_on` returns false.
 ///
-/// Returns the results in order, up to that job's, and the error. Workers take jobs in order and
-/// finish those that they took, so no earlier job is missing. The exception is a job that was
-/// interrupted: it leaves a gap, so that what later jobs have found is not lost.
+/// Returns the results in order, up to and including that job's, and the error. Workers take jobs in
+/// order and finish those that they took, so no earlier result is missing. The exception is an
+/// interrupted job: it is skipped, so that what later jobs have found is not lost.
 pub fn in_order<T: Send>(
     count: u64,
     goes_on: impl Fn() -> bool + Sync,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::flags::{JuryFlags, ProblemFlag, RunFlags, report_path};
 use super::{Status, console};
 use crate::base::{Context, Error, Result, files, units};
-use crate::commands::audit::{AuditOptions, Subject};
+use crate::commands::audit::{AuditOptions, Original};
 use crate::commands::suite::{self, Unit};
 use crate::exec::Source;
 use crate::judge::Judge;
@@ -59,9 +59,9 @@ pub struct Audit {
 impl Audit {
     pub fn run(&self) -> Result<Status> {
         let problem = self.problem()?;
-        let (folder, subject) = (
+        let (folder, original) = (
             problem.case_folder(self.cases.as_deref()),
-            self.mutate.as_deref().map(Subject::read).transpose()?,
+            self.mutate.as_deref().map(Original::read).transpose()?,
         );
         if self.cases.is_some() {
             folder.metadata().or_input(|| folder.display())?;
@@ -85,7 +85,7 @@ impl Audit {
                 cases: &cases,
                 layout: Layout::strict_if(self.strict),
                 wrong: &wrong,
-                subject: subject.as_ref(),
+                original: original.as_ref(),
                 time: self.time,
                 seed: self.seed,
             };

@@ -74,7 +74,7 @@ impl SolutionFlags {
 }
 
 fn words(text: &str) -> Result<Source, String> {
-    crate::base::text::words(text)
+    crate::base::text::split_command(text)
         .filter(|words| !words.is_empty())
         .map(Source::Command)
         .ok_or_else(|| "expected a command, with its quotes closed".into())

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use super::flags::{JuryFlags, ProblemFlag, RunFlags, SolutionFlags, report_path};
 use super::{Status, console};
-use crate::base::text::quoted;
+use crate::base::text::join_command;
 use crate::base::{Result, files, interrupt, units};
 use crate::commands::package;
 use crate::commands::stress::{Finding, Findings};
 use crate::exec::Source;
 use crate::judge::{Judge, Verdict};
 use crate::problem::{Origin, Problem};
-use crate::report::results::stress::StressReport;
+use crate::report::stress::StressReport;
 
 #[derive(Debug, clap::Args)]
 pub struct SearchFlags {
@@ -132,7 +132,7 @@ impl SearchFlags {
         words.extend(match source {
             Some(Source::File(path)) => vec!["test".into(), path.display().to_string()],
             Some(Source::Command(command)) => {
-                vec!["test".into(), "--command".into(), quoted(command)]
+                vec!["test".into(), "--command".into(), join_command(command)]
             }
             None => vec!["check".into(), folder.clone()],
         });
@@ -148,6 +148,6 @@ impl SearchFlags {
             }
             words.extend(self.running.words());
         }
-        quoted(&words)
+        join_command(&words)
     }
 }

@@ -63,7 +63,7 @@ impl FromStr for CompileFlags {
             }
             _ => (None, text),
         };
-        let words = crate::base::text::words(flags).ok_or("a quote is never closed")?;
+        let words = crate::base::text::split_command(flags).ok_or("a quote is never closed")?;
         if !words.first().is_some_and(|word| word.starts_with('-')) {
             return Err("expected flags such as `-DLOCAL`, or `rust=-C overflow-checks`".into());
         }

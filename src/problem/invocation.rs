@@ -33,7 +33,7 @@ impl Invocation {
         if beside(text).is_file() || is_folder {
             return Ok(Self::file(beside(text)));
         }
-        let words = crate::base::text::words(text).ok_or("a quote is never closed")?;
+        let words = crate::base::text::split_command(text).ok_or("a quote is never closed")?;
         let (first, args) = words.split_first().ok_or("expected a program")?;
         // Programs run in a scratch folder, where a relative name would not be found.
         let anchored = |word: &String| match path::absolute(beside(word)) {

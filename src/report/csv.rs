@@ -29,7 +29,7 @@ pub fn table(table: &Table) -> Result<Vec<u8>> {
         writer.write_record(record).or_judge(failed)?;
     }
     let bytes = writer.into_inner().or_judge(failed)?;
-    // Without a byte-order mark, Excel reads other letters in the system's own encoding.
+    // Without a byte-order mark, Excel would read text beyond ASCII in the system's legacy encoding.
     let mark = if bytes.is_ascii() { "" } else { "\u{feff}" };
     Ok([mark.as_bytes(), &bytes].concat())
 }
@@ -59,8 +59,9 @@ fn record(table: &Table, row: &Row) -> Vec<String> {
     record
 }
 
-/// A spreadsheet takes `=1+1` for a formula, `007` for a number and `3-4` for a date. An apostrophe
-/// in front keeps any name text. Some split cells at a semicolon, which would start a new formula.
+/// A name as a cell that stays text. A spreadsheet takes `=1+1` for a formula, `007` for a number and
+/// `3-4` for a date, unless an apostrophe comes first. Some also split cells at a semicolon, so one
+/// follows each of those.
 fn as_text(name: &str) -> String {
     let name = crate::base::text::escape_line(name).replace(';', ";'");
     match name.starts_with(char::is_alphabetic) {

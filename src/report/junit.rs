@@ -5,7 +5,9 @@ use std::time::Duration;
 use anstream::adapter::strip_str;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::results::{evidence, scores, words};
+use super::phrases;
+use super::results::failure::evidence;
+use super::results::scores;
 use crate::base::text::{escape_block, escape_line};
 use crate::base::{Context, Result};
 use crate::commands::suite::{Build, Checked, Evidence, Outcome, Row, Standing, Table};
@@ -36,7 +38,10 @@ pub fn checked(all: &[Checked]) -> Result<String> {
             };
             test(&finding.case.name, status, finding.time)
         });
-        let fault = |fault: &String| test(fault, failed("FAULT", fault, fault), Duration::ZERO);
+        let fault = |fault: &String| {
+            let fault = &escape_line(fault);
+            test(fault, failed("FAULT", fault, fault), Duration::ZERO)
+        };
         suites.push(suite(
             &problem.problem,
             tests.chain(problem.faults.iter().map(fault)),
@@ -48,7 +53,8 @@ pub fn checked(all: &[Checked]) -> Result<String> {
     serialized("disprove check", suites)
 }
 
-/// A failure that the solution's folder expects is a pass, and its absence is a failed test of its own.
+/// One solution's suite. A failure that its folder expects, as in `wrong_answer/`, counts as a pass. If
+/// that failure never comes, an extra test fails.
 fn solution(table: &Table, row: &Row) -> TestSuite {
     let mut compiler = match &row.build {
         Build::Refused(message) => Some(escape_block(message)),
@@ -73,7 +79,8 @@ fn solution(table: &Table, row: &Row) -> TestSuite {
         }
         test
     });
-    let survived = words::against_folder(table, row).filter(|_| row.standing() == Standing::Unmet);
+    let survived =
+        phrases::against_folder(table, row).filter(|_| row.standing() == Standing::Unmet);
     let survived = survived.map(|why| {
         test(
             "fails as filed",

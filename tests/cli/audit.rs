@@ -160,6 +160,27 @@ fn a_gap_has_a_real_counterexample_and_saving_it_closes_the_gap() {
 }
 
 #[test]
+fn a_new_input_that_rests_on_a_guess_is_saved_as_untrusted() {
+    if !have("gcc") {
+        return;
+    }
+    let desk = shop(&[("1", "3")]);
+    let problem = desk.read("problem.toml") + "\nguessed = true";
+    desk.write("problem.toml", problem)
+        .write("src/late.c", PRICE.replace(">=", ">"));
+    desk.run("audit --wrong src/late.c")
+        .exits(1)
+        .says("this input is not trusted");
+    let report = desk.run("audit --wrong src/late.c --save --json").json();
+    let new = &report["new_inputs"][0];
+    let mark = new["saved"].as_str().unwrap().replace(".in", ".untrusted");
+    assert!(
+        desk.read(&mark)
+            .contains(new["assumed"][0].as_str().unwrap())
+    );
+}
+
+#[test]
 fn an_equivalent_mutant_is_no_gap_and_an_endless_one_is_killed() {
     if !have("python3") {
         return;

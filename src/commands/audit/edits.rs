@@ -1,4 +1,4 @@
-//! The small faults that can be put into a source, found in its syntax tree.
+//! Mutation operators: the small faults that can be put into a source, found in its syntax tree.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -7,13 +7,14 @@ use tree_sitter::{Node, Parser};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
-    /// C too.
+    /// Also used for C.
     Cpp,
     Java,
     Python,
 }
 
-/// Those that weak data misses most often come first.
+/// A kind of fault. They are tried in this order, which puts first those that weak data misses most
+/// often.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     /// An array's size, or a large constant such as an infinity, made smaller.
@@ -28,6 +29,7 @@ pub enum Kind {
     Arithmetic,
 }
 
+/// The replacement of the bytes `at` by the text `with`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Edit {
     pub kind: Kind,
@@ -35,7 +37,7 @@ pub struct Edit {
     pub with: String,
 }
 
-/// Calls that only tune a program, whose arguments are left alone.
+/// Calls that do not affect the answer, so that changing their arguments would give no fault.
 const TUNING: [&str; 7] = [
     "sync_with_stdio",
     ".tie",
@@ -86,7 +88,7 @@ impl Edit {
     }
 }
 
-/// Every distinct edit of `source`, in its order.
+/// Every distinct edit of `source`, in source order.
 pub fn edits(source: &str, language: Language) -> Vec<Edit> {
     let grammar = match language {
         Language::Cpp => tree_sitter_cpp::LANGUAGE,
@@ -151,11 +153,12 @@ impl<'a> Finder<'a> {
         });
     }
 
-    /// Whether no edit inside `node` could be a fault that cases are meant to catch.
+    /// Whether to skip `node`, because no edit inside it could be a fault that cases are meant to catch.
     fn is_inert(&self, node: Node<'_>) -> bool {
         match node.kind() {
             "assert_statement" | "static_assert_declaration" => true,
-            // Code for the author's own machine, and not for the judge's.
+            // Code that only runs on the author's machine, as under `#ifdef LOCAL` or
+            // `#ifndef ONLINE_JUDGE`.
             "preproc_ifdef" => {
                 let is_negated = node
                     .child(0)
@@ -181,6 +184,7 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// Adds the edits of `node` itself. `is_size` is true inside the size of an array.
     fn visit(&mut self, node: Node<'_>, is_size: bool) {
         let text = self.text(node);
         match node.kind() {
@@ -242,7 +246,7 @@ impl<'a> Finder<'a> {
         let (left, right) = (self.field(node, "left"), self.field(node, "right"));
         match self.text(operator) {
             "&&" | "||" | "and" | "or" => {
-                // In a chain, the left side's own edits drop its parts one by one.
+                // In `a && b && c`, the edits of `a && b` already drop `a` and `b`, one at a time.
                 if node
                     .child_by_field_name("left")
                     .is_none_or(|inner| self.field(inner, "operator") != self.text(operator))
@@ -278,7 +282,7 @@ impl<'a> Finder<'a> {
         self.replace(kind, operator, with);
     }
 
-    /// The branch is never taken, or always.
+    /// Replaces the condition of a branch by false, and by true.
     fn branch(&mut self, node: Node<'_>) {
         let Some(condition) = node.child_by_field_name("condition") else {
             return;
@@ -322,7 +326,8 @@ impl<'a> Finder<'a> {
             _ if is_size => (Kind::Bound, vec![value - 1, value / 2]),
             1_000_000.. => (Kind::Bound, vec![value / 10, value.isqrt() / 10]),
             50.. => (Kind::Bound, vec![value - 1, value / 2]),
-            // One wrong entry shows whether the cases use that entry of a table.
+            // In a table such as `dx[]`, one wrong value is enough to show whether the cases use that
+            // entry.
             _ if is_in_table(node) => (Kind::Constant, vec![value + 1]),
             _ => (Kind::Constant, vec![value - 1, value + 1]),
         };

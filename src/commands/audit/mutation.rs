@@ -1,4 +1,4 @@
-//! Running small faulty variants of a right solution on the cases.
+//! Mutation testing: running small faulty variants of a right solution on the cases.
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow::{Break, Continue};
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use bytesize::ByteSize;
 
 use super::edits::{Edit, Language, edits};
-use super::witness::Witnesses;
+use super::survivors::SurvivorSearch;
 use crate::base::text::{counted, decode, escape_line};
 use crate::base::{Blob, Error, Result, workers};
 use crate::exec::Start;
@@ -19,11 +19,12 @@ use crate::oracle::TestCase;
 use crate::problem::cases::Case;
 
 const MAX_SOURCE: ByteSize = ByteSize::kib(256);
-/// The part of the time after which no more mutants are built, so that survivors can be stressed.
+/// After this share of the time no more mutants are built, which leaves the rest for stressing
+/// survivors.
 const BUILDING_SHARE: f64 = 0.7;
 
 /// A right solution, and the faults that can be put into it.
-pub struct Subject {
+pub struct Original {
     path: PathBuf,
     text: String,
     edits: Vec<Edit>,
@@ -31,27 +32,27 @@ pub struct Subject {
 
 pub struct Mutation {
     pub solution: String,
-    /// How the solution itself fails, if it does; there are then no mutants. One escaped line.
-    pub flaw: Option<String>,
+    /// How the solution itself fails, as one escaped line. If it does, there are no mutants.
+    pub failure: Option<String>,
     /// In the order of the source.
     pub mutants: Vec<Mutant>,
 }
 
 pub struct Mutant {
     pub kind: &'static str,
-    /// From one.
+    /// The line of the edit, counted from one.
     pub line: usize,
     /// The lines that the edit touches, as they were and as they are. Not escaped.
     pub before: String,
     pub after: String,
-    pub fate: Fate,
+    pub status: MutantStatus,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Fate {
-    /// By the case of this name.
+pub enum MutantStatus {
+    /// It fails the case with this name.
     Killed(String, Verdict),
-    /// It passes every case, and fails on the witness of this index.
+    /// It passes every case, but fails on the new input with this index.
     Gap(usize, Verdict),
     /// It passes every case, and no input was found that it fails on.
     NotDistinguished,
@@ -60,7 +61,7 @@ pub enum Fate {
     NotTried,
 }
 
-impl Fate {
+impl MutantStatus {
     pub fn words(&self) -> &'static str {
         match self {
             Self::Killed(..) => "killed",
@@ -72,16 +73,16 @@ impl Fate {
     }
 }
 
-/// A case that is ready to run many times.
-struct Trial {
+/// A case, with what has been learnt about it for running mutants quickly.
+struct TimedCase {
     name: String,
     case: TestCase,
-    /// What the original took.
+    /// The processor time of the original solution.
     cost: OnceLock<Duration>,
     kills: AtomicU32,
 }
 
-impl Subject {
+impl Original {
     pub fn read(path: &Path) -> Result<Self> {
         let refuse = |cause: &str| Error::Input(format!("{}: {cause}", path.display()));
         let source = Blob::open(path)?;
@@ -109,7 +110,7 @@ impl Subject {
         })
     }
 
-    fn mutant(&self, edit: &Edit, fate: Fate) -> Mutant {
+    fn mutant(&self, edit: &Edit, status: MutantStatus) -> Mutant {
         let text = &self.text;
         let start = text[..edit.at.start].rfind('\n').map_or(0, |end| end + 1);
         let end = text[edit.at.end..]
@@ -128,7 +129,7 @@ impl Subject {
                 ]
                 .concat(),
             ),
-            fate,
+            status,
         }
     }
 }
@@ -136,84 +137,78 @@ impl Subject {
 impl Mutation {
     pub(super) fn of(
         judge: &Judge,
-        subject: &Subject,
+        source: &Original,
         cases: &[Case],
-        witnesses: &mut Witnesses<'_>,
+        search: &mut SurvivorSearch<'_>,
         time: Duration,
     ) -> Result<Self> {
-        let solution = subject.path.display().to_string();
+        let solution = source.path.display().to_string();
         judge.events().stage(&format!("Judging {solution}"), None);
-        // Built as the mutants will be, so that they cannot all fail for a reason that it would share.
-        let original = judge.build_edited(&subject.path, &subject.text)?;
-        let trials = match trials(judge, &original, cases)? {
-            Ok(trials) => trials,
-            Err(flaw) => {
-                return Ok(Self {
-                    solution,
-                    flaw: Some(flaw),
-                    mutants: Vec::new(),
-                });
-            }
+        // Build it just as the mutants will be. If that way of building fails, it shows here, and not as
+        // every mutant failing.
+        let original = judge.build_edited(&source.path, &source.text)?;
+        let failing = |failure| Self {
+            solution: solution.clone(),
+            failure: Some(failure),
+            mutants: Vec::new(),
+        };
+        let timed_cases = match time_original(judge, &original, cases)? {
+            Ok(timed_cases) => timed_cases,
+            Err(failure) => return Ok(failing(failure)),
         };
 
-        let (started, count) = (Instant::now(), subject.edits.len());
+        let (started, count) = (Instant::now(), source.edits.len());
         judge.events().stage(
             &format!("Trying {}", counted(count, "mutant")),
             Some(count as u64),
         );
-        // If the time runs out, the likeliest gaps were tried, and from all over the source.
+        // The time may run out, so the likeliest gaps go first. Reversing the bits of the index spreads
+        // each kind over the whole source.
         let mut order: Vec<_> = (0..count).collect();
-        order.sort_by_key(|index| (subject.edits[*index].kind, index.reverse_bits()));
+        order.sort_by_key(|index| (source.edits[*index].kind, index.reverse_bits()));
         let attempt = |&index: &usize| {
             if started.elapsed() > time.mul_f64(BUILDING_SHARE) {
-                return Ok((index, Fate::NotTried, None));
+                return Ok((index, MutantStatus::NotTried, None));
             }
-            let edit = &subject.edits[index];
-            let mut mutant = judge.build_edited(&subject.path, &edit.applied(&subject.text))?;
+            let edit = &source.edits[index];
+            let mut mutant = judge.build_edited(&source.path, &edit.applied(&source.text))?;
             mutant.name = format!(
                 "a mutant of line {}",
-                subject.mutant(edit, Fate::NotTried).line
+                source.mutant(edit, MutantStatus::NotTried).line
             );
-            let fate = fate(judge, &mutant, &trials, started + time)?;
+            let status = run_mutant(judge, &mutant, &timed_cases, started + time)?;
             judge.events().advance(1);
-            Ok((
-                index,
-                fate.clone(),
-                (fate == Fate::NotDistinguished).then_some(mutant),
-            ))
+            let survivor = (status == MutantStatus::NotDistinguished).then_some(mutant);
+            Ok((index, status, survivor))
         };
         let mut tried = workers::map(&order, attempt)?;
         tried.sort_by_key(|(index, ..)| *index);
 
         let mut mutants: Vec<_> = tried
             .iter()
-            .map(|(index, fate, _)| subject.mutant(&subject.edits[*index], fate.clone()))
+            .map(|(index, status, _)| source.mutant(&source.edits[*index], status.clone()))
             .collect();
         let (indices, survivors): (Vec<_>, Vec<_>) = tried
             .into_iter()
             .filter_map(|(index, _, survivor)| Some((index, survivor?)))
             .unzip();
-        let proofs = witnesses.against(&survivors, time.saturating_sub(started.elapsed()))?;
-        // A witness against the solution itself says nothing about any one mutant.
-        if let Some((witness, verdict)) = witnesses.known_against(&original)? {
-            let flaw = format!(
+        let kills = search.against(&survivors, time.saturating_sub(started.elapsed()))?;
+        // If the solution itself fails on a new input, that input says nothing about a mutant.
+        if let Some((new_input, verdict)) = search.known_against(&original)? {
+            let failure = format!(
                 "it passes the cases, but gets {verdict} on new input {}",
-                witness + 1
+                new_input + 1
             );
-            return Ok(Self {
-                solution,
-                flaw: Some(flaw),
-                mutants: Vec::new(),
-            });
+            return Ok(failing(failure));
         }
-        for (index, proof) in indices.into_iter().zip(proofs) {
-            if let Some((witness, verdict)) = proof {
-                mutants[index].fate = Fate::Gap(witness, verdict);
+        for (index, kill) in indices.into_iter().zip(kills) {
+            if let Some((new_input, verdict)) = kill {
+                mutants[index].status = MutantStatus::Gap(new_input, verdict);
             }
         }
         Ok(Self {
             solution,
-            flaw: None,
+            failure: None,
             mutants,
         })
     }
@@ -221,23 +216,23 @@ impl Mutation {
     pub fn gaps(&self) -> impl Iterator<Item = &Mutant> {
         self.mutants
             .iter()
-            .filter(|mutant| matches!(mutant.fate, Fate::Gap(..)))
+            .filter(|mutant| matches!(mutant.status, MutantStatus::Gap(..)))
     }
 }
 
-/// The cases with what the original takes on each, or else how it fails.
-fn trials(
+/// Runs the original solution on the cases. Returns them with its times, or else says how it fails.
+fn time_original(
     judge: &Judge,
     original: &Solution,
     cases: &[Case],
-) -> Result<Result<Vec<Trial>, String>> {
+) -> Result<Result<Vec<TimedCase>, String>> {
     if let Err(judgement) = original.program()
         && judgement.verdict == Verdict::CompileError
     {
         return Ok(Err(format!("it does not compile: {}", judgement.detail)));
     }
-    let trials = workers::map(cases, |case| match judge.oracle.verify(case)? {
-        Ok(verified) => Ok(Trial {
+    let timed_cases = workers::map(cases, |case| match judge.oracle.verify(case)? {
+        Ok(verified) => Ok(TimedCase {
             name: case.name.clone(),
             case: judge.oracle.open(&verified)?,
             cost: OnceLock::new(),
@@ -245,14 +240,15 @@ fn trials(
         }),
         Err(invalid) => Err(Error::Input(invalid.in_file(case.label()))),
     })?;
-    let flaw = judge.matrix(
-        trials.len(),
+    let failure = judge.matrix(
+        timed_cases.len(),
         Start::Cold,
-        |index| Ok(Some((original.clone(), trials[index].case.clone()))),
+        |index| Ok(Some((original.clone(), timed_cases[index].case.clone()))),
         |index, judgement| {
-            let (trial, verdict, detail) = (&trials[index], judgement.verdict, judgement.detail);
-            trial.cost.get_or_init(|| judgement.usage.cpu);
-            let name = escape_line(&trial.name);
+            let (timed, verdict, detail) =
+                (&timed_cases[index], judgement.verdict, judgement.detail);
+            timed.cost.get_or_init(|| judgement.usage.cpu);
+            let name = escape_line(&timed.name);
             match verdict {
                 Verdict::Accepted | Verdict::Unchecked => Ok(Continue(())),
                 Verdict::NotJudged => Err(Error::Judge(format!(
@@ -263,37 +259,46 @@ fn trials(
             }
         },
     )?;
-    Ok(flaw.map_or(Ok(trials), Err))
+    Ok(failure.map_or(Ok(timed_cases), Err))
 }
 
-/// Runs the cases that have killed the most first, and of those the smallest.
-fn fate(judge: &Judge, mutant: &Solution, trials: &[Trial], deadline: Instant) -> Result<Fate> {
+/// Runs a mutant until a case kills it. The cases that have killed the most go first, and of those the
+/// smallest.
+fn run_mutant(
+    judge: &Judge,
+    mutant: &Solution,
+    timed_cases: &[TimedCase],
+    deadline: Instant,
+) -> Result<MutantStatus> {
     if mutant.program().is_err() {
-        return Ok(Fate::DoesNotCompile);
+        return Ok(MutantStatus::DoesNotCompile);
     }
-    let mut order: Vec<_> = trials.iter().collect();
+    let mut order: Vec<_> = timed_cases.iter().collect();
     order
-        .sort_by_cached_key(|trial| (Reverse(trial.kills.load(Relaxed)), trial.case.input().len()));
-    let fate = judge.matrix(
+        .sort_by_cached_key(|timed| (Reverse(timed.kills.load(Relaxed)), timed.case.input().len()));
+    let status = judge.matrix(
         order.len(),
         Start::Cold,
         |index| {
             // Many mutants never end, and waiting out the real limit on each would take most of the time.
             let cost = order[index].cost.get().copied().unwrap_or_default();
-            let mut hurried = mutant.clone();
-            hurried.limits.cpu = (cost * 10 + Duration::from_millis(200)).min(mutant.limits.cpu);
-            Ok(Some((hurried, order[index].case.clone())))
+            let mut limited = mutant.clone();
+            limited.limits.cpu = (cost * 10 + Duration::from_millis(200)).min(mutant.limits.cpu);
+            Ok(Some((limited, order[index].case.clone())))
         },
         |index, judgement| {
             Ok(if judgement.verdict.is_failure() {
                 order[index].kills.fetch_add(1, Relaxed);
-                Break(Fate::Killed(order[index].name.clone(), judgement.verdict))
+                Break(MutantStatus::Killed(
+                    order[index].name.clone(),
+                    judgement.verdict,
+                ))
             } else if Instant::now() > deadline && index + 1 < order.len() {
-                Break(Fate::NotTried)
+                Break(MutantStatus::NotTried)
             } else {
                 Continue(())
             })
         },
     )?;
-    Ok(fate.unwrap_or(Fate::NotDistinguished))
+    Ok(status.unwrap_or(MutantStatus::NotDistinguished))
 }

@@ -1,9 +1,9 @@
-//! What the cases show by themselves, before any faulty program runs on them.
+//! What the cases show by themselves: validity, duplicates, bounds reached and the spread of answers.
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Spread;
-use super::spread::Summary;
+use super::Histogram;
+use super::histogram::Summary;
 use crate::base::text::tokens;
 use crate::base::{Blob, Result, files, interrupt};
 use crate::commands::suite::{self, Finding, Outcome};
@@ -14,18 +14,18 @@ use crate::spec::Bound;
 pub struct Survey {
     /// One for each case.
     pub findings: Vec<Finding>,
-    /// The names of each set of cases that have one input, whitespace apart.
+    /// The names in each set of cases that have the same input, apart from whitespace.
     pub duplicates: Vec<Vec<String>>,
-    /// Nothing without a description.
+    /// `None` without a description.
     pub coverage: Option<Coverage>,
     /// Each group's name, and how many valid cases it allows.
     pub groups: Vec<(String, usize)>,
-    pub spread: Spread,
+    pub histogram: Histogram,
 }
 
 pub struct Coverage {
     pub bounds: usize,
-    /// Each in words.
+    /// The bounds that no case reaches, in words.
     pub unreached: Vec<String>,
 }
 
@@ -84,11 +84,12 @@ impl Survey {
             duplicates: sets,
             coverage,
             groups,
-            spread: Spread::of(&answers),
+            histogram: Histogram::of(&answers),
         })
     }
 
-    /// An invalid input or a wrong answer would catch right solutions too, so neither counts.
+    /// The cases to run faulty programs on. One with an invalid input or a wrong answer would fail right
+    /// solutions too, so it is left out.
     pub(super) fn usable(&self) -> Vec<Case> {
         let sound = self
             .findings
@@ -117,7 +118,7 @@ impl Survey {
     }
 }
 
-/// The same for texts with the same tokens.
+/// A hash of the tokens, so that whitespace makes no difference.
 fn fingerprint(text: &Blob) -> Result<String> {
     let mut spaced = Vec::new();
     for token in tokens(&text.bytes()?) {

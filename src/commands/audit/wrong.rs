@@ -3,38 +3,39 @@
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
-use super::witness::Witnesses;
+use super::survivors::SurvivorSearch;
 use crate::base::{Error, Result};
 use crate::commands::suite::{Build, Row, SuiteOptions, Table};
 use crate::judge::Judge;
 use crate::problem::cases::Case;
 use crate::problem::package::Submission;
 
-pub struct Catch {
+pub struct WrongSolutions {
     pub table: Table,
     /// One for each row of the table.
-    pub suspects: Vec<Suspect>,
-    /// A few of the table's cases, which catch all that the whole set does.
+    pub detections: Vec<Detection>,
+    /// The indices of a few cases that between them catch every solution that the whole set does.
     pub subset: Vec<usize>,
 }
 
+/// Whether the cases catch one wrong solution.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Suspect {
-    /// By these cases of the table.
+pub enum Detection {
+    /// It fails the cases with these indices.
     Caught(Vec<usize>),
-    /// With the index of a witness against it, if one was found.
+    /// It passes every case. This is the index of a new input that it fails on, if one was found.
     Survived(Option<usize>),
     /// It does not compile, which says nothing about the cases.
-    Refused,
+    DoesNotCompile,
 }
 
-impl Catch {
-    /// Gives too how much of `time` the search took.
+impl WrongSolutions {
+    /// Also returns how much of `time` the search for new inputs took.
     pub(super) fn of(
         judge: &Judge,
         entries: &[Submission],
         cases: &[Case],
-        witnesses: &mut Witnesses<'_>,
+        search: &mut SurvivorSearch<'_>,
         time: Duration,
     ) -> Result<(Self, Duration)> {
         let table = SuiteOptions::new(entries, cases).run(judge)?;
@@ -49,56 +50,56 @@ impl Catch {
             )));
         }
         let mut survivors = Vec::new();
-        let mut suspects: Vec<_> = table.rows.iter().map(suspect).collect();
+        let mut detections: Vec<_> = table.rows.iter().map(detection).collect();
         for (index, entry) in entries.iter().enumerate() {
-            if suspects[index] == Suspect::Survived(None) {
+            if detections[index] == Detection::Survived(None) {
                 survivors.push((index, judge.build(&entry.source)?));
             }
         }
         let started = Instant::now();
         let (indices, solutions): (Vec<_>, Vec<_>) = survivors.into_iter().unzip();
-        for (index, witness) in indices
-            .into_iter()
-            .zip(witnesses.against(&solutions, time)?)
-        {
-            suspects[index] = Suspect::Survived(witness.map(|found| found.0));
+        for (index, new_input) in indices.into_iter().zip(search.against(&solutions, time)?) {
+            detections[index] = Detection::Survived(new_input.map(|found| found.0));
         }
-        let catchers: Vec<_> = suspects.iter().filter_map(Suspect::catchers).collect();
+        let catchers: Vec<_> = detections.iter().filter_map(Detection::catchers).collect();
         Ok((
             Self {
                 subset: cover(&catchers),
                 table,
-                suspects,
+                detections,
             },
             started.elapsed(),
         ))
     }
 
     pub fn caught(&self) -> usize {
-        self.suspects.iter().filter_map(Suspect::catchers).count()
+        self.detections
+            .iter()
+            .filter_map(Detection::catchers)
+            .count()
     }
 }
 
-impl Suspect {
+impl Detection {
     pub fn catchers(&self) -> Option<&[usize]> {
         match self {
             Self::Caught(cases) => Some(cases),
-            Self::Survived(_) | Self::Refused => None,
+            Self::Survived(_) | Self::DoesNotCompile => None,
         }
     }
 }
 
-fn suspect(row: &Row) -> Suspect {
+fn detection(row: &Row) -> Detection {
     let cases: Vec<_> = row.failures().map(|(case, _)| case).collect();
     match row.build {
-        Build::Refused(_) | Build::Unavailable => Suspect::Refused,
-        Build::Ready { .. } if cases.is_empty() => Suspect::Survived(None),
-        Build::Ready { .. } => Suspect::Caught(cases),
+        Build::Refused(_) | Build::Unavailable => Detection::DoesNotCompile,
+        Build::Ready { .. } if cases.is_empty() => Detection::Survived(None),
+        Build::Ready { .. } => Detection::Caught(cases),
     }
 }
 
-/// A small set with a member of each sorted list: chosen greedily, and then rid of whatever the
-/// later choices made needless.
+/// A small hitting set: it has a member of each of the sorted `lists`. Members are chosen greedily, and
+/// then those that later choices made needless are dropped.
 fn cover(lists: &[&[usize]]) -> Vec<usize> {
     let (mut open, mut chosen) = (lists.to_vec(), Vec::new());
     let hits = |lists: &[&[usize]], case: usize| {

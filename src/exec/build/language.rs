@@ -166,7 +166,7 @@ impl TryFrom<String> for Template {
                 &unknown[0]
             ));
         }
-        text::words(&command)
+        text::split_command(&command)
             .map(Self)
             .ok_or("a quote is not closed".into())
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::base::{Blob, Result};
-use crate::commands::audit::{Audit, Catch, Fate, Mutant, Mutation, Suspect};
+use crate::commands::audit::{Audit, Detection, Mutant, MutantStatus, Mutation, WrongSolutions};
 use crate::commands::suite::Finding;
 use crate::search::Counterexample;
 
@@ -28,65 +28,75 @@ pub fn json(audit: &Audit) -> Result<Value> {
         "duplicates": survey.duplicates,
         "bounds": survey.coverage.as_ref().map(|coverage| json!({ "count": coverage.bounds, "never_reached": coverage.unreached })),
         "groups": counts("name", &survey.groups),
-        "answers": { "distinct": survey.spread.distinct, "histogram": counts("answer", &survey.spread.bars) },
-        "wrong": audit.catch.as_ref().map(catch),
+        "answers": { "distinct": survey.histogram.distinct, "histogram": counts("answer", &survey.histogram.bars) },
+        "wrong": audit.wrong.as_ref().map(wrong),
         "mutation": audit.mutation.as_ref().map(mutation),
-        "new_inputs": audit.witnesses.iter().map(witness).collect::<Result<Vec<_>>>()?,
+        "new_inputs": audit.new_inputs.iter().map(new_input).collect::<Result<Vec<_>>>()?,
     }))
 }
 
-fn catch(catch: &Catch) -> Value {
+fn wrong(wrong: &WrongSolutions) -> Value {
     let (rows, name) = (
-        || catch.table.rows.iter().zip(&catch.suspects),
-        |case: usize| &catch.table.cases[case].name,
+        || wrong.table.rows.iter().zip(&wrong.detections),
+        |case: usize| &wrong.table.cases[case].name,
     );
-    let solutions = rows().map(|(row, suspect)| {
-        let (status, witness) = match suspect {
-            Suspect::Caught(_) => ("caught", None),
-            Suspect::Survived(witness) => ("survived", *witness),
-            Suspect::Refused => ("does not compile", None),
+    let solutions = rows().map(|(row, detection)| {
+        let (status, new_input) = match detection {
+            Detection::Caught(_) => ("caught", None),
+            Detection::Survived(new_input) => ("survived", *new_input),
+            Detection::DoesNotCompile => ("does not compile", None),
         };
-        let failures = row.failures().filter(|_| suspect.catchers().is_some());
+        let failures = row.failures().filter(|_| detection.catchers().is_some());
         let failures: Vec<_> = failures.map(|(case, cell)| json!({ "case": name(case), "verdict": cell.verdict })).collect();
-        json!({ "solution": row.solution, "status": status, "caught_by": failures, "new_input": witness })
+        json!({ "solution": row.solution, "status": status, "caught_by": failures, "new_input": new_input })
     });
-    let survivors = rows().filter(|(_, suspect)| matches!(suspect, Suspect::Survived(_)));
+    let survivors = rows().filter(|(_, detection)| matches!(detection, Detection::Survived(_)));
     json!({
-        "caught": catch.caught(),
+        "caught": wrong.caught(),
         "survivors": survivors.map(|(row, _)| &row.solution).collect::<Vec<_>>(),
-        "subset": catch.subset.iter().copied().map(name).collect::<Vec<_>>(),
+        "subset": wrong.subset.iter().copied().map(name).collect::<Vec<_>>(),
         "solutions": solutions.collect::<Vec<_>>(),
     })
 }
 
 fn mutation(mutation: &Mutation) -> Value {
     let mutant = |mutant: &Mutant| {
-        let (verdict, case, witness) = match &mutant.fate {
-            Fate::Killed(case, verdict) => (Some(verdict), Some(case), None),
-            Fate::Gap(witness, verdict) => (Some(verdict), None, Some(witness)),
-            Fate::NotDistinguished | Fate::DoesNotCompile | Fate::NotTried => (None, None, None),
+        let (verdict, case, new_input) = match &mutant.status {
+            MutantStatus::Killed(case, verdict) => (Some(verdict), Some(case), None),
+            MutantStatus::Gap(new_input, verdict) => (Some(verdict), None, Some(new_input)),
+            MutantStatus::NotDistinguished
+            | MutantStatus::DoesNotCompile
+            | MutantStatus::NotTried => (None, None, None),
         };
         json!({
             "line": mutant.line, "kind": mutant.kind, "before": mutant.before, "after": mutant.after,
-            "status": mutant.fate.words(), "verdict": verdict, "case": case, "new_input": witness,
+            "status": mutant.status.words(), "verdict": verdict, "case": case, "new_input": new_input,
         })
     };
     json!({
         "solution": mutation.solution,
-        "flaw": mutation.flaw,
+        "flaw": mutation.failure,
         "gaps": mutation.gaps().count(),
         "mutants": mutation.mutants.iter().map(mutant).collect::<Vec<_>>(),
     })
 }
 
-fn witness(witness: &Counterexample) -> Result<Value> {
+fn new_input(new_input: &Counterexample) -> Result<Value> {
     let text = |blob: &Blob| {
         blob.bytes()
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     };
-    Ok(json!({
-        "input": text(witness.case.input())?,
-        "expected": witness.case.answer().map(text).transpose()?,
-        "saved": witness.saved.as_ref().map(|path| path.display().to_string()),
-    }))
+    let mut entry = json!({
+        "input": text(new_input.case.input())?,
+        "expected": new_input.case.answer().map(text).transpose()?,
+        "saved": new_input.saved.as_ref().map(|path| path.display().to_string()),
+    });
+    if !new_input.is_trusted() {
+        entry["assumed"] = new_input
+            .assumptions
+            .iter()
+            .map(ToString::to_string)
+            .collect();
+    }
+    Ok(entry)
 }

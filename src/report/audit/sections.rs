@@ -1,289 +1,207 @@
-//! An audit's findings in words, which the terminal and the page both show. All are escaped.
+//! An audit's findings as sentences, which the terminal and the page both show. All are escaped.
 
 use crate::base::text::{counted, escape_line};
-use crate::commands::audit::{Audit, Catch, Fate, Mutation, Spread, Survey, Suspect};
+use crate::commands::audit::{
+    Audit, Detection, Histogram, MutantStatus, Mutation, Survey, WrongSolutions,
+};
 use crate::commands::suite::Finding;
+use crate::report::phrases::Tone::{self, Bad, Doubtful, Good};
+use crate::report::phrases::UNTRUSTED;
 use crate::search::Counterexample;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tone {
-    Good,
-    Doubtful,
-    Bad,
-}
-
-/// A sentence, and the things that it is about.
-pub struct Point {
+/// A sentence, and a list of the things that it is about.
+pub struct Remark {
     pub tone: Tone,
     pub sentence: String,
     pub items: Vec<String>,
 }
 
-fn point(tone: Tone, sentence: String, items: impl IntoIterator<Item = String>) -> Point {
-    Point {
-        tone,
-        sentence,
-        items: items.into_iter().collect(),
+impl Tone {
+    fn says(self, sentence: impl Into<String>) -> Remark {
+        Remark {
+            tone: self,
+            sentence: sentence.into(),
+            items: Vec::new(),
+        }
     }
 }
 
-fn named(finding: &&Finding) -> String {
-    format!("{}: {}", escape_line(&finding.case.name), finding.detail)
+impl Remark {
+    fn listing(mut self, items: impl IntoIterator<Item: AsRef<[u8]>>) -> Self {
+        self.items.extend(items.into_iter().map(escape_line));
+        self
+    }
 }
 
-pub fn data(survey: &Survey) -> Vec<Point> {
+/// What the cases show by themselves.
+pub fn data(survey: &Survey) -> Vec<Remark> {
+    let mut remarks = validity(survey);
+    let duplicates: usize = survey.duplicates.iter().map(|set| set.len() - 1).sum();
+    let sets = survey.duplicates.iter().map(|set| set.join(" = "));
+    remarks.push(match duplicates {
+        0 => Good.says("No input is there twice."),
+        count => Doubtful
+            .says(counted(count, "duplicate input") + ":")
+            .listing(sets),
+    });
+    if let Some(coverage) = survey.coverage.as_ref().filter(|it| it.bounds > 0) {
+        let bounds = counted(coverage.bounds, "bound");
+        remarks.push(match coverage.unreached.len() {
+            0 => Good.says(format!(
+                "Every bound is reached, {} in all.",
+                coverage.bounds
+            )),
+            count => Doubtful
+                .says(format!("{count} of {bounds} never reached:"))
+                .listing(&coverage.unreached),
+        });
+    }
+    if !survey.groups.is_empty() {
+        let has_empty = survey.groups.iter().any(|(_, count)| *count == 0);
+        let size = |(name, count): &(String, usize)| format!("{name}: {}", counted(*count, "case"));
+        let tone = if has_empty { Doubtful } else { Good };
+        remarks.push(tone.says("Groups:").listing(survey.groups.iter().map(size)));
+    }
+    remarks
+}
+
+/// Whether the inputs are valid and the answers right.
+fn validity(survey: &Survey) -> Vec<Remark> {
     let (invalid, disputed, unchecked) = (survey.invalid(), survey.disputed(), survey.unchecked());
-    let mut points = vec![match (invalid.len(), &survey.coverage) {
-        (0, Some(_)) => point(Tone::Good, "Every input is valid.".into(), []),
-        (0, None) => point(
-            Tone::Doubtful,
-            "There is no `input` description to check the inputs or their bounds against.".into(),
-            [],
-        ),
-        (count, _) => point(
-            Tone::Bad,
-            format!("{}:", counted(count, "invalid input")),
-            invalid.iter().map(|finding| finding.detail.clone()),
-        ),
+    let details = invalid.iter().map(|finding| &finding.detail);
+    let mut remarks = vec![match (invalid.len(), &survey.coverage) {
+        (0, Some(_)) => Good.says("Every input is valid."),
+        (0, None) => Doubtful
+            .says("There is no `input` description to check the inputs or their bounds against."),
+        (count, _) => Bad
+            .says(counted(count, "invalid input") + ":")
+            .listing(details),
     }];
     let confirmed = survey.findings.len() - invalid.len() - disputed.len() - unchecked.len();
     if confirmed > 0 {
-        points.push(point(
-            Tone::Good,
-            format!("{} confirmed.", counted(confirmed, "answer")),
-            [],
-        ));
+        remarks.push(Good.says(counted(confirmed, "answer") + " confirmed."));
     }
     if !disputed.is_empty() {
-        points.push(point(
-            Tone::Bad,
-            format!("{}:", counted(disputed.len(), "wrong answer")),
-            disputed.iter().map(named),
-        ));
+        let named = |finding: &&Finding| format!("{}: {}", finding.case.name, finding.detail);
+        let sentence = counted(disputed.len(), "wrong answer") + ":";
+        remarks.push(Bad.says(sentence).listing(disputed.iter().map(named)));
     }
     let (answerless, unconfirmed): (Vec<&Finding>, Vec<_>) = unchecked
         .iter()
         .partition(|finding| finding.case.answer.is_none());
     if !answerless.is_empty() {
-        let names = answerless
-            .iter()
-            .map(|finding| escape_line(&finding.case.name));
-        points.push(point(
-            Tone::Doubtful,
-            format!("{} without an answer:", counted(answerless.len(), "input")),
-            names,
-        ));
+        let names = answerless.iter().map(|finding| &finding.case.name);
+        let sentence = counted(answerless.len(), "input") + " without an answer:";
+        remarks.push(Doubtful.says(sentence).listing(names));
     }
     if let Some(first) = unconfirmed.first() {
-        points.push(point(
-            Tone::Doubtful,
-            format!(
-                "{} not confirmed: {}.",
-                counted(unconfirmed.len(), "answer"),
-                first.detail.replace("its answer", "them")
-            ),
-            [],
-        ));
+        let answers = counted(unconfirmed.len(), "answer");
+        let cause = first.detail.replace("its answer", "them");
+        remarks.push(Doubtful.says(format!("{answers} not confirmed: {cause}.")));
     }
-    points.push(
-        match survey.duplicates.iter().map(|set| set.len() - 1).sum() {
-            0_usize => point(Tone::Good, "No input is there twice.".into(), []),
-            count => point(
-                Tone::Doubtful,
-                format!("{}:", counted(count, "duplicate input")),
-                survey
-                    .duplicates
-                    .iter()
-                    .map(|set| escape_line(set.join(" = "))),
-            ),
-        },
-    );
-    points.extend(
-        survey
-            .coverage
-            .as_ref()
-            .filter(|coverage| coverage.bounds > 0)
-            .map(|coverage| match coverage.unreached.len() {
-                0 => point(
-                    Tone::Good,
-                    format!("Every bound is reached, {} in all.", coverage.bounds),
-                    [],
-                ),
-                count => point(
-                    Tone::Doubtful,
-                    format!(
-                        "{count} of {} never reached:",
-                        counted(coverage.bounds, "bound")
-                    ),
-                    coverage.unreached.iter().map(escape_line),
-                ),
-            }),
-    );
-    if !survey.groups.is_empty() {
-        let tone = if survey.groups.iter().any(|(_, count)| *count == 0) {
-            Tone::Doubtful
-        } else {
-            Tone::Good
-        };
-        points.push(point(
-            tone,
-            "Groups:".into(),
-            survey
-                .groups
-                .iter()
-                .map(|(name, count)| format!("{name}: {}", counted(*count, "case"))),
-        ));
-    }
-    points
+    remarks
 }
 
-pub fn spread(spread: &Spread) -> Option<Point> {
-    let (answer, count) = spread.commonest.as_ref()?;
-    let mut sentence = format!(
-        "{} among {}.",
-        counted(spread.distinct, "distinct answer"),
-        spread.answers
-    );
+/// How varied the answers are. `None` if no case has one.
+pub fn answers(histogram: &Histogram) -> Option<Remark> {
+    let (answer, count) = histogram.commonest.as_ref()?;
+    let distinct = counted(histogram.distinct, "distinct answer");
+    let mut sentence = format!("{distinct} among {}.", histogram.answers);
     if *count > 1 {
         sentence += &format!(" Always printing {answer} passes {count}.");
     }
-    let is_lopsided = *count > 1 && 2 * count > spread.answers;
-    Some(point(
-        if is_lopsided {
-            Tone::Doubtful
-        } else {
-            Tone::Good
-        },
-        sentence,
-        [],
-    ))
+    let is_lopsided = *count > 1 && 2 * count > histogram.answers;
+    Some(if is_lopsided { Doubtful } else { Good }.says(sentence))
 }
 
-pub fn catch(audit: &Audit, catch: &Catch) -> Vec<Point> {
-    let rows = || catch.table.rows.iter().zip(&catch.suspects);
-    let (caught, all) = (catch.caught(), catch.suspects.len());
-    let tone = if caught == all { Tone::Good } else { Tone::Bad };
-    let mut points = vec![point(
-        tone,
-        format!("{caught} of {} caught.", counted(all, "wrong solution")),
-        [],
-    )];
-    let survivors = rows().filter_map(|(row, suspect)| {
-        let outcome = match (suspect, audit.unsearched) {
-            (Suspect::Caught(_), _) => return None,
-            (Suspect::Refused, _) => "does not compile".into(),
-            (Suspect::Survived(Some(witness)), _) => {
-                format!("survives, but fails on new input {}", witness + 1)
+/// Which wrong solutions the cases catch, and a few cases that would do as well.
+pub fn wrong(audit: &Audit, wrong: &WrongSolutions) -> Vec<Remark> {
+    let rows = wrong.table.rows.iter().zip(&wrong.detections);
+    let survivors = rows.filter_map(|(row, detection)| {
+        let outcome = match (detection, audit.search_obstacle) {
+            (Detection::Caught(_), _) => return None,
+            (Detection::DoesNotCompile, _) => "does not compile".into(),
+            (Detection::Survived(Some(input)), _) => {
+                format!("survives, but fails on new input {}", input + 1)
             }
-            (Suspect::Survived(None), None) => {
+            (Detection::Survived(None), None) => {
                 "survives, and no input was found that breaks it".into()
             }
-            (Suspect::Survived(None), Some(_)) => "survives".to_owned(),
+            (Detection::Survived(None), Some(_)) => "survives".into(),
         };
-        Some(format!("{} {outcome}", escape_line(&row.solution)))
+        Some(format!("{} {outcome}", row.solution))
     });
-    points[0].items.extend(survivors);
+    let (caught, all) = (wrong.caught(), wrong.detections.len());
+    let tone = if caught == all { Good } else { Bad };
+    let sentence = format!("{caught} of {} caught.", counted(all, "wrong solution"));
+    let mut remarks = vec![tone.says(sentence).listing(survivors)];
     if caught > 0 {
         let catches = |case: &usize| {
-            catch
-                .suspects
-                .iter()
-                .filter_map(Suspect::catchers)
-                .filter(|cases| cases.contains(case))
-                .count()
+            let catchers = wrong.detections.iter().filter_map(Detection::catchers);
+            let count = catchers.filter(|cases| cases.contains(case)).count();
+            format!("{} catches {count}", wrong.table.cases[*case].name)
         };
-        let cases = catch.subset.iter().map(|case| {
-            format!(
-                "{} catches {}",
-                escape_line(&catch.table.cases[*case].name),
-                catches(case)
-            )
-        });
-        let verb = if catch.subset.len() == 1 {
-            "catches"
-        } else {
-            "catch"
+        let sentence = match wrong.subset.len() {
+            1 => "1 case alone catches as many:".into(),
+            count => format!("{count} cases alone catch as many:"),
         };
-        points.push(point(
-            Tone::Good,
-            format!(
-                "{} alone {verb} as many:",
-                counted(catch.subset.len(), "case")
-            ),
-            cases,
-        ));
+        remarks.push(
+            Good.says(sentence)
+                .listing(wrong.subset.iter().map(catches)),
+        );
     }
-    points
+    remarks
 }
 
-pub fn mutation(audit: &Audit, mutation: &Mutation) -> Vec<Point> {
+/// How the mutants fared.
+pub fn mutation(audit: &Audit, mutation: &Mutation) -> Vec<Remark> {
     let name = escape_line(&mutation.solution);
-    let mut points: Vec<_> = mutation
-        .flaw
-        .iter()
-        .map(|flaw| {
-            point(
-                Tone::Bad,
-                format!("{name} is not a right solution: {flaw}"),
-                [],
-            )
-        })
-        .collect();
-    if mutation.mutants.is_empty() {
-        return points;
+    if let Some(failure) = &mutation.failure {
+        return vec![Bad.says(format!("{name} is not a right solution: {failure}"))];
     }
-    let count = |wanted: fn(&Fate) -> bool| {
-        mutation
-            .mutants
-            .iter()
-            .filter(|mutant| wanted(&mutant.fate))
-            .count()
-    };
+    let statuses = || mutation.mutants.iter().map(|mutant| &mutant.status);
+    let count = |wanted: MutantStatus| statuses().filter(|status| **status == wanted).count();
     let (gaps, undistinguished) = (
         mutation.gaps().count(),
-        count(|fate| *fate == Fate::NotDistinguished),
+        count(MutantStatus::NotDistinguished),
     );
-    let (unbuilt, untried) = (
-        count(|fate| *fate == Fate::DoesNotCompile),
-        count(|fate| *fate == Fate::NotTried),
-    );
-    let sentence = format!(
-        "{} of {name}: {} killed, {}, {undistinguished} not distinguished{}.",
+    let mut sentence = format!(
+        "{} of {name}: {} killed, {}, {undistinguished} not distinguished",
         counted(mutation.mutants.len(), "mutant"),
-        count(|fate| matches!(fate, Fate::Killed(..))),
+        statuses()
+            .filter(|status| matches!(status, MutantStatus::Killed(..)))
+            .count(),
         counted(gaps, "gap"),
-        if unbuilt > 0 {
-            format!(", {unbuilt} not compiling")
-        } else {
-            String::new()
-        }
     );
-    points.push(point(
-        if gaps > 0 { Tone::Bad } else { Tone::Good },
-        sentence,
-        [],
-    ));
-    if untried > 0 {
-        points.push(point(
-            Tone::Doubtful,
-            format!("The time ran out with {untried} not tried; --time gives more."),
-            [],
-        ));
+    if let unbuilt @ 1.. = count(MutantStatus::DoesNotCompile) {
+        sentence += &format!(", {unbuilt} not compiling");
     }
-    if let Some(cause) = audit.unsearched.filter(|_| undistinguished > 0) {
-        points.push(point(
-            Tone::Doubtful,
-            format!("The survivors were not stressed: {cause}."),
-            [],
-        ));
+    let mut remarks = vec![if gaps > 0 { Bad } else { Good }.says(sentence + ".")];
+    if let untried @ 1.. = count(MutantStatus::NotTried) {
+        remarks.push(Doubtful.says(format!(
+            "The time ran out with {untried} not tried; --time gives more."
+        )));
     }
-    points
+    if let Some(cause) = audit.search_obstacle.filter(|_| undistinguished > 0) {
+        remarks.push(Doubtful.says(format!("The survivors were not stressed: {cause}.")));
+    }
+    remarks
 }
 
-/// Where a witness is saved, or how to save it.
-pub fn keeping(witnesses: &[Counterexample], folder: &str) -> Option<String> {
-    let (count, folder) = (counted(witnesses.len(), "new input"), escape_line(folder));
-    Some(match witnesses.first()?.saved {
+/// What a new input's validity rests on. `None` if it is trusted.
+pub fn caution(input: &Counterexample) -> Option<Remark> {
+    let assumptions = input.assumptions.iter().map(ToString::to_string);
+    (!input.is_trusted()).then(|| {
+        Doubtful
+            .says(format!("Caution: {UNTRUSTED}"))
+            .listing(assumptions)
+    })
+}
+
+/// Where the new inputs are saved, or how to save them. `None` if there are none.
+pub fn saving(inputs: &[Counterexample], folder: &str) -> Option<String> {
+    let (count, folder) = (counted(inputs.len(), "new input"), escape_line(folder));
+    Some(match inputs.first()?.saved {
         Some(_) => format!("Saved {count} in {folder}."),
         None => format!("Run again with --save to add {count} to {folder}."),
     })

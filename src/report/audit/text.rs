@@ -1,10 +1,13 @@
 //! An audit for the terminal.
 
-use super::sections::{self, Point, Tone};
+use bytesize::ByteSize;
+
+use super::sections::{self, Remark};
 use crate::base::text::{counted, escape_line};
-use crate::commands::audit::{Audit, Catch, Fate, Mutation, Spread};
-use crate::report::results::columns::{BAD, BOLD, DIM, DOUBTFUL, GOOD, aligned, styled};
-use crate::report::results::words;
+use crate::commands::audit::{Audit, Histogram, MutantStatus, Mutation, WrongSolutions};
+use crate::commands::suite::Cell;
+use crate::report::excerpt;
+use crate::report::terminal::{BAD, BOLD, DIM, GOOD, aligned, paragraphs, styled};
 use crate::search::Counterexample;
 
 /// How many items of a list are shown. JSON and the page have them all.
@@ -20,46 +23,32 @@ pub fn text(audit: &Audit, folder: &str) -> String {
         counted(survey.findings.len(), "case"),
         escape_line(folder)
     );
-    let mut parts = vec![[vec![styled(BOLD, heading)], points(sections::data(survey))].concat()];
-    if let Some(point) = sections::spread(&survey.spread) {
-        parts.push([points([point]), histogram(&survey.spread)].concat());
+    let mut parts = vec![[vec![styled(BOLD, heading)], remarks(sections::data(survey))].concat()];
+    if let Some(remark) = sections::answers(&survey.histogram) {
+        parts.push([remarks([remark]), histogram(&survey.histogram)].concat());
     }
-    if let Some(catch) = &audit.catch {
-        parts.extend([catchers(catch), points(sections::catch(audit, catch))]);
+    if let Some(wrong) = &audit.wrong {
+        parts.extend([catchers(wrong), remarks(sections::wrong(audit, wrong))]);
     }
     if let Some(mutation) = &audit.mutation {
-        parts.extend([points(sections::mutation(audit, mutation)), gaps(mutation)]);
+        parts.extend([remarks(sections::mutation(audit, mutation)), gaps(mutation)]);
     }
     parts.extend(
         audit
-            .witnesses
+            .new_inputs
             .iter()
             .zip(1..)
-            .map(|(found, number)| witness(found, number)),
+            .map(|(found, number)| new_input(found, number)),
     );
-    parts.push(Vec::from_iter(sections::keeping(&audit.witnesses, folder)));
-    let parts: Vec<_> = parts
-        .iter()
-        .filter(|part| !part.is_empty())
-        .map(|part| part.join("\n") + "\n")
-        .collect();
-    parts.join("\n")
+    parts.push(Vec::from_iter(sections::saving(&audit.new_inputs, folder)));
+    paragraphs(&parts)
 }
 
-fn points(points: impl IntoIterator<Item = Point>) -> Vec<String> {
+fn remarks(remarks: impl IntoIterator<Item = Remark>) -> Vec<String> {
     let mut lines = Vec::new();
-    for Point {
-        tone,
-        sentence,
-        items,
-    } in points
-    {
-        let style = match tone {
-            Tone::Good => GOOD,
-            Tone::Doubtful => DOUBTFUL,
-            Tone::Bad => BAD,
-        };
-        lines.push(styled(style, sentence));
+    for remark in remarks {
+        lines.push(styled(remark.tone.style(), remark.sentence));
+        let items = remark.items;
         lines.extend(items.iter().take(LISTED).map(|item| format!("  {item}")));
         if items.len() > LISTED {
             lines.push(format!("  and {} more", items.len() - LISTED));
@@ -68,13 +57,8 @@ fn points(points: impl IntoIterator<Item = Point>) -> Vec<String> {
     lines
 }
 
-fn histogram(spread: &Spread) -> Vec<String> {
-    let tallest = spread
-        .bars
-        .iter()
-        .map(|(_, count)| *count)
-        .max()
-        .unwrap_or(1);
+fn histogram(histogram: &Histogram) -> Vec<String> {
+    let tallest = histogram.tallest();
     let row = |(label, count): &(String, usize)| {
         vec![
             format!("  {label}"),
@@ -82,23 +66,24 @@ fn histogram(spread: &Spread) -> Vec<String> {
             "#".repeat((count * BAR).div_ceil(tallest.max(BAR))),
         ]
     };
-    aligned(&spread.bars.iter().map(row).collect::<Vec<_>>(), |column| {
-        column < 2
-    })
+    aligned(
+        &histogram.bars.iter().map(row).collect::<Vec<_>>(),
+        |column| column < 2,
+    )
 }
 
-fn catchers(catch: &Catch) -> Vec<String> {
-    let rows = catch
+fn catchers(wrong: &WrongSolutions) -> Vec<String> {
+    let rows = wrong
         .table
         .rows
         .iter()
-        .zip(&catch.suspects)
-        .filter_map(|(row, suspect)| {
-            let count = suspect.catchers()?.len();
-            let case = |(case, cell): (usize, &crate::commands::suite::Cell)| {
+        .zip(&wrong.detections)
+        .filter_map(|(row, detection)| {
+            let count = detection.catchers()?.len();
+            let case = |(case, cell): (usize, &Cell)| {
                 format!(
                     "{} {}",
-                    escape_line(&catch.table.cases[case].name),
+                    escape_line(&wrong.table.cases[case].name),
                     styled(DIM, cell.verdict)
                 )
             };
@@ -124,14 +109,14 @@ fn catchers(catch: &Catch) -> Vec<String> {
 fn gaps(mutation: &Mutation) -> Vec<String> {
     let mut lines = Vec::new();
     for mutant in &mutation.mutants {
-        if let Fate::Gap(witness, verdict) = mutant.fate {
+        if let MutantStatus::Gap(new_input, verdict) = mutant.status {
             let place = styled(
                 BOLD,
                 format!("{}:{}", escape_line(&mutation.solution), mutant.line),
             );
             lines.push(format!(
                 "{place}: this passes every case, but gets {verdict} on new input {}",
-                witness + 1
+                new_input + 1
             ));
             for (style, sign, line) in [(GOOD, '-', &mutant.before), (BAD, '+', &mutant.after)] {
                 lines.push(styled(style, format!("  {sign} {}", escape_line(line))));
@@ -141,28 +126,24 @@ fn gaps(mutation: &Mutation) -> Vec<String> {
     lines
 }
 
-/// The input is not indented, so that it can be pasted.
-fn witness(witness: &Counterexample, number: usize) -> Vec<String> {
-    let saved = witness.saved.as_ref().map_or_else(String::new, |path| {
+/// A new input with its answer. The input is not indented, so that it can be pasted.
+fn new_input(new_input: &Counterexample, number: usize) -> Vec<String> {
+    let saved = new_input.saved.as_ref().map_or_else(String::new, |path| {
         format!(", saved as {}", escape_line(path.display().to_string()))
     });
     let mut lines = vec![styled(BOLD, format!("New input {number}{saved}:"))];
-    lines.extend(
-        words::whole(witness.case.input(), INPUT_LINES).unwrap_or_else(|| {
-            let mut start = words::head(&witness.case.input().head(1 << 12).unwrap_or_default(), 4);
-            start.push(styled(
-                DIM,
-                format!(
-                    "({} in all)",
-                    bytesize::ByteSize(witness.case.input().len())
-                ),
-            ));
-            start
-        }),
-    );
-    if let Some(answer) = witness.case.answer() {
-        lines.push(styled(DIM, "Answer:"));
-        lines.extend(words::head(&answer.head(1 << 12).unwrap_or_default(), 4));
+    let input = new_input.case.input();
+    match excerpt::whole(input, INPUT_LINES) {
+        Some(whole) => lines.extend(whole),
+        None => {
+            lines.extend(excerpt::head_of(input, 4));
+            lines.push(styled(DIM, format!("({} in all)", ByteSize(input.len()))));
+        }
     }
+    if let Some(answer) = new_input.case.answer() {
+        lines.push(styled(DIM, "Answer:"));
+        lines.extend(excerpt::head_of(answer, 4));
+    }
+    lines.extend(remarks(sections::caution(new_input)));
     lines
 }

@@ -1,4 +1,4 @@
-//! Choosing and pairing the lines that show a difference, for any medium.
+//! Choosing and pairing the lines that show a difference, for both the terminal and the page.
 
 use bytesize::ByteSize;
 use similar::{Algorithm, DiffTag};
@@ -7,9 +7,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use crate::base::text::{counted, escape_line};
 use crate::compare::{Difference, Excerpt, Line, Mode};
 
-/// No further line is begun once this many rows follow the context.
+/// About how many rows are shown after the lines of context.
 const ROWS: usize = 6;
-/// The columns of a row's text.
+/// The most columns that a row's text takes.
 const WIDTH: usize = 64;
 
 pub struct Layout {
@@ -20,11 +20,11 @@ pub struct Layout {
 
 pub struct Row {
     pub side: Side,
-    /// Left out where both outputs are one line.
+    /// The line number, which is left out if both outputs are one line.
     pub number: Option<u64>,
     /// Escaped text: before the difference, the difference, and after it.
     pub parts: [String; 3],
-    /// Whether the reader needs a pointer to find the difference in this row.
+    /// Whether to put carets under the difference. They are needless if the whole row differs.
     pub pointed_at: bool,
 }
 
@@ -45,7 +45,7 @@ impl Side {
     }
 }
 
-/// Indices into the two excerpts' lines that belong together.
+/// A line of each excerpt, by index, to be shown together. A missing or an extra line has no partner.
 #[derive(Clone, Copy)]
 struct Pairing {
     expected: Option<usize>,
@@ -117,7 +117,7 @@ impl Layout {
     }
 }
 
-/// Lines of the same number go together, unless lines are missing or extra: then a diff aligns them.
+/// Pairs the lines by position or, if the outputs differ in length, by a diff.
 fn pair(difference: &Difference) -> Vec<Pairing> {
     let Difference {
         expected,
@@ -174,6 +174,7 @@ fn pair(difference: &Difference) -> Vec<Pairing> {
     indices.into_iter().enumerate().map(pairing).collect()
 }
 
+/// A note on what the rows do not show. `last_shown` is the last line number shown of each output.
 fn left_out(difference: &Difference, last_shown: [u64; 2]) -> Option<String> {
     let excerpts = [&difference.expected, &difference.actual];
     let mut notes = Vec::new();
@@ -196,31 +197,33 @@ fn left_out(difference: &Difference, last_shown: [u64; 2]) -> Option<String> {
 }
 
 impl Row {
-    fn plain(side: Side, line: &Line) -> Self {
-        let text = keep_start(&escape_line(&line.bytes), WIDTH, line.cut_after);
+    fn new(side: Side, number: Option<u64>, parts: [String; 3]) -> Self {
         Self {
             side,
-            number: Some(line.number),
-            parts: [text, String::new(), String::new()],
+            number,
+            parts,
             pointed_at: false,
         }
+    }
+
+    fn plain(side: Side, line: &Line) -> Self {
+        let text = keep_start(&escape_line(&line.bytes), WIDTH, line.cut_after);
+        Self::new(
+            side,
+            Some(line.number),
+            [text, String::new(), String::new()],
+        )
     }
 
     fn ended(side: Side, excerpt: &Excerpt) -> Self {
-        let text = if excerpt.total_lines == 0 {
-            "(no output)"
-        } else {
-            "(end of output)"
+        let text = match excerpt.total_lines {
+            0 => "(no output)",
+            _ => "(end of output)",
         };
-        Self {
-            side,
-            number: None,
-            parts: [text.to_owned(), String::new(), String::new()],
-            pointed_at: false,
-        }
+        Self::new(side, None, [text, "", ""].map(String::from))
     }
 
-    /// The first line of `excerpt`, cut so that the difference is in sight.
+    /// The first line of `excerpt`, shortened around the difference.
     fn marked(side: Side, excerpt: &Excerpt) -> Self {
         let (line, mark) = (&excerpt.lines[0], &excerpt.mark);
         let mut parts = [0..mark.start, mark.clone(), mark.end..line.bytes.len()]
@@ -243,12 +246,7 @@ impl Row {
                 ]
             };
         }
-        Self {
-            side,
-            number: Some(line.number),
-            parts,
-            pointed_at: false,
-        }
+        Self::new(side, Some(line.number), parts)
     }
 }
 

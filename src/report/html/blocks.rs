@@ -10,10 +10,10 @@ use crate::exec::{Limits, Usage};
 use crate::judge::Verdict;
 use crate::problem::Problem;
 use crate::report::diff::{Layout, Side};
+use crate::report::excerpt;
 use crate::report::picture;
-use crate::report::results::words;
 
-/// A longer input is cut, since nobody pastes it from a page.
+/// Of a longer input only the start is shown, since nobody would copy it from a page.
 const INPUT_LINES: usize = 100;
 const EXCERPT_LINES: usize = 20;
 /// The largest input that is drawn, and the most that all of a page's pictures may take.
@@ -24,7 +24,7 @@ pub fn verdict(verdict: Verdict) -> Markup {
     html! { span class={ "verdict " (verdict.code()) } title=(verdict.words()) { (verdict.code()) } }
 }
 
-/// A bar that is full at `share` 1, and red beyond.
+/// A bar that is full when `share` is 1, and red beyond that.
 pub fn meter(share: f64) -> Markup {
     let percent = (100.0 * share).clamp(0.0, 100.0).round();
     html! { span.meter.over[share > 1.0] { i style={ "width:" (percent) "%" } {} } }
@@ -39,10 +39,10 @@ pub fn shares(usage: Usage, limits: Limits) -> [f64; 2] {
 }
 
 /// Lines that are already escaped for a terminal, under a small heading.
-pub fn excerpt(title: &str, lines: &[String]) -> Markup {
+pub fn titled(title: &str, lines: &[String]) -> Markup {
     html! {
         h4 { (title) }
-        // A parser drops one line feed after the opening tag.
+        // HTML drops a line feed straight after `<pre>`, so an extra one keeps an empty first line.
         @if lines.is_empty() { p.faint { "none" } } @else { pre { "\n" (lines.join("\n")) } }
     }
 }
@@ -69,13 +69,13 @@ pub fn evidence(evidence: &Evidence, answer: Option<&[u8]>) -> Markup {
     html! {
         @if let Some(found) = &evidence.difference { (difference(found)) }
         @if let Some(transcript) = &evidence.transcript {
-            (excerpt("Transcript (> from the solution, < to it)", &words::transcript(transcript, INPUT_LINES)))
+            (titled("Transcript (> from the solution, < to it)", &excerpt::transcript(transcript, INPUT_LINES)))
         } @else if let Some(output) = &evidence.output {
-            @if let Some(answer) = answer { (excerpt("The jury's answer", &words::head(answer, EXCERPT_LINES))) }
-            (excerpt("Output", &words::head(output, EXCERPT_LINES)))
+            @if let Some(answer) = answer { (titled("The jury's answer", &excerpt::head(answer, EXCERPT_LINES))) }
+            (titled("Output", &excerpt::head(output, EXCERPT_LINES)))
         }
         @if !evidence.stderr.trim_ascii().is_empty() {
-            (excerpt("Standard error", &words::tail(&evidence.stderr, EXCERPT_LINES)))
+            (titled("Standard error", &excerpt::tail(&evidence.stderr, EXCERPT_LINES)))
         }
     }
 }
@@ -84,11 +84,11 @@ pub fn evidence(evidence: &Evidence, answer: Option<&[u8]>) -> Markup {
 pub fn refusal(solution: &str, message: &[u8]) -> Markup {
     html! {
         p { (verdict(Verdict::CompileError)) " " b { (escape_line(solution)) } }
-        (excerpt("The compiler", &words::head(message, 2 * EXCERPT_LINES)))
+        (titled("The compiler", &excerpt::head(message, 2 * EXCERPT_LINES)))
     }
 }
 
-/// Shows one page's inputs, and stops drawing them before the page gets too heavy to open.
+/// Shows the inputs of one page, and stops drawing pictures before the page gets too large to open.
 pub struct Inputs<'a> {
     problem: &'a Problem,
     room: usize,
@@ -118,12 +118,12 @@ impl<'a> Inputs<'a> {
         html! {
             div.beside {
                 div {
-                    @if let Some(lines) = words::whole(input, INPUT_LINES) {
+                    @if let Some(lines) = excerpt::whole(input, INPUT_LINES) {
                         h4 { "Input" }
                         pre.input { "\n" (lines.join("\n")) "\n" }
                     } @else {
                         @let start = input.head(1 << 13).unwrap_or_default();
-                        (excerpt(&format!("The start of the input ({} in all)", bytesize::ByteSize(input.len())), &words::head(&start, 8)))
+                        (titled(&format!("The start of the input ({} in all)", bytesize::ByteSize(input.len())), &excerpt::head(&start, 8)))
                     }
                 }
                 @if let Some(svg) = svg { div { (PreEscaped(svg)) } }

@@ -1,13 +1,11 @@
 //! Reports as one self-contained page, with no script and nothing to fetch.
 
 pub mod blocks;
-mod stress;
 pub(super) mod table;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::base::text::escape_line;
-pub use stress::stress_page;
 pub use table::table_page;
 
 /// A whole page, which the classes of `style.css` and [`blocks`] fill.
@@ -19,7 +17,8 @@ pub fn page(title: &str, body: Markup) -> String {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                // Everything that strangers wrote is escaped. This is the second fence.
+                // Users' text is escaped already. The policy is a second defence, in case some is
+                // missed.
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (title) }
                 style { (PreEscaped(include_str!("style.css"))) }

@@ -4,13 +4,14 @@ use maud::{Markup, html};
 
 use super::blocks::{self, Inputs};
 use crate::base::text::{counted, escape_line};
-use crate::commands::suite::{Build, Cell, Row, Standing, Table};
+use crate::commands::suite::{Build, Cell, Row, Table};
 use crate::judge::Verdict;
 use crate::problem::Problem;
+use crate::report::excerpt;
+use crate::report::phrases::{self, Tone, mebibytes, milliseconds};
 use crate::report::results::scores;
-use crate::report::results::words::{self, mebibytes, milliseconds};
 
-/// Up to this many solutions each get a roomy column. More get a row each.
+/// Up to this many solutions each get a wide column. With more, each gets a row.
 const FEW: usize = 6;
 
 pub fn table_page(problem: &Problem, table: &Table) -> String {
@@ -18,7 +19,7 @@ pub fn table_page(problem: &Problem, table: &Table) -> String {
     let cases: Vec<_> = (0..table.cases.len()).filter(is_judged).collect();
     let body = html! {
         p class=(if table.has_failure() { "bad" } else { "good" }) {
-            (words::summary(table)) ", on " (counted(cases.len(), "case")) "."
+            (phrases::summary(table)) ", on " (counted(cases.len(), "case")) "."
         }
         (matrix(table, &cases))
         @if table.has_points { h2 { "Scores" } (score_table(table)) }
@@ -29,7 +30,7 @@ pub fn table_page(problem: &Problem, table: &Table) -> String {
     super::page(&format!("{}: test results", problem.title), body)
 }
 
-/// Made of numbers only, so that no file's name gets into an attribute that means something.
+/// The id of a failure's details. It is made of numbers, so that no file name gets into a link.
 fn anchor(table: &Table, row: usize, case: usize) -> String {
     match table.rows[row].build {
         Build::Ready { .. } => format!("run-{row}-{case}"),
@@ -93,7 +94,7 @@ fn square(table: &Table, row: usize, case: usize, is_small: bool) -> Markup {
         }
     };
     if let Build::Ready { limits, .. } = table.rows[row].build {
-        tip = format!("{tip}; {}", words::against(cell.usage, limits).join("; "));
+        tip = format!("{tip}; {}", phrases::against(cell.usage, limits).join("; "));
     }
     html! {
         td class=(cell.verdict.code()) title=(tip) {
@@ -128,11 +129,6 @@ fn score_table(table: &Table) -> Markup {
 }
 
 fn standings(table: &Table) -> Markup {
-    let class = |row: &Row| match row.standing() {
-        Standing::Met => "good",
-        Standing::Unchecked | Standing::NotJudged => "doubtful",
-        Standing::FailedOn(_) | Standing::Unmet => "bad",
-    };
     html! {
         div.scroll {
             table.list {
@@ -141,13 +137,13 @@ fn standings(table: &Table) -> Markup {
                     @for row in &table.rows {
                         tr {
                             th scope="row" { (escape_line(&row.solution)) }
-                            td class=(class(row)) { (words::score(row)) }
+                            td class=(Tone::of(row.standing()).class()) { (phrases::score(row)) }
                             @if let Build::Ready { limits, .. } = row.build {
-                                @for (share, text) in blocks::shares(row.peak(), limits).into_iter().zip(words::against(row.peak(), limits)) {
+                                @for (share, text) in blocks::shares(row.peak(), limits).into_iter().zip(phrases::against(row.peak(), limits)) {
                                     td { (blocks::meter(share)) (text) }
                                 }
                             } @else { td {} td {} }
-                            td { @if let Some(remark) = words::against_folder(table, row) { (remark) } }
+                            td { @if let Some(remark) = phrases::against_folder(table, row) { (remark) } }
                         }
                     }
                 }
@@ -156,7 +152,7 @@ fn standings(table: &Table) -> Markup {
     }
 }
 
-/// Grouped by case, so that each input and picture appears once.
+/// The details of every failure, grouped by case so that each input and picture appears once.
 pub fn failures(problem: &Problem, table: &Table, cases: &[usize]) -> Markup {
     let mut inputs = Inputs::of(problem);
     let failures_on = |case: usize| -> Vec<(usize, &Cell)> {
@@ -184,7 +180,7 @@ pub fn failures(problem: &Problem, table: &Table, cases: &[usize]) -> Markup {
                     h3 { (escape_line(&case.name)) " " span.faint { (escape_line(case.label())) } }
                     @let has_evidence = failed.iter().any(|(_, cell)| cell.evidence.is_some());
                     @if let Some(input) = has_evidence.then(|| case.input.open().ok()).flatten() { (inputs.show(&input)) }
-                    @let answer = case.answer.as_ref().filter(|_| has_evidence).and_then(words::start_of);
+                    @let answer = case.answer.as_ref().filter(|_| has_evidence).and_then(excerpt::start_of);
                     div.runs {
                         @for (row, cell) in failed {
                             div.run id=(anchor(table, row, index)) { (run(&table.rows[row], cell, answer.as_deref())) }
@@ -203,7 +199,7 @@ fn run(row: &Row, cell: &Cell, answer: Option<&[u8]>) -> Markup {
         @if let Some(evidence) = &cell.evidence { (blocks::evidence(evidence, answer)) }
         @if let Build::Ready { limits, hint } = &row.build {
             @if let Some(hint) = hint { p.doubtful { "Hint: " (escape_line(hint)) } }
-            p.faint { (words::against(cell.usage, *limits).join(", ")) }
+            p.faint { (phrases::against(cell.usage, *limits).join(", ")) }
         }
     }
 }

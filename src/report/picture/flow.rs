@@ -46,7 +46,7 @@ fn fill<'a>(
     lines
 }
 
-/// Marks what it shortens, so that part of a number is not taken for the whole.
+/// Shortens `text` to `columns`. Dots mark the cut, so that part of a number is not taken for the whole.
 fn cut(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.into();

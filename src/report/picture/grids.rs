@@ -81,7 +81,8 @@ fn drawing(format: &Format, board: &Board) -> Drawing {
     drawing
 }
 
-/// Takes the commonest value other than the simplest for the walls.
+/// The role of each value but the simplest. The commonest is taken for the walls, and very rare ones for
+/// landmarks.
 fn roles(board: &Board) -> BTreeMap<&str, Role> {
     let mut counts = BTreeMap::new();
     for value in board

@@ -19,7 +19,7 @@ pub const MAX_CELLS: usize = 2_000_000;
 #[derive(Debug, Clone)]
 pub struct Picture(Vec<Drawing>);
 
-/// Nothing if the input is invalid, has no grid with a cell in it, or is past [`MAX_CELLS`].
+/// `None` if the input is invalid, has no grid with a cell in it, or is past [`MAX_CELLS`].
 pub fn draw(problem: &Problem, input: &[u8]) -> Option<Picture> {
     let format = problem.format.as_ref()?;
     let instance = format.read(input).ok()?;
@@ -42,7 +42,8 @@ pub fn cells(format: &Format, instance: &Instance) -> usize {
 }
 
 impl Picture {
-    /// Styled and escaped lines that fit the box, in as much detail as it allows. Needs no colour.
+    /// Styled and escaped lines that fit the box, in as much detail as it allows. They can be read
+    /// without colour.
     pub fn text(&self, columns: usize, rows: usize) -> String {
         text::render(&self.0, columns, rows)
     }

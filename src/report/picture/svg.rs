@@ -51,7 +51,7 @@ pub fn render(drawings: &[Drawing]) -> String {
     image.into_string() + "\n"
 }
 
-/// Parts, one under another.
+/// The image so far. Each part goes below the one before.
 struct Page {
     parts: Vec<Markup>,
     width: f64,
@@ -141,7 +141,8 @@ fn colours(role: Role) -> (&'static str, &'static str) {
     }
 }
 
-/// Colour and arrows say what these stand for in the terminal.
+/// A cell's label. Those that the terminal needs for walls and routes are left out, as colours and
+/// arrows show them.
 fn label(square: &Square) -> &str {
     match (square.role, square.label.as_str()) {
         (Role::Free, ".") | (Role::Wall, "#") | (Role::Reached, _) => "",
@@ -250,7 +251,8 @@ fn route(legs: &[Leg], side: f64) -> Markup {
     }
 }
 
-/// The paths of a shaft and of its head, which keep clear of the labels; or a bare line between centres.
+/// The paths of an arrow's shaft and head, which stop short of the cells' labels. Without a head, the
+/// shaft runs from centre to centre.
 fn arrow(leg: &Leg, has_head: bool) -> (String, String) {
     const CLEARANCE: f64 = 13.0;
     const HEAD: f64 = 8.0;

@@ -1,6 +1,6 @@
-//! A picture for the terminal, in ASCII, whose width is the same in every locale.
+//! A picture for the terminal. It is drawn in ASCII, which has the same width in every locale.
 //!
-//! Cells get their labels if those fit, else a character each, else a character for each block.
+//! Each cell gets its label if those fit, or else one character, or else a block of cells shares one.
 
 use std::fmt::Write;
 
@@ -13,7 +13,7 @@ use crate::problem::drawing::{Drawing, Role, Square};
 
 /// A drawing after the first is left out rather than squeezed into fewer rows than this.
 const MIN_ROWS: usize = 6;
-/// A block in which walls are neither the rule nor the exception.
+/// The glyph of a block that is between a quarter and three quarters walls.
 const MIXED: char = '.';
 
 pub fn render(drawings: &[Drawing], columns: usize, rows: usize) -> String {
@@ -46,13 +46,14 @@ enum Scale {
     },
 }
 
+/// The lines of one drawing, at the finest scale that fits the box.
 fn fit(drawing: &Drawing, columns: usize, rows: usize) -> Vec<String> {
     let mut lines = flow::sentence(&drawing.headline, columns);
     lines.truncate(rows);
     let room = rows - lines.len();
     let across = columns.saturating_sub(gutter(drawing));
     let key = |scale| flow::list(&key(drawing, scale), columns, usize::MAX);
-    // Under the ruler, and above the key.
+    // The rows left for the grid, between the ruler and the key.
     let room_for_grid = |scale| room.saturating_sub(1 + key(scale).len());
 
     let width = drawing
@@ -66,7 +67,7 @@ fn fit(drawing: &Drawing, columns: usize, rows: usize) -> Vec<String> {
     {
         Some(labels)
     } else {
-        // Without numbers in the grid, the words are the only place for the order of the moves.
+        // Without labels, only the list of moves shows their order, so keep room for it.
         let words = flow::list(&drawing.moves, columns, room / 4).len();
         let longest_key = Scale::Glyphs {
             rows: drawing.rows + 1,

@@ -1,9 +1,9 @@
 //! What `check` found, problem by problem.
 
-use super::columns::{BAD, BOLD, DOUBTFUL, GOOD, aligned, styled};
 use super::failure::{evidence, input};
 use crate::base::text::{counted, escape_line};
 use crate::commands::suite::{Checked, Finding, Outcome};
+use crate::report::terminal::{BAD, BOLD, DOUBTFUL, GOOD, aligned, styled};
 
 /// How many disputed answers of a problem are shown with their diff, and how many unchecked cases are named.
 const DETAILED: usize = 3;
@@ -36,7 +36,7 @@ pub fn checked(all: &[Checked], columns: usize) -> String {
         text.extend(
             faults
                 .chain(warnings)
-                .map(|(label, line)| format!("{label} {line}\n")),
+                .map(|(label, line)| format!("{label} {}\n", escape_line(line))),
         );
     }
     let line =
@@ -68,6 +68,7 @@ pub fn checked(all: &[Checked], columns: usize) -> String {
     text + &lines.join("\n") + "\n"
 }
 
+/// The lines for the cases that did not pass.
 fn troubles(findings: &[Finding]) -> Vec<String> {
     let mut lines = Vec::new();
     let (mut disputed, mut unchecked) = (0, 0);

@@ -1,12 +1,12 @@
 //! One failure in detail: its input, where the output goes wrong, and standard error.
 
-use super::columns::{BAD, BOLD, DIM, style_of, styled};
-use super::words;
 use crate::base::text::escape_line;
 use crate::commands::suite::{Build, Evidence, Row};
 use crate::judge::Verdict;
 use crate::problem::cases::{Case, Content};
 use crate::report::diff;
+use crate::report::excerpt;
+use crate::report::terminal::{BAD, BOLD, DIM, style_of, styled};
 
 const INPUT_LINES: usize = 14;
 const OUTPUT_LINES: usize = 6;
@@ -49,11 +49,8 @@ pub fn compile_error(solution: &str, message: &str) -> Vec<String> {
         styled(BOLD, escape_line(solution)),
         styled(BAD, "compile error")
     );
-    [
-        vec![heading],
-        indented(words::head(message.as_bytes(), COMPILER_LINES)),
-    ]
-    .concat()
+    let message = indented(excerpt::head(message.as_bytes(), COMPILER_LINES));
+    [vec![heading], message].concat()
 }
 
 /// The input as it can be pasted, or only where it is if it would fill the screen.
@@ -63,13 +60,13 @@ pub fn input(case: &Case) -> Vec<String> {
         .input
         .open()
         .ok()
-        .and_then(|input| words::whole(&input, INPUT_LINES));
+        .and_then(|input| excerpt::whole(&input, INPUT_LINES));
     [vec![place], shown.unwrap_or_default()].concat()
 }
 
 /// The diff, or the output beside `answer`, and the end of standard error.
 pub fn evidence(evidence: &Evidence, answer: Option<&Content>) -> Vec<String> {
-    evidence_beside(evidence, answer.and_then(words::start_of).as_deref())
+    evidence_beside(evidence, answer.and_then(excerpt::start_of).as_deref())
 }
 
 /// As [`evidence`], given the start of the answer.
@@ -79,31 +76,25 @@ pub fn evidence_beside(evidence: &Evidence, answer: Option<&[u8]>) -> Vec<String
         lines.extend(diff::text(difference).lines().map(str::to_owned));
     }
     let mut section = |title: &str, body: Vec<String>| {
-        lines.push(styled(
-            DIM,
-            if body.is_empty() {
-                format!("{title}: none")
-            } else {
-                title.to_owned()
-            },
-        ));
+        let none = if body.is_empty() { ": none" } else { "" };
+        lines.push(styled(DIM, format!("{title}{none}")));
         lines.extend(indented(body));
     };
     if let Some(transcript) = &evidence.transcript {
         section(
             "transcript (> from the solution, < to it)",
-            words::transcript(transcript, TRANSCRIPT_LINES),
+            excerpt::transcript(transcript, TRANSCRIPT_LINES),
         );
     } else if let Some(output) = &evidence.output {
         if let Some(answer) = answer {
-            section("the jury's answer", words::head(answer, OUTPUT_LINES));
+            section("the jury's answer", excerpt::head(answer, OUTPUT_LINES));
         }
-        section("output", words::head(output, OUTPUT_LINES));
+        section("output", excerpt::head(output, OUTPUT_LINES));
     }
     if !evidence.stderr.trim_ascii().is_empty() {
         section(
             "standard error",
-            words::tail(&evidence.stderr, STDERR_LINES),
+            excerpt::tail(&evidence.stderr, STDERR_LINES),
         );
     }
     lines

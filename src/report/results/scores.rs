@@ -1,12 +1,12 @@
 //! The table of solutions × groups, for a problem that has points.
 
-use super::columns::{BAD, BOLD, DIM, DOUBTFUL, GOOD, aligned, styled, width};
 use crate::base::text::escape_line;
 use crate::commands::suite::Table;
 use crate::judge::Verdict;
 use crate::problem::scoring::Grade;
+use crate::report::terminal::{BAD, BOLD, DIM, DOUBTFUL, GOOD, aligned, styled, width};
 
-/// With at most six decimals.
+/// A score with at most six decimals.
 pub fn number(score: f64) -> String {
     ((score * 1e6).round() / 1e6).to_string()
 }
@@ -20,7 +20,7 @@ pub fn out_of(grade: &Grade) -> String {
     }
 }
 
-/// A group's score with the reason that it is not whole, such as `0 WA` or `0 needs small`. Escaped.
+/// A group's score and why it is not full, such as `0 WA` or `0 needs small`. Escaped.
 pub fn explained(grade: &Grade) -> String {
     let score = grade.score.map_or_else(|| "-".into(), number);
     match (

@@ -1,11 +1,13 @@
 //! Solutions by cases, in whichever layout fits the screen.
 
-use super::columns::{BAD, BOLD, DIM, DOUBTFUL, GOOD, aligned, style_of, styled, width};
 use super::failure::failure;
-use super::words::{self, mebibytes, milliseconds};
 use crate::base::text::{counted, escape_line};
-use crate::commands::suite::{Build, Cell, Row, Standing, Table};
+use crate::commands::suite::{Build, Cell, Row, Table};
 use crate::judge::Verdict;
+use crate::report::phrases::{self, Tone, mebibytes, milliseconds};
+use crate::report::terminal::{
+    BAD, BOLD, DIM, DOUBTFUL, GOOD, aligned, paragraphs, style_of, styled, width,
+};
 
 /// With more cases than this, those that passed get no line of their own.
 const LISTED: usize = 60;
@@ -24,9 +26,7 @@ pub fn table(table: &Table, columns: usize) -> String {
     blocks.extend(passing_stderr(table));
     blocks.push(super::scores::table(table, columns));
     blocks.push(standings(table));
-    blocks.retain(|block| !block.is_empty());
-    let blocks: Vec<_> = blocks.iter().map(|block| block.join("\n") + "\n").collect();
-    blocks.join("\n")
+    paragraphs(&blocks)
 }
 
 fn measures(cell: &Cell) -> [String; 3] {
@@ -73,7 +73,8 @@ fn list(table: &Table, row: &Row) -> Vec<String> {
     lines
 }
 
-/// Every run with its time and memory, with solutions or else cases across, if either fits.
+/// Every run with its time and memory. The columns are the solutions if that fits, or else the cases.
+/// `None` if neither does.
 fn side_by_side(table: &Table, columns: usize) -> Option<Vec<String>> {
     let is_judged = |case: &usize| table.rows.iter().any(|row| row.cells[*case].is_some());
     let cases: Vec<_> = (0..table.cases.len()).filter(is_judged).collect();
@@ -236,16 +237,11 @@ fn passing_stderr(table: &Table) -> impl Iterator<Item = Vec<String>> {
     })
 }
 
-/// A line for each solution with its score, its peak time and memory, and what else there is to say.
+/// A line for each solution: its score, its peak time and memory, and a remark.
 fn standings(table: &Table) -> Vec<String> {
     let line = |row: &Row| {
-        let style = match row.standing() {
-            Standing::Met => GOOD,
-            Standing::Unchecked | Standing::NotJudged => DOUBTFUL,
-            Standing::FailedOn(_) | Standing::Unmet => BAD,
-        };
         let [time, memory] = match &row.build {
-            Build::Ready { limits, .. } => words::against(row.peak(), *limits),
+            Build::Ready { limits, .. } => phrases::against(row.peak(), *limits),
             Build::Refused(_) | Build::Unavailable => Default::default(),
         };
         let first = row
@@ -254,12 +250,12 @@ fn standings(table: &Table) -> Vec<String> {
             .filter(|_| table.rows.len() > 1 && !time.is_empty());
         let first =
             first.map(|(case, _)| format!("first fails {}", escape_line(&table.cases[case].name)));
-        let remark = words::against_folder(table, row)
+        let remark = phrases::against_folder(table, row)
             .or(first)
             .unwrap_or_default();
         vec![
             escape_line(&row.solution),
-            styled(style, words::score(row)),
+            styled(Tone::of(row.standing()).style(), phrases::score(row)),
             time,
             memory,
             remark,
@@ -287,7 +283,7 @@ fn standings(table: &Table) -> Vec<String> {
     if table.rows.len() > 1 {
         lines.push(styled(
             if table.has_failure() { BAD } else { GOOD },
-            words::summary(table),
+            phrases::summary(table),
         ));
     }
     lines

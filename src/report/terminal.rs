@@ -1,4 +1,4 @@
-//! Aligning styled text in columns, by the width that a terminal gives it.
+//! Styles for the terminal, and aligning styled text by the width that it takes there.
 
 use anstream::adapter::strip_str;
 use anstyle::{AnsiColor, Style};
@@ -55,4 +55,11 @@ pub fn aligned(rows: &[Vec<String>], is_number: impl Fn(usize) -> bool) -> Vec<S
         padded.collect::<Vec<_>>().join(GAP).trim_end().to_owned()
     };
     rows.iter().map(line).collect()
+}
+
+/// The blocks of lines that are not empty, with a blank line between them and a line feed at the end.
+pub fn paragraphs(blocks: &[Vec<String>]) -> String {
+    let blocks = blocks.iter().filter(|lines| !lines.is_empty());
+    let texts: Vec<_> = blocks.map(|lines| lines.join("\n") + "\n").collect();
+    texts.join("\n")
 }

@@ -1,4 +1,4 @@
-//! Finding real inputs that break the programs which the cases let through.
+//! Searching for inputs that break the survivors: the faulty programs that pass every case.
 
 use std::time::{Duration, Instant};
 
@@ -9,21 +9,21 @@ use crate::search::driver::{Budget, Driver};
 use crate::search::stress::{SearchOptions, search};
 use crate::search::{Counterexample, Outcome, shrink};
 
-/// A survivor that passes this many generated inputs is let go, however much time is left.
+/// The search ends after this many generated inputs, however much time is left.
 const INPUTS: u64 = 3000;
 /// The part of the time that goes to the search. Shrinking has the rest.
 const SEARCH_SHARE: f64 = 0.6;
 
-/// The index of a witness, and a solution's verdict on it.
-pub(super) type Proof = (usize, Verdict);
+/// The index of a new input, and the failing verdict that a solution gets on it.
+pub(super) type Kill = (usize, Verdict);
 
-pub(super) struct Witnesses<'a> {
+pub(super) struct SurvivorSearch<'a> {
     judge: &'a Judge,
     seed: u64,
     pub found: Vec<Counterexample>,
 }
 
-impl<'a> Witnesses<'a> {
+impl<'a> SurvivorSearch<'a> {
     pub fn new(judge: &'a Judge, seed: u64) -> Self {
         Self {
             judge,
@@ -32,7 +32,7 @@ impl<'a> Witnesses<'a> {
         }
     }
 
-    /// Why there can be no search, if there cannot.
+    /// Why no search is possible, if that is so.
     pub fn obstacle(&self) -> Option<&'static str> {
         if !self.judge.oracle.can_generate() {
             return Some("nothing makes inputs; describe `input` in a problem file, or pass --gen");
@@ -45,12 +45,9 @@ impl<'a> Witnesses<'a> {
             .then_some("nothing gives the right answers; pass --reference")
     }
 
-    /// Stresses the survivors together, and gives for each a witness against it, if there is one.
-    pub fn against(
-        &mut self,
-        survivors: &[Solution],
-        time: Duration,
-    ) -> Result<Vec<Option<Proof>>> {
+    /// Stresses the survivors together. Returns, for each, a new input that it fails on, if one was
+    /// found.
+    pub fn against(&mut self, survivors: &[Solution], time: Duration) -> Result<Vec<Option<Kill>>> {
         if survivors.is_empty() || self.obstacle().is_some() {
             return Ok(vec![None; survivors.len()]);
         }
@@ -67,44 +64,45 @@ impl<'a> Witnesses<'a> {
             .iter()
             .filter_map(Outcome::counterexample)
             .count() as u32;
-        let mut proofs = vec![None; survivors.len()];
-        for ((survivor, outcome), proof) in survivors.iter().zip(driver.outcomes).zip(&mut proofs) {
+        let mut kills = vec![None; survivors.len()];
+        for ((survivor, outcome), kill) in survivors.iter().zip(driver.outcomes).zip(&mut kills) {
             let Some(found) = outcome.into_counterexample() else {
                 continue;
             };
             let share = deadline.saturating_duration_since(Instant::now()) / waiting.min(3);
             waiting -= 1;
-            // One input often serves several, which spares shrinking and leaves fewer cases to add.
-            *proof = match self.known_against(survivor)? {
+            // One input often breaks several survivors. Reusing it saves shrinking, and leaves fewer
+            // cases to add.
+            *kill = match self.known_against(survivor)? {
                 Some(known) => Some(known),
                 None => Some(self.add(survivor, found, share)?),
             };
         }
-        // Shrinking may have reached a corner that the search never drew.
-        for (survivor, proof) in survivors
+        // A shrunk input may be a corner case that the search never drew, and break other survivors too.
+        for (survivor, kill) in survivors
             .iter()
-            .zip(&mut proofs)
-            .filter(|(_, proof)| proof.is_none())
+            .zip(&mut kills)
+            .filter(|(_, kill)| kill.is_none())
         {
-            *proof = self.known_against(survivor)?;
+            *kill = self.known_against(survivor)?;
         }
-        Ok(proofs)
+        Ok(kills)
     }
 
-    /// The first of the witnesses so far that `solution` fails on.
-    pub fn known_against(&self, solution: &Solution) -> Result<Option<Proof>> {
+    /// The first of the inputs found so far that `solution` fails on.
+    pub fn known_against(&self, solution: &Solution) -> Result<Option<Kill>> {
         let cases: Vec<_> = self.found.iter().map(|found| &found.case).collect();
         let failure = self.judge.first_failure(solution, &cases, Start::Cold)?;
         Ok(failure.map(|(index, judgement)| (index, judgement.verdict)))
     }
 
-    /// Keeps `found` as a witness, after shrinking it for at most `time`.
+    /// Keeps `found` as a new input, after shrinking it for at most `time`.
     fn add(
         &mut self,
         solution: &Solution,
         mut found: Counterexample,
         time: Duration,
-    ) -> Result<Proof> {
+    ) -> Result<Kill> {
         // Without a description, a shrunk input is only a guess at a valid one.
         if !time.is_zero() && self.judge.problem().format.is_some() {
             let task = shrink::Task {
@@ -116,8 +114,8 @@ impl<'a> Witnesses<'a> {
             task.run(&mut found)?;
         }
         found.confirm(self.judge, solution)?;
-        let proof = (self.found.len(), found.judgement.verdict);
+        let kill = (self.found.len(), found.judgement.verdict);
         self.found.push(found);
-        Ok(proof)
+        Ok(kill)
     }
 }

@@ -1,19 +1,54 @@
-//! The phrases and excerpts that every report of results shares.
+//! The phrases that the terminal, the page and JUnit share.
 
 use std::time::Duration;
 
+use anstyle::Style;
 use bytesize::ByteSize;
 
-use crate::base::Blob;
-use crate::base::text::{counted, decode, escape_line, without_bom};
+use super::terminal::{BAD, DOUBTFUL, GOOD};
+use crate::base::text::{counted, escape_line};
 use crate::commands::suite::{Build, Row, Standing, Table};
-use crate::exec::interaction::Transcript;
 use crate::exec::{Limits, Usage};
 use crate::judge::Verdict;
-use crate::problem::cases::Content;
 
-/// The most characters of an excerpt's line.
-const LINE: usize = 160;
+/// Comes before the list of a counterexample's assumptions.
+pub const UNTRUSTED: &str =
+    "this input is not trusted: check it against the statement. It is valid only if";
+
+/// Whether a phrase is good news, which decides its colour.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Good,
+    Doubtful,
+    Bad,
+}
+
+impl Tone {
+    pub fn of(standing: Standing) -> Self {
+        match standing {
+            Standing::Met => Self::Good,
+            Standing::Unchecked | Standing::NotJudged => Self::Doubtful,
+            Standing::FailedOn(_) | Standing::Unmet => Self::Bad,
+        }
+    }
+
+    pub fn style(self) -> Style {
+        match self {
+            Self::Good => GOOD,
+            Self::Doubtful => DOUBTFUL,
+            Self::Bad => BAD,
+        }
+    }
+
+    /// Its class in `style.css`.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Good => "good",
+            Self::Doubtful => "doubtful",
+            Self::Bad => "bad",
+        }
+    }
+}
 
 pub fn milliseconds(time: Duration) -> String {
     let decimals = usize::from(time < Duration::from_millis(10));
@@ -24,7 +59,7 @@ pub fn mebibytes(size: ByteSize) -> String {
     format!("{:.1} MiB", size.as_mib())
 }
 
-/// Time and memory, each in words against its limit.
+/// Time and memory against their limits, such as `12 ms of 2s`.
 pub fn against(usage: Usage, limits: Limits) -> [String; 2] {
     [
         format!("{} of {:?}", milliseconds(usage.cpu), limits.cpu),
@@ -35,7 +70,7 @@ pub fn against(usage: Usage, limits: Limits) -> [String; 2] {
 /// Such as `15 of 18 passed, 2 WA, 1 UNCHECKED`.
 pub fn score(row: &Row) -> String {
     if let Some(obstacle) = row.obstacle() {
-        return format!("not judged: {obstacle}");
+        return format!("not judged: {}", escape_line(obstacle));
     }
     if let Build::Refused(_) = row.build {
         return "CE, it does not compile".into();
@@ -52,7 +87,8 @@ pub fn score(row: &Row) -> String {
     format!("{passed} of {} passed{others}", row.judged().count())
 }
 
-/// How a solution measures up to the folder that it is filed under, if it is.
+/// Whether a solution did as its folder expects, such as `wrong_answer/`. `None` if it is not filed
+/// under one.
 pub fn against_folder(table: &Table, row: &Row) -> Option<String> {
     let folder = escape_line(&row.expectation.as_ref()?.filed_as);
     Some(match row.standing() {
@@ -89,67 +125,4 @@ pub fn summary(table: &Table) -> String {
         "passed"
     };
     format!("{met} of {} {did}", counted(table.rows.len(), "solution"))
-}
-
-/// The lines of a transcript, without the middle of a long one.
-pub fn transcript(transcript: &Transcript, lines: usize) -> Vec<String> {
-    let mut shown = escaped_lines(transcript.to_string().as_bytes());
-    if shown.len() > lines {
-        shown.splice(lines / 2..shown.len() - lines / 2, ["…".to_owned()]);
-    }
-    shown
-}
-
-/// The first `lines` lines of a stranger's text, escaped.
-pub fn head(text: &[u8], lines: usize) -> Vec<String> {
-    let mut shown = escaped_lines(text);
-    if shown.len() > lines {
-        shown.truncate(lines);
-        shown.push("…".into());
-    }
-    shown
-}
-
-/// As [`head`], but the last lines.
-pub fn tail(text: &[u8], lines: usize) -> Vec<String> {
-    let mut shown = escaped_lines(text);
-    if shown.len() > lines {
-        shown.splice(..shown.len() - lines, ["…".to_owned()]);
-    }
-    shown
-}
-
-/// All of an input's lines, if it has at most `lines` and none would be cut.
-pub fn whole(input: &Blob, lines: usize) -> Option<Vec<String>> {
-    let bytes = (input.len() <= (lines * LINE) as u64).then(|| input.bytes().ok())??;
-    let text = decode(&bytes);
-    let fits =
-        text.trim_end().lines().count() <= lines && text.lines().all(|line| line.len() <= LINE);
-    fits.then(|| escaped_lines(text.as_bytes()))
-}
-
-fn escaped_lines(text: &[u8]) -> Vec<String> {
-    let escaped = |line: &[u8]| {
-        let pieces: Vec<_> = line
-            .trim_ascii_end()
-            .split(|byte| *byte == b'\t')
-            .map(escape_line)
-            .collect();
-        let mut line = pieces.join("\t");
-        if let Some((cut, _)) = line.char_indices().nth(LINE) {
-            line.replace_range(cut.., "…");
-        }
-        line
-    };
-    match text.trim_ascii_end() {
-        [] => Vec::new(),
-        text => text.split(|byte| *byte == b'\n').map(escaped).collect(),
-    }
-}
-
-/// Enough of a stored file for [`head`], unless it can no longer be read.
-pub fn start_of(content: &Content) -> Option<Vec<u8>> {
-    let blob = content.open().ok()?;
-    let start = blob.head(1 << 12).ok()?;
-    Some(without_bom(&start).into_owned())
 }

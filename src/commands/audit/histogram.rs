@@ -1,4 +1,4 @@
-//! How the answers are spread, since data with few distinct answers lets a guess pass.
+//! A histogram of the answers. Data with few distinct answers lets a solution that guesses pass.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -6,10 +6,11 @@ use crate::base::text::escape_line;
 
 /// Up to this many distinct answers each get a bar.
 const BARS: usize = 10;
+/// The most characters of an answer that a label shows.
 const LABEL: usize = 24;
 
 #[derive(Debug, Default)]
-pub struct Spread {
+pub struct Histogram {
     pub answers: usize,
     pub distinct: usize,
     /// The most frequent answer, and how often it comes.
@@ -26,6 +27,7 @@ pub(super) struct Summary {
 }
 
 impl Summary {
+    /// How many bytes from the start of an answer [`Self::of`] needs.
     pub const HEAD: usize = 256;
 
     pub fn of(fingerprint: String, head: &[u8]) -> Self {
@@ -54,7 +56,12 @@ impl Summary {
     }
 }
 
-impl Spread {
+impl Histogram {
+    /// The height of the tallest bar.
+    pub fn tallest(&self) -> usize {
+        self.bars.iter().map(|(_, count)| *count).max().unwrap_or(1)
+    }
+
     pub(super) fn of(answers: &[Summary]) -> Self {
         let mut counts = HashMap::new();
         for answer in answers {
@@ -97,15 +104,16 @@ impl Spread {
     }
 }
 
-/// Answers span orders of magnitude, and a few small ones mean something of their own, such as -1
-/// for "impossible". So each bar takes a power of a base, which grows until the bars are few enough.
+/// Groups sorted numbers into bars on a logarithmic scale, whose base grows until the bars are few
+/// enough. Answers span orders of magnitude, and small ones often mean something of their own, such as
+/// -1 for "impossible".
 fn ranges(sorted: &[(&Summary, usize)]) -> Vec<(String, usize)> {
     let mut base = 2_f64;
     loop {
         let mut classes = BTreeMap::<i32, (&Summary, &Summary, usize)>::new();
         for (answer, count) in sorted {
             let number = answer.number.unwrap_or_default();
-            // The smallest double is about 2 to the power of -1074.
+            // The offset keeps the class positive: no double is below 2 to the power of -1074.
             let size = if number == 0.0 {
                 0
             } else {
@@ -139,7 +147,7 @@ mod tests {
             .split(',')
             .map(|answer| Summary::of(answer.into(), answer.as_bytes()))
             .collect();
-        let bars: Vec<_> = Spread::of(&answers)
+        let bars: Vec<_> = Histogram::of(&answers)
             .bars
             .iter()
             .map(|(label, count)| format!("{label}:{count}"))
