@@ -1,29 +1,29 @@
 //! Guessing an input description from sample inputs.
 //!
-//! `search` finds which integers count what; `structure` recognises strings, grids, cells and graphs in
-//! that layout; `describe` bounds the values and writes the text, which the ordinary parser and
-//! reader then confirm; `invariants` adds what the text cannot say.
+//! A guess goes through five stages. For the samples `3\n5 1 4` and `2\n7 7`:
+//!
+//! 1. `sample` splits each into lines of tokens.
+//! 2. `layout` searches for which integers count what: one token, then a line of that many tokens.
+//! 3. `structure` recognises strings, lists, grids, cells, graphs and queries in a layout: an integer
+//!    that is a length, then a list.
+//! 4. `describe` names the fields, bounds their values and writes the text: `n: int(1, 3)` and
+//!    `a: list(n, int(1, 7))`. The ordinary parser and reader must then accept every sample.
+//! 5. `invariants` adds patterns that the text does not state, such as "never rises".
+//!
+//! If no layout fits, `uncounted` tries a repeat that runs to a sentinel or to the end of the input.
+//!
+//! Something that holds in every sample may hold by chance. So a constraint is kept only if its
+//! surprisal is high enough: minus the natural logarithm of the probability that unconstrained samples
+//! would all meet it. A surprisal of 4 is one chance in 55.
 
-mod boards;
 mod describe;
-mod draft;
-mod graphs;
-mod grids;
 mod invariants;
 mod layout;
-mod lists;
-mod numbers;
-mod patterns;
-mod queries;
-mod relative_bounds;
 mod sample;
-mod search;
 mod structure;
-mod table;
 #[cfg(test)]
 mod tests;
 mod uncounted;
-mod views;
 mod words;
 
 use bytesize::ByteSize;
@@ -32,16 +32,16 @@ use crate::spec::model::{Domain, Field, Kind};
 use crate::spec::{Format, Instance, normalised};
 use invariants::Invariant;
 use layout::Node;
-use sample::{Line, Split};
+use sample::{FEW, Line, Tokenised};
 use structure::Structure;
 
-/// The most that is learnt from. Samples that would pass it are left out.
+/// The most sample data that a guess is made from. Samples past either limit are left out.
 pub const MAX_BYTES: ByteSize = ByteSize::mib(4);
 pub const MAX_SAMPLES: usize = 1000;
-/// How many layouts are worth describing.
+/// How many of the best layouts are described before giving up.
 const MAX_TRIES: usize = 3;
 
-/// What the description is for, which decides how far it reaches past the samples.
+/// What the description is for, which decides how far its bounds reach past the samples.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Bounds {
     /// For shrinking: counts may fall to 1, and values stay within what was seen.
@@ -50,6 +50,7 @@ pub enum Bounds {
     Guessed,
 }
 
+/// A guessed description, under which all its samples are valid.
 #[derive(Debug, Clone)]
 pub struct Inferred {
     /// What a problem file would hold as its `input`. Invariants are comments at its end.
@@ -59,9 +60,9 @@ pub struct Inferred {
 }
 
 impl Bounds {
-    /// How unlikely by chance, in nats, something must be to count as a promise. A shrinker loses
-    /// little by a false one; a person's test data would lose whole kinds of input.
-    fn evidence(self) -> f64 {
+    /// The surprisal that a constraint needs to be kept. A false constraint costs a shrinker little, but
+    /// would leave whole kinds of input out of a person's test data.
+    fn min_surprisal(self) -> f64 {
         match self {
             Self::Seen => 2.5,
             Self::Guessed => 4.0,
@@ -70,8 +71,9 @@ impl Bounds {
 }
 
 impl Inferred {
-    /// How much it found to say of the values.
-    fn promises(&self) -> usize {
+    /// A score for how tightly it constrains the values, to choose between layouts that fit equally
+    /// well.
+    fn tightness(&self) -> usize {
         let of = |field: &Field| match &field.kind {
             Kind::Graph(graph) => {
                 3 + [graph.connected, graph.is_simple(), graph.acyclic]
@@ -92,7 +94,7 @@ impl Inferred {
         self.format.fields.iter().map(of).sum::<usize>() + self.invariants.len()
     }
 
-    /// Whether an input of this format also has the invariants of the samples, which a description cannot state.
+    /// Whether an input that is valid under `format` also keeps the invariants of the samples.
     pub fn admits(&self, instance: &Instance) -> bool {
         self.invariants
             .iter()
@@ -100,8 +102,8 @@ impl Inferred {
     }
 }
 
-/// A description of the samples, if one is found. The first always reads under it, and so do all
-/// the others that fit within the limits.
+/// Guesses a description. The first sample is always valid under it, and so is every other that is
+/// within the limits.
 pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
     let mut room = MAX_BYTES
         .as_u64()
@@ -117,8 +119,8 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
         .take(MAX_SAMPLES)
         .map(|sample| normalised(sample))
         .collect();
-    let splits: Vec<_> = texts.iter().map(|text| Split::new(text)).collect();
-    let samples: Vec<_> = splits.iter().map(Split::lines).collect();
+    let tokenised: Vec<_> = texts.iter().map(|text| Tokenised::new(text)).collect();
+    let samples: Vec<_> = tokenised.iter().map(Tokenised::lines).collect();
     let layouts = ranked(&samples);
     let confirmed = |mut text: String| {
         let format = Format::parse(&text).ok()?;
@@ -126,8 +128,8 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
             .iter()
             .map(|text| format.read(text).ok())
             .collect::<Option<_>>()?;
-        let is_telling = bounds == Bounds::Seen || instances.len() > numbers::HANDFUL;
-        let invariants = if is_telling {
+        let is_significant = bounds == Bounds::Seen || instances.len() > FEW;
+        let invariants = if is_significant {
             Invariant::find(&format, &instances)
         } else {
             Vec::new()
@@ -135,7 +137,7 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
         text.extend(
             invariants
                 .iter()
-                .map(|invariant| format!("# In every sample, {}.\n", invariant.says(&format))),
+                .map(|invariant| format!("# In every sample, {}.\n", invariant.wording(&format))),
         );
         Some(Inferred {
             text,
@@ -153,14 +155,15 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
     if uncounted::is_likelier(&samples, &layouts[index]) {
         return uncounted().or(Some(first));
     }
-    // Edges and queries are both pairs, and only their values can tell which come first.
+    // Two layouts may differ only in the order of their blocks, as `m` edges then `q` queries do from
+    // the reverse. Only the values can tell which is right.
     let rearranged = layouts[index + 1..]
         .iter()
         .filter(|layout| layout::parts(layout) == layout::parts(&layouts[index]));
-    let rivals = rearranged.take(MAX_TRIES).filter_map(of_layout);
-    Some(rivals.fold(first, |best, rival| {
-        if rival.promises() > best.promises() {
-            rival
+    let alternatives = rearranged.take(MAX_TRIES).filter_map(of_layout);
+    Some(alternatives.fold(first, |best, alternative| {
+        if alternative.tightness() > best.tightness() {
+            alternative
         } else {
             best
         }
@@ -169,19 +172,21 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
 
 /// The text of a description of `samples` with this layout.
 fn described(layout: &[Node], samples: &[Vec<Line>], bounds: Bounds) -> Option<String> {
-    let taken = layout::collect(layout, samples)?;
-    describe::describe(&Structure::new(layout, &taken, samples.len())?, bounds)
+    let node_lines = layout::collect(layout, samples)?;
+    describe::describe(&Structure::new(layout, &node_lines, samples.len())?, bounds)
 }
 
-/// The layouts that fit, the simplest first, unless another keeps unlike tokens apart much better.
+/// The layouts that fit, the simplest first. One that separates kinds of token much better, such as
+/// lengths from strings, moves to the front.
 fn ranked<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Vec<Node>> {
-    let mut layouts = search::layouts(samples);
+    let mut layouts = layout::search::layouts(samples);
     if layouts.len() > 1 {
-        let disorder = |layout: &Vec<Node>| {
-            layout::collect(layout, samples)
-                .map_or(f64::INFINITY, |taken| layout::disorder(layout, &taken))
+        let entropy = |layout: &Vec<Node>| {
+            layout::collect(layout, samples).map_or(f64::INFINITY, |node_lines| {
+                layout::entropy(layout, &node_lines)
+            })
         };
-        let bits: Vec<_> = layouts.iter().map(disorder).collect();
+        let bits: Vec<_> = layouts.iter().map(entropy).collect();
         let least = bits.iter().copied().fold(f64::INFINITY, f64::min);
         let best = bits.iter().position(|bits| *bits <= 1.15 * least + 8.0);
         layouts[..=best.unwrap_or(0)].rotate_right(1);

@@ -1,18 +1,21 @@
-//! A sample as lines of tokens, and what a single token can be.
+//! A sample as lines of tokens, and small tests on sequences of values that every stage uses.
 
 use crate::spec::Int;
 use crate::spec::model::Span;
+
+/// Up to this many values are examples that a person chose, too few for statistics.
+pub const FEW: usize = 12;
 
 pub type Token<'a> = &'a [u8];
 pub type Line<'a> = &'a [Token<'a>];
 
 /// Every token of a text, and how many each line has. Blank lines mean nothing to the reader, so they are dropped.
-pub struct Split<'a> {
+pub struct Tokenised<'a> {
     tokens: Vec<Token<'a>>,
     widths: Vec<usize>,
 }
 
-impl<'a> Split<'a> {
+impl<'a> Tokenised<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         let (mut tokens, mut widths) = (Vec::new(), Vec::new());
         for line in text.split(|byte| *byte == b'\n') {
@@ -35,7 +38,8 @@ impl<'a> Split<'a> {
     }
 }
 
-/// The value of a token that would be written back exactly as it is: `007` is a string.
+/// The token's value, if it is an integer in its usual spelling. `007` is not: it would be written back
+/// as `7`.
 pub fn integer(token: Token) -> Option<Int> {
     match token {
         [b'0'] => Some(0),
@@ -51,8 +55,11 @@ pub fn integers(tokens: &[Token]) -> Option<Vec<Int>> {
     tokens.iter().copied().map(integer).collect()
 }
 
-/// The different values in order, unless there are more than `most`.
-pub fn few<T: Ord + Copy>(values: impl IntoIterator<Item = T>, most: usize) -> Option<Vec<T>> {
+/// The distinct values, sorted, or `None` if there are more than `most`.
+pub fn distinct_up_to<T: Ord + Copy>(
+    values: impl IntoIterator<Item = T>,
+    most: usize,
+) -> Option<Vec<T>> {
     let mut different = Vec::new();
     for value in values {
         if let Err(place) = different.binary_search(&value) {

@@ -2,9 +2,9 @@
 //!
 //! The samples are split into rounds of a few lines, and each round is described as if it were a sample.
 
+use super::describe::numbers::widened;
 use super::layout::{Node, Shape, Size};
-use super::numbers::{HANDFUL, widened};
-use super::sample::{Line, constant, integer};
+use super::sample::{FEW, Line, constant, integer};
 use super::words::quoted;
 use super::{Bounds, MAX_SAMPLES, MAX_TRIES, described, ranked};
 use crate::spec::Int;
@@ -14,8 +14,9 @@ const MAX_LINES_IN_ROUND: usize = 3;
 /// Longer lines of one width are more likely the rows of a matrix than records.
 const MAX_RECORD: usize = 4;
 
-/// Whether the one sample is a long run of short records that `layout` can only take for a fixed number.
-/// With several samples, a number that never varies is evidence that it is fixed.
+/// Whether a repeat to the end of the input is likelier than `layout`. That is so if there is a single
+/// sample, and `layout` can only explain its many short lines as a fixed number of them. Across several
+/// samples, a number that never varies probably is fixed.
 pub fn is_likelier(samples: &[Vec<Line>], layout: &[Node]) -> bool {
     let is_numeric = |lines: &[Line]| {
         lines
@@ -24,7 +25,7 @@ pub fn is_likelier(samples: &[Vec<Line>], layout: &[Node]) -> bool {
     };
     matches!(
         (samples, layout),
-        ([lines], [Node::Block(_, Size::Fixed(count), Shape::Tuple(..=MAX_RECORD))]) if *count > HANDFUL && is_numeric(lines)
+        ([lines], [Node::Block(_, Size::Fixed(count), Shape::Tuple(..=MAX_RECORD))]) if *count > FEW && is_numeric(lines)
     )
 }
 
@@ -35,7 +36,8 @@ pub fn descriptions(samples: &[Vec<Line>], bounds: Bounds) -> impl Iterator<Item
         .filter_map(move |lines| with_rounds_of(lines, samples, sentinel, bounds))
 }
 
-/// The line that ends every sample and occurs nowhere else. A few samples are evidence only for the usual ones.
+/// The line that ends every sample and occurs nowhere else. With up to three samples, it must also look
+/// like a sentinel.
 fn sentinel<'a>(samples: &[Vec<Line<'a>>]) -> Option<Line<'a>> {
     let last = *constant(samples.iter().map(|lines| lines.last()))??;
     let is_usual = last
@@ -47,6 +49,7 @@ fn sentinel<'a>(samples: &[Vec<Line<'a>>]) -> Option<Line<'a>> {
     (is_only_last && (is_usual || samples.len() > 3)).then_some(last)
 }
 
+/// The description as a repeat whose every round has this many `lines`, if one fits.
 fn with_rounds_of(
     lines: usize,
     samples: &[Vec<Line>],

@@ -1,12 +1,11 @@
 //! The types of tokens that are not integers: reals, words and alphabets.
 
 use super::Bounds;
-use super::numbers::HANDFUL;
-use super::sample::{Token, few};
+use super::sample::{FEW, Token, distinct_up_to};
 
 const MAX_WORDS: usize = 100;
 
-/// Whether these are numbers with fractions, in whatever notation.
+/// Whether all of these are numbers, and at least one has a decimal point.
 pub fn is_real(tokens: &[Token]) -> bool {
     let is_number = |token: &Token| {
         let is_whole = |digits: &[u8]| {
@@ -19,7 +18,8 @@ pub fn is_real(tokens: &[Token]) -> bool {
     tokens.iter().all(is_number) && tokens.iter().any(|token| token.contains(&b'.'))
 }
 
-/// The type of reals, unless one has an exponent.
+/// The text of the `real(…)` type for these tokens. `None` if one has an exponent, which the reader does
+/// not take.
 pub fn real(tokens: &[Token], bounds: Bounds) -> Option<String> {
     let mut numbers = Vec::new();
     for token in tokens {
@@ -49,26 +49,27 @@ pub fn real(tokens: &[Token], bounds: Bounds) -> Option<String> {
     Some(format!("real({low}, {high}, digits = {digits})"))
 }
 
-/// The few words that `tokens` are drawn from, if they recur too often to be free strings.
+/// The few words that `tokens` are drawn from, if they recur too often to be arbitrary strings.
 pub fn vocabulary<'a>(tokens: &[Token<'a>]) -> Option<Vec<Token<'a>>> {
-    let words = few(tokens.iter().copied(), 8)?;
+    let words = distinct_up_to(tokens.iter().copied(), 8)?;
     let letters = words.iter().all(|word| word.len() == 1);
-    let recur = tokens.len() > words.len() * if tokens.len() > HANDFUL { 4 } else { 1 };
-    // All the short strings over a tiny alphabet are few as well.
-    let are_strings = !letters && words.len() > 3 && few(words.concat(), 3).is_some();
+    let recur = tokens.len() > words.len() * if tokens.len() > FEW { 4 } else { 1 };
+    // Short strings over a tiny alphabet also recur, but are not keywords.
+    let are_strings = !letters && words.len() > 3 && distinct_up_to(words.concat(), 3).is_some();
     ((recur || letters) && !are_strings).then_some(words)
 }
 
 /// `word(…)` with every token that was seen.
 pub fn word(tokens: &[Token]) -> Option<String> {
-    let words: Option<Vec<_>> = few(tokens.iter().copied(), MAX_WORDS)?
+    let words: Option<Vec<_>> = distinct_up_to(tokens.iter().copied(), MAX_WORDS)?
         .into_iter()
         .map(quoted)
         .collect();
     Some(format!("word({})", words?.join(", ")))
 }
 
-/// A token as a description spells it, unless it cannot. A `\` is left to the TOML around it.
+/// The token in quotes, or `None` if a description cannot spell it. A `\` is not escaped here: that is
+/// for whoever writes the TOML.
 pub fn quoted(token: Token) -> Option<String> {
     let text = str::from_utf8(token)
         .ok()
@@ -79,14 +80,15 @@ pub fn quoted(token: Token) -> Option<String> {
     Some(format!("{quote}{text}{quote}"))
 }
 
-/// The symbols in `tokens` with how often each occurs, the simplest first.
-pub fn census(tokens: &[Token]) -> Vec<(u8, usize)> {
+/// The symbols in `tokens` with how often each occurs. Those that usually mean a free cell come first,
+/// since shrinking moves towards the start of an alphabet.
+pub fn symbol_counts(tokens: &[Token]) -> Vec<(u8, usize)> {
     let mut counts = [0; 256];
     tokens
         .iter()
         .flat_map(|token| token.iter())
         .for_each(|symbol| counts[usize::from(*symbol)] += 1);
-    let mut census: Vec<_> = (0..=u8::MAX)
+    let mut symbol_counts: Vec<_> = (0..=u8::MAX)
         .zip(counts)
         .filter(|(_, count)| *count > 0)
         .collect();
@@ -97,13 +99,14 @@ pub fn census(tokens: &[Token]) -> Vec<(u8, usize)> {
         b'A'..=b'Z' => 3,
         _ => 4,
     };
-    census.sort_by_key(|(symbol, _)| rank(*symbol));
-    census
+    symbol_counts.sort_by_key(|(symbol, _)| rank(*symbol));
+    symbol_counts
 }
 
-/// The alphabet of `tokens`, in quotes.
+/// The alphabet of `tokens`, in quotes. For a person to finish, five or more letters or digits widen to
+/// their whole class.
 pub fn alphabet(tokens: &[Token], bounds: Bounds) -> Option<String> {
-    let mut symbols: Vec<_> = census(tokens)
+    let mut symbols: Vec<_> = symbol_counts(tokens)
         .into_iter()
         .map(|(symbol, _)| symbol)
         .collect();

@@ -1,32 +1,38 @@
 //! Writing a structure as a description: names, types and requirements, line by line.
+//!
+//! `numbers` chooses the bounds of integers, and `lists` and `grids` write those types.
+
+mod grids;
+mod lists;
+pub mod numbers;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Bounds;
 use super::layout::{Size, Slot};
-use super::numbers::{Range, Ranges, widened};
 use super::sample::{Token, constant, integers};
-use super::structure::{Piece, Step, Structure};
-use super::table::{Runs, Scope, Table, Tokens, Usage};
+use super::structure::table::{Runs, Scope, Table, Tokens, Usage};
+use super::structure::{Element, Piece, Structure};
 use super::words::{alphabet, is_real, quoted, real, vocabulary, word};
 use crate::spec::Int;
 use crate::spec::model::Span;
+use numbers::{Range, Ranges, widened};
 
 pub struct Writer<'a> {
     pub structure: &'a Structure<'a>,
     pub table: &'a Table,
     pub bounds: Bounds,
     pub ranges: Ranges<'a>,
-    /// The names of the structure's boards so far.
-    pub boards: Vec<String>,
-    /// The latest cell on each board: its name, and its row and column.
+    /// The names of the grids written so far.
+    pub grids: Vec<String>,
+    /// The latest `cell` on each grid: its name, and its row and column.
     pub cells: BTreeMap<usize, (String, Slot, Slot)>,
-    taken: BTreeSet<String>,
+    used_names: BTreeSet<String>,
     text: String,
     depth: usize,
     /// What a person should check about the current line.
     to_check: Vec<String>,
-    /// The lines that follow the current one.
+    /// The `require` lines to write after the current line.
     requirements: Vec<String>,
 }
 
@@ -36,15 +42,15 @@ pub fn describe(structure: &Structure, bounds: Bounds) -> Option<String> {
         table: &structure.table,
         bounds,
         ranges: Ranges::new(&structure.table, bounds),
-        boards: Vec::new(),
+        grids: Vec::new(),
         cells: BTreeMap::new(),
-        taken: BTreeSet::new(),
+        used_names: BTreeSet::new(),
         text: String::new(),
         depth: 0,
         to_check: Vec::new(),
         requirements: Vec::new(),
     };
-    writer.steps(&structure.steps)?;
+    writer.elements(&structure.elements)?;
     Some(writer.text)
 }
 
@@ -53,18 +59,20 @@ impl Writer<'_> {
         self.text += &format!("{}{line}\n", "  ".repeat(self.depth));
     }
 
-    fn steps(&mut self, steps: &[Step]) -> Option<()> {
-        steps.iter().try_for_each(|step| match step {
-            Step::Line(scope, pieces) => self.line(*scope, pieces),
-            Step::Repeat(count, body) => self.block(&format!("repeat {}", self.size(*count)), body),
-            Step::Either(lines) => self.block("either", lines),
+    fn elements(&mut self, elements: &[Element]) -> Option<()> {
+        elements.iter().try_for_each(|element| match element {
+            Element::Line(scope, pieces) => self.line(*scope, pieces),
+            Element::Repeat(count, body) => {
+                self.block(&format!("repeat {}", self.size(*count)), body)
+            }
+            Element::Either(lines) => self.block("either", lines),
         })
     }
 
-    fn block(&mut self, head: &str, body: &[Step]) -> Option<()> {
+    fn block(&mut self, head: &str, body: &[Element]) -> Option<()> {
         self.emit(&format!("{head} {{"));
         self.depth += 1;
-        self.steps(body)?;
+        self.elements(body)?;
         self.depth -= 1;
         self.emit("}");
         Some(())
@@ -98,7 +106,7 @@ impl Writer<'_> {
                 items,
                 vertical,
             } => self.list(place, scope, *len, items, *vertical)?,
-            Piece::Grid(board) => self.grid(place, *board)?,
+            Piece::Grid(grid) => self.grid(place, *grid)?,
             Piece::Cell(cell) => self.cell(cell)?,
             Piece::Graph(edges) => {
                 let weight = match &edges.weights {
@@ -117,12 +125,12 @@ impl Writer<'_> {
         Some(format!("{name}: {kind}"))
     }
 
-    /// The first of `wanted` that is still free, or the last with a number.
+    /// The first name of `wanted` that is still free, or else the last with a number added.
     pub fn name(&mut self, wanted: &[&str]) -> String {
         let numbered = (2..).map(|number| format!("{}{number}", wanted[wanted.len() - 1]));
         let mut names = wanted.iter().map(|name| (*name).to_owned()).chain(numbered);
         names
-            .find(|name| self.taken.insert(name.clone()))
+            .find(|name| self.used_names.insert(name.clone()))
             .expect("the numbers never end")
     }
 
@@ -130,17 +138,18 @@ impl Writer<'_> {
         size.spell(|slot| &self.ranges.names[&slot])
     }
 
-    /// Requires what held in every sample, if chance does not explain it.
-    pub fn require(&mut self, condition: &str, surprise: f64) {
-        if surprise >= self.bounds.evidence() {
+    /// Requires a condition that held in every sample, unless its surprisal is too low.
+    pub fn require(&mut self, condition: &str, surprisal: f64) {
+        if surprisal >= self.bounds.min_surprisal() {
             self.requirements.push(format!("require {condition}"));
         }
     }
 
-    /// Requires what statements often promise and a shrinker can easily keep, even if chance explains it.
-    pub fn require_customary(&mut self, condition: &str, surprise: f64) {
+    /// Requires a condition that statements often promise, even if it may have held by chance. A person
+    /// gets a doubtful one as a comment.
+    pub fn require_usual(&mut self, condition: &str, surprisal: f64) {
         match self.bounds {
-            Bounds::Guessed if surprise < self.bounds.evidence() => {
+            Bounds::Guessed if surprisal < self.bounds.min_surprisal() => {
                 self.requirements
                     .push(format!("# require {condition}  # check: perhaps by chance"));
             }
@@ -194,10 +203,11 @@ impl Writer<'_> {
 
     fn integer(&mut self, slot: Slot) -> (String, String) {
         let column = &self.table.columns[&slot];
-        let is_square =
-            self.structure.boards.iter().any(|board| {
-                board.rows == board.cols && board.rows.slots().any(|side| side == slot)
-            });
+        let is_square = self
+            .structure
+            .grids
+            .iter()
+            .any(|grid| grid.rows == grid.cols && grid.rows.slots().any(|side| side == slot));
         let name = self.name(match column.usage {
             _ if is_square => &["n", "m", "side"],
             Usage::Tests => &["t"],
@@ -214,25 +224,26 @@ impl Writer<'_> {
         let is_seen = self.bounds == Bounds::Seen;
         let range = self.ranges.scalar(
             slot,
-            self.twin(slot).filter(|_| is_seen),
+            self.equal_size(slot).filter(|_| is_seen),
             is_seen && self.structure.ambiguous.contains(&slot),
         );
         let is_free = range.seen.is_some_and(|seen| seen.count() > 1);
         self.ranges.names.insert(slot, name.clone());
         if is_free {
-            self.arithmetic(&name, &column.values);
-            self.difference(slot, range.index_of);
-            self.standing(slot);
+            self.require_arithmetic(&name, &column.values);
+            self.require_different(slot, range.index_of);
+            self.require_value_at(slot);
         }
         let kind = self.checked(&name, range);
         (name, kind)
     }
 
-    /// An earlier integer that was always equal to this one, where either could be the one that
-    /// counts. Kept equal, they are right in both readings.
-    fn twin(&self, slot: Slot) -> Option<Slot> {
+    /// An earlier integer that always equalled this one, if either could be the size of what follows.
+    /// Keeping them equal keeps a shrunk input valid under both readings.
+    fn equal_size(&self, slot: Slot) -> Option<Slot> {
         let is_side = |usage| matches!(usage, Usage::Rows | Usage::Cols);
-        let is_rival = |other: &Slot| match (self.table.usage(*other), self.table.usage(slot)) {
+        let is_alternative = |other: &Slot| match (self.table.usage(*other), self.table.usage(slot))
+        {
             (Usage::Tests, _) | (Usage::Plain, Usage::Plain) => false,
             (Usage::Plain, _) | (_, Usage::Plain) => other.node == slot.node,
             (Usage::Vertices, Usage::Edges) => true,
@@ -241,30 +252,29 @@ impl Writer<'_> {
         let visible = self.table.visible(slot, self.table.columns[&slot].scope);
         visible
             .into_iter()
-            .filter(is_rival)
-            .find(|other| self.table.twins(*other, slot))
+            .filter(is_alternative)
+            .find(|other| self.table.are_equal(*other, slot))
     }
 
-    fn arithmetic(&mut self, name: &str, values: &[Int]) {
-        // Each value must be one bit of luck, and a stricter test spares the many integers a false alarm.
-        let surprise = values.len() as f64 * 0.3;
+    /// Requires a power of two, or a parity, that every value has.
+    fn require_arithmetic(&mut self, name: &str, values: &[Int]) {
+        // By chance each value has a surprisal of about 0.7. Less is counted, since every integer gets
+        // this test and some would pass it by luck.
+        let surprisal = values.len() as f64 * 0.3;
         if values
             .iter()
             .all(|value| *value > 0 && value.count_ones() == 1)
             && values.iter().any(|value| *value > 2)
         {
-            self.require(&format!("2 ^ 63 % {name} == 0"), surprise);
+            self.require(&format!("2 ^ 63 % {name} == 0"), surprisal);
         } else if let Some(parity) = constant(values.iter().map(|value| value.rem_euclid(2))) {
-            self.require(&format!("{name} % 2 == {parity}"), surprise);
+            self.require(&format!("{name} % 2 == {parity}"), surprisal);
         }
     }
 
-    /// Two indices side by side that are never the same.
-    fn difference(&mut self, slot: Slot, index_of: Option<Slot>) -> Option<()> {
-        let before = Slot {
-            position: slot.position.checked_sub(1)?,
-            ..slot
-        };
+    /// Requires `u != v` of two neighbouring indices that were never equal.
+    fn require_different(&mut self, slot: Slot, index_of: Option<Slot>) -> Option<()> {
+        let before = slot.previous()?;
         let (column, name) = (&self.table.columns[&slot], self.ranges.names.get(&before)?);
         let other = self
             .table
@@ -280,12 +290,16 @@ impl Writer<'_> {
                 .zip(counts())
                 .all(|(value, count)| *value <= count);
         if are_alike && rounds().all(|(a, b)| a != b) && rounds().any(|(a, b)| a > b) {
-            let surprise = counts().map(|count| 1.0 / count.max(1) as f64).sum();
-            self.require_customary(&format!("{name} != {}", self.ranges.names[&slot]), surprise);
+            let surprisal = counts().map(|count| 1.0 / count.max(1) as f64).sum();
+            self.require_usual(
+                &format!("{name} != {}", self.ranges.names[&slot]),
+                surprisal,
+            );
         }
         Some(())
     }
 
+    /// The name and type of a real, a word, or a string whose length the input does not state.
     fn other(&mut self, tokens: &[Token]) -> Option<(String, String)> {
         if is_real(tokens) || vocabulary(tokens).is_some() {
             let name = self.name(if is_real(tokens) {
@@ -314,7 +328,7 @@ impl Writer<'_> {
             },
         );
         if seen.count() > 1 {
-            self.arithmetic(&format!("len({name})"), &lengths);
+            self.require_arithmetic(&format!("len({name})"), &lengths);
         }
         let kind = self.text_of(&name, &length, &symbols)?;
         Some((name, kind))
@@ -326,6 +340,7 @@ impl Writer<'_> {
         Some((name, kind))
     }
 
+    /// The text of a `string(…)` type.
     fn text_of(&mut self, name: &str, length: &str, symbols: &Tokens) -> Option<String> {
         let alphabet = self.alphabet(name, &symbols.items)?;
         self.require_quotas(name, symbols, quoted);

@@ -1,30 +1,33 @@
-//! The values that each single token of a layout takes, across the samples and their rounds.
+//! The values of each integer in a layout, across all the samples and all their rounds.
 
 use std::collections::BTreeMap;
 
-use super::layout::{Form, Size, Slot};
-use super::sample::Token;
 use crate::spec::Int;
+use crate::spec::guess::layout::{Formula, Size, Slot};
+use crate::spec::guess::sample::Token;
 
 /// How many of the latest integers a later value is compared with.
 const MAX_VISIBLE: usize = 10;
 
-/// The whole input, a repeat's body or one kind of query. It has a round each time it occurs.
+/// The whole input, a repeat's body or one kind of query. It has a round each time that it occurs, so
+/// the whole input has one for each sample.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Scope(usize);
 
+/// The rounds of one scope.
 struct Rounds {
     around: Scope,
-    /// For each round, that of the scope around it.
+    /// For each round, the round of the scope around it that holds it.
     owners: Vec<usize>,
     count: Option<Size>,
 }
 
-/// What an integer is for. Where it has several uses, the last of these names it.
+/// What an integer is for. One with several uses takes the latest of these.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Usage {
+    /// It is not the size of anything.
     Plain,
-    /// Half of a cell, and so no field of its own.
+    /// The row or the column of a `cell`, and so not a field of its own.
     Coordinate,
     Lines,
     Edges,
@@ -35,6 +38,7 @@ pub enum Usage {
     Tests,
 }
 
+/// One integer of the layout, with a value for each round of its scope.
 pub struct Column {
     pub scope: Scope,
     pub values: Vec<Int>,
@@ -57,6 +61,7 @@ pub struct Runs<T> {
 pub type Tokens<'a> = Runs<Token<'a>>;
 
 impl Usage {
+    /// Whether the integer is the size of something.
     pub fn counts(self) -> bool {
         self > Self::Coordinate
     }
@@ -67,6 +72,7 @@ impl Scope {
 }
 
 impl<T> Runs<T> {
+    /// Runs of one item each.
     pub fn single(items: Vec<T>) -> Self {
         Self {
             lengths: vec![1; items.len()],
@@ -81,6 +87,7 @@ impl<T> Runs<T> {
         })
     }
 
+    /// Other items, in runs of the same lengths.
     pub fn with<U>(&self, items: Vec<U>) -> Runs<U> {
         Runs {
             items,
@@ -89,7 +96,7 @@ impl<T> Runs<T> {
     }
 }
 
-/// For runs of these lengths, the run that each item is in.
+/// The index of the run that each item is in: `[2, 0, 1]` gives `[0, 0, 2]`.
 pub fn owners(lengths: &[usize]) -> Vec<usize> {
     lengths
         .iter()
@@ -138,7 +145,7 @@ impl Table {
     /// Whether `slot` counts the rounds of `scope` or of one around it.
     pub fn repeats(&self, slot: Slot, scope: Scope) -> bool {
         self.outwards(scope)
-            .any(|scope| self.scopes[scope.0].count == Some(Size::Of(slot, Form::Same)))
+            .any(|scope| self.scopes[scope.0].count == Some(Size::Of(slot, Formula::Same)))
     }
 
     /// The round of `outer` that holds this round of `scope`.
@@ -171,6 +178,7 @@ impl Table {
         self.columns[&slot].usage
     }
 
+    /// Raises the usage of the integers in `size` to at least `usage`.
     pub fn promote(&mut self, size: Size, usage: Usage) {
         for slot in size.slots() {
             self.columns
@@ -179,7 +187,8 @@ impl Table {
         }
     }
 
-    /// The integer fields before `place` that have one value in `scope`, in order.
+    /// The integers that a field at `place` in `scope` could refer to, in order: every earlier size, and
+    /// the latest few others.
     pub fn visible(&self, place: Slot, scope: Scope) -> Vec<Slot> {
         let earlier = self.columns.range(..place).rev();
         let mut slots: Vec<_> = earlier
@@ -194,8 +203,8 @@ impl Table {
         slots
     }
 
-    /// Whether two integers, of which `later` can see `earlier`, are equal in every round.
-    pub fn twins(&self, earlier: Slot, later: Slot) -> bool {
+    /// Whether two integers are equal in every round. `earlier` must be visible from `later`.
+    pub fn are_equal(&self, earlier: Slot, later: Slot) -> bool {
         let column = &self.columns[&later];
         self.values(earlier, column.scope)
             .eq(column.values.iter().copied())

@@ -4,28 +4,28 @@ use petgraph::algo::toposort;
 use petgraph::graph::DiGraph;
 use petgraph::unionfind::UnionFind;
 
-use super::Bounds;
-use super::layout::{Form, Size, Slot};
-use super::numbers::HANDFUL;
-use super::sample::{Line, all_differ, integer};
 use super::table::{Runs, Scope, Table, Tokens, Usage};
 use crate::spec::Int;
+use crate::spec::guess::Bounds;
+use crate::spec::guess::layout::{Formula, Size, Slot};
+use crate::spec::guess::sample::{FEW, Line, all_differ, integer};
 
-/// Vertices in all the samples together.
+/// The most vertices in all the samples together, which bounds the memory.
 const MAX_VERTICES: usize = 8_000_000;
 
+/// A block of lines that has been recognised as a graph.
 pub struct Edges<'a> {
     pub vertices: Slot,
     pub count: Size,
     pub weights: Option<Tokens<'a>>,
     base: Int,
-    always: Traits,
+    always: Properties,
     graphs: usize,
 }
 
-/// What a graph is, or what all of several are.
+/// The properties that every graph seen so far has.
 #[derive(Clone, Copy)]
-struct Traits {
+struct Properties {
     connected: bool,
     /// No cycle, whichever way the edges are taken.
     forest: bool,
@@ -40,7 +40,7 @@ struct Traits {
     ascending: bool,
 }
 
-impl Traits {
+impl Properties {
     const ALL: Self = Self {
         connected: true,
         forest: true,
@@ -51,7 +51,7 @@ impl Traits {
         ascending: true,
     };
 
-    /// Those of these traits that one more graph has too.
+    /// Those of these properties that one more graph has too.
     fn and(self, vertices: usize, edges: &[(u32, u32)]) -> Self {
         let mut parts = UnionFind::<u32>::new(if self.connected || self.forest {
             vertices
@@ -76,7 +76,8 @@ impl Traits {
 }
 
 impl<'a> Edges<'a> {
-    /// The graph that `count` of `lines` are, unless they look more like ranges, points or queries.
+    /// Recognises a block of `count` lines as edges, unless they look more like ranges, points or
+    /// queries.
     pub fn find(
         table: &Table,
         start: Slot,
@@ -95,7 +96,8 @@ impl<'a> Edges<'a> {
             .iter()
             .map(|edges| edges.iter().map(|(from, to)| from.max(to) - base + 1).max())
             .collect();
-        // How near the highest vertex of a graph comes to the last, on average.
+        // The number of vertices is the integer that the highest vertex comes nearest to, on average,
+        // without passing it.
         let reach = |slot: Slot| {
             let shares = tops
                 .iter()
@@ -115,24 +117,24 @@ impl<'a> Edges<'a> {
             .filter_map(|slot| Some((reach(*slot)?, *slot)));
         let (_, vertices) =
             fitting.min_by(|a, b| b.0.total_cmp(&a.0).then(b.1.node.cmp(&a.1.node)))?;
-        // Of `n m` with both the same, the second counts the edges.
+        // If `n m` are equal in every sample, the second counts the edges.
         let twin = slots.iter().find(|slot| {
             slot.node == vertices.node
                 && **slot > vertices
                 && table.usage(**slot) == Usage::Plain
-                && table.twins(vertices, **slot)
+                && table.are_equal(vertices, **slot)
         });
-        if let (true, Some(twin)) = (count == Size::Of(vertices, Form::Same), twin) {
-            count = Size::Of(*twin, Form::Same);
+        if let (true, Some(twin)) = (count == Size::Of(vertices, Formula::Same), twin) {
+            count = Size::Of(*twin, Formula::Same);
         }
         let sizes = table
-            .sizes(Size::Of(vertices, Form::Same), scope)
+            .sizes(Size::Of(vertices, Formula::Same), scope)
             .filter(|sizes| sizes.iter().sum::<usize>() <= MAX_VERTICES)?;
         let always =
             sizes
                 .iter()
                 .zip(ends.iter())
-                .fold(Traits::ALL, |always, (vertices, edges)| {
+                .fold(Properties::ALL, |always, (vertices, edges)| {
                     let edges: Vec<_> = edges
                         .iter()
                         .map(|(from, to)| ((from - base) as u32, (to - base) as u32))
@@ -143,13 +145,13 @@ impl<'a> Edges<'a> {
         let is_graph = match table.usage(vertices) {
             _ if always.ascending && !always.loopless => false,
             _ if always.connected && always.forest => true,
-            _ if count == Size::Of(vertices, Form::Same) => {
+            _ if count == Size::Of(vertices, Formula::Same) => {
                 always.connected && always.loopless && sizes.len() > 2
             }
             Usage::Plain => lowest <= 1 || simple,
             Usage::Length => {
                 (always.connected && always.loopless)
-                    || (simple && !always.ascending && sizes.len() > HANDFUL)
+                    || (simple && !always.ascending && sizes.len() > FEW)
             }
             _ => false,
         };
@@ -165,7 +167,7 @@ impl<'a> Edges<'a> {
         })
     }
 
-    /// Its type, given the names of its sizes and the type of its weights.
+    /// The text of its type, given the names of its sizes and the type of its weights.
     pub fn spell(
         &self,
         vertices: &str,
@@ -173,7 +175,7 @@ impl<'a> Edges<'a> {
         weight: Option<String>,
         bounds: Bounds,
     ) -> String {
-        let Traits {
+        let Properties {
             connected,
             forest,
             dag,
@@ -182,11 +184,13 @@ impl<'a> Edges<'a> {
             single_arcs,
             ascending,
         } = self.always;
-        let is_tree = connected && forest && self.count == Size::Of(self.vertices, Form::OneLess);
+        let is_tree =
+            connected && forest && self.count == Size::Of(self.vertices, Formula::OneLess);
         let mut arguments = vec![vertices.to_owned()];
         if !is_tree {
-            let is_sure = bounds == Bounds::Seen || self.graphs > HANDFUL;
-            // An undirected graph is often written with the lower vertex first.
+            let is_sure = bounds == Bounds::Seen || self.graphs > FEW;
+            // Edges that all rise are no sign of a DAG: an undirected graph is often written with the
+            // lower vertex first.
             let is_dag = is_sure && dag && !forest && !ascending;
             let flags = [
                 ("connected", connected),

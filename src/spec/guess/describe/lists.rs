@@ -1,13 +1,13 @@
 //! Describing a list: a permutation, a tree's parents, or items that may be sorted or distinct.
 
-use super::Bounds;
-use super::describe::Writer;
-use super::grids::{Quota, quotas};
-use super::layout::{Form, Size, Slot};
-use super::numbers::HANDFUL;
-use super::sample::{all_differ, constant, integers};
-use super::table::{Runs, Scope, Tokens};
+use super::Writer;
 use crate::spec::Int;
+use crate::spec::guess::Bounds;
+use crate::spec::guess::layout::{Formula, Size, Slot};
+use crate::spec::guess::sample::{FEW, all_differ, constant, integers};
+use crate::spec::guess::structure::grids::{Quota, quotas};
+use crate::spec::guess::structure::table::{Runs, Scope, Tokens};
+use crate::spec::guess::words::quoted;
 
 impl Writer<'_> {
     pub fn list(
@@ -25,7 +25,7 @@ impl Writer<'_> {
         let Some(runs) = integers(&tokens.items).map(|values| tokens.with(values)) else {
             let name = self.name(&["a", "b", "c"]);
             let items = self.items(&name, place, scope, tokens)?;
-            self.require_quotas(&name, tokens, super::words::quoted);
+            self.require_quotas(&name, tokens, quoted);
             return Some((name, format!("list({size}, {items}{sep})")));
         };
         let base = (*runs.items.iter().min()?).clamp(0, 1);
@@ -36,12 +36,12 @@ impl Writer<'_> {
                 .all(|item| (0..run.len() as Int).contains(&(item - base)))
                 && all_differ(run)
         };
-        let surprise = runs
+        let surprisal = runs
             .lengths
             .iter()
             .map(|len| len.saturating_sub(1) as f64)
             .sum::<f64>();
-        if surprise >= self.bounds.evidence()
+        if surprisal >= self.bounds.min_surprisal()
             && runs.iter().all(is_permutation)
             && !runs.iter().all(<[Int]>::is_sorted)
         {
@@ -52,7 +52,7 @@ impl Writer<'_> {
                 .zip(0..)
                 .all(|(item, index)| (0..=index).contains(&(item - base)))
         };
-        if let Size::Of(vertices, Form::OneLess) = len
+        if let Size::Of(vertices, Formula::OneLess) = len
             && runs.iter().all(is_parents)
             && constant(&runs.items).is_none()
         {
@@ -75,7 +75,8 @@ impl Writer<'_> {
         Some((name, format!("list({size}, {items}{flags}{sep})")))
     }
 
-    /// `distinct` and `sorted` where they hold, each after a comma. `choices` is how many values each run drew from.
+    /// The options `distinct` and `sorted` where they hold, each after a comma. `choices` is how many
+    /// values each run could have drawn from, if that is known.
     pub fn order(&self, runs: &Runs<Int>, choices: Option<Vec<Int>>, are_numbers: bool) -> String {
         let (low, high) = (runs.items.iter().min(), runs.items.iter().max());
         let range = high.zip(low).map_or(1, |(high, low)| high - low + 1);
@@ -92,16 +93,17 @@ impl Writer<'_> {
             .enumerate()
             .map(|(run, pairs)| pairs / choices(run))
             .sum();
-        // Numbers from a wide range differ whether they must or not, so a shrinker should assume that they must.
-        let is_wary = are_numbers && self.bounds == Bounds::Seen && collisions > 0.0;
-        let is_telling = runs.lengths.len() > 2 && collisions >= self.bounds.evidence();
-        let distinct = (is_wary || is_telling) && runs.iter().all(all_differ);
+        // Numbers from a wide range differ whether or not they must. To be safe, a shrinker assumes that
+        // they must.
+        let is_assumed = are_numbers && self.bounds == Bounds::Seen && collisions > 0.0;
+        let is_significant = runs.lengths.len() > 2 && collisions >= self.bounds.min_surprisal();
+        let distinct = (is_assumed || is_significant) && runs.iter().all(all_differ);
         let rises = runs
             .iter()
             .map(|run| run.windows(2).filter(|pair| pair[0] < pair[1]).count())
             .sum::<usize>();
-        let sorted =
-            rises as f64 * 0.7 >= self.bounds.evidence() && runs.iter().all(<[Int]>::is_sorted);
+        let sorted = rises as f64 * 0.7 >= self.bounds.min_surprisal()
+            && runs.iter().all(<[Int]>::is_sorted);
         [(distinct, ", distinct"), (sorted, ", sorted")]
             .into_iter()
             .filter(|(holds, _)| *holds)
@@ -115,15 +117,15 @@ impl Writer<'_> {
         runs: &Runs<T>,
         spell: impl Fn(T) -> Option<String>,
     ) {
-        for (value, quota, surprise) in quotas(runs) {
-            // Every value is tested, and lists vary in ways that the estimate ignores.
-            if let Some(value) = spell(value).filter(|_| runs.lengths.len() > HANDFUL) {
-                self.require(&quota.condition(name, &value), surprise / 3.0);
+        for (value, quota, surprisal) in quotas(runs) {
+            // The surprisal is discounted, since every value is tested and items are seldom independent.
+            if let Some(value) = spell(value).filter(|_| runs.lengths.len() > FEW) {
+                self.require(&quota.condition(name, &value), surprisal / 3.0);
             }
         }
     }
 
-    /// A sum that never varies, or that an earlier integer states.
+    /// Requires the list's sum, if it never varies or equals an earlier integer.
     fn require_sum(&mut self, name: &str, place: Slot, scope: Scope, runs: &Runs<Int>) {
         let sums: Vec<Int> = runs.iter().map(|run| run.iter().sum()).collect();
         let stated = self

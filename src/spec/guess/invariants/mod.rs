@@ -1,17 +1,20 @@
-//! Invariants: what holds in every sample, but what an inferred description does not say.
+//! Invariants: patterns that hold in every sample, but that a guessed description does not state.
 //!
-//! A pattern counts as an invariant if all the samples keep to it and scrambled copies of them do not.
+//! `views` turns each part of an input into a table of integers, and `patterns` lists the tests on
+//! those. A pattern is an invariant if all the samples have it and scrambled copies of them do not.
+
+mod patterns;
+mod views;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::numbers::HANDFUL;
-use super::patterns::{self, Control, Groups, Pattern};
-use super::sample::few;
-use super::views::{Subject, View};
+use super::sample::{FEW, distinct_up_to};
 use crate::spec::model::{Domain, Kind};
 use crate::spec::{Format, Instance, Int};
+use patterns::{Groups, Pattern, Scramble};
+use views::{Subject, View};
 
 #[derive(Debug, Clone)]
 pub struct Invariant {
@@ -35,7 +38,7 @@ impl Invariant {
                 .flat_map(|sample| subject.views(format, sample))
                 .collect();
             let is_invariant = |pattern: &&Pattern| {
-                views.iter().all(pattern.holds) && is_no_accident(pattern, &views)
+                views.iter().all(pattern.holds) && is_significant(pattern, &views)
             };
             let groups = groups(format, &subject).into_iter().flatten();
             let patterns = groups
@@ -63,10 +66,11 @@ impl Invariant {
             })
     }
 
-    pub fn says(&self, format: &Format) -> String {
+    /// The invariant as a clause, such as `a never rises`.
+    pub fn wording(&self, format: &Format) -> String {
         let name = self.subject.name(format);
         match &self.rule {
-            Rule::Keeps(pattern) => format!("{name} {}", pattern.says),
+            Rule::Keeps(pattern) => format!("{name} {}", pattern.wording),
             Rule::Among(values) => format!(
                 "{name} is only ever {}",
                 values
@@ -79,7 +83,7 @@ impl Invariant {
     }
 }
 
-/// The patterns that are worth testing, being neither senseless nor implied by the subject's type.
+/// The patterns that make sense for the subject, and that its type does not already imply.
 fn groups(format: &Format, subject: &Subject) -> Vec<Groups> {
     match subject {
         Subject::Integer(_) => vec![patterns::INTEGER],
@@ -100,15 +104,16 @@ fn groups(format: &Format, subject: &Subject) -> Vec<Groups> {
     }
 }
 
-fn is_no_accident(pattern: &Pattern, views: &[View]) -> bool {
+/// Whether scrambling the views breaks the pattern often enough to show that it is not there by chance.
+fn is_significant(pattern: &Pattern, views: &[View]) -> bool {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let items = || views.iter().flat_map(|view| &view.items).copied();
     let whole = items().min().zip(items().max());
     let breaks = |view: &&View| {
         let mut copy = (*view).clone();
-        match pattern.control {
-            Control::Shuffled => copy.items.shuffle(&mut random),
-            Control::Obstacles => {
+        match pattern.scramble {
+            Scramble::Shuffled => copy.items.shuffle(&mut random),
+            Scramble::ShuffledBetweenEnds => {
                 copy.items.shuffle(&mut random);
                 for end in [view.ends.0, view.ends.1]
                     .into_iter()
@@ -117,7 +122,7 @@ fn is_no_accident(pattern: &Pattern, views: &[View]) -> bool {
                     copy.items[end] = view.items[end];
                 }
             }
-            Control::Redrawn => {
+            Scramble::Redrawn => {
                 let own = view
                     .items
                     .iter()
@@ -133,7 +138,12 @@ fn is_no_accident(pattern: &Pattern, views: &[View]) -> bool {
         }
         !(pattern.holds)(&copy)
     };
-    views.iter().filter(breaks).take(pattern.breaches).count() == pattern.breaches
+    views
+        .iter()
+        .filter(breaks)
+        .take(pattern.min_violations)
+        .count()
+        == pattern.min_violations
 }
 
 /// The integers of a subject, if they are a few that keep recurring, such as -1 and 1.
@@ -144,8 +154,8 @@ fn choices(format: &Format, subject: &Subject, views: &[View]) -> Option<Vec<Int
     let is_free = |domain: &Domain| matches!(domain, Domain::Int { low, high, .. } if low.fields().is_empty() && high.fields().is_empty());
     let kind = &format[*id].kind;
     let items = || views.iter().flat_map(|view| &view.items).copied();
-    let values = few(items(), 6)
+    let values = distinct_up_to(items(), 6)
         .filter(|_| !matches!(kind, Kind::Graph(_)) && kind.domain().is_some_and(is_free))?;
     let has_gaps = values.windows(2).any(|pair| pair[1] - pair[0] > 1);
-    (has_gaps && items().count() > HANDFUL.max(5 * values.len())).then_some(values)
+    (has_gaps && items().count() > FEW.max(5 * values.len())).then_some(values)
 }

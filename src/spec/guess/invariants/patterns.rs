@@ -1,52 +1,54 @@
-//! Promises that statements often make, each as a test of a view.
+//! Patterns that statements often promise, each as a test of a view.
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Dfs, Walker};
 
-use super::sample::{all_differ, constant};
 use super::views::View;
 use crate::spec::Int;
+use crate::spec::guess::sample::{all_differ, constant};
 
-/// Where this many breaches are to be expected, chance gives none once in fifty times.
+/// If four scrambled copies break a pattern, the samples had about one chance in fifty of all keeping
+/// it.
 const SURE: usize = 4;
-/// Enough for what statements often promise and a shrinker can easily keep.
-const CUSTOMARY: usize = 1;
+/// One broken copy is enough for what statements often promise, and a shrinker can easily keep.
+const USUAL: usize = 1;
 
-/// How to make a view that keeps to a pattern only by chance.
+/// How to make a copy of a view that has the pattern only by chance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Control {
+pub enum Scramble {
     /// The same items in a random order.
     Shuffled,
-    /// The same, but with the two ends left as they are.
-    Obstacles,
+    /// As `Shuffled`, but the start and the goal keep their values.
+    ShuffledBetweenEnds,
     /// Random items from the view's own range.
     Redrawn,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Pattern {
-    pub says: &'static str,
-    pub control: Control,
+    /// What is said of a subject that has it, such as `never rises`.
+    pub wording: &'static str,
+    pub scramble: Scramble,
     /// How many scrambled copies must break it.
-    pub breaches: usize,
+    pub min_violations: usize,
     pub holds: fn(&View) -> bool,
 }
 
-const fn shuffled(says: &'static str, holds: fn(&View) -> bool) -> Pattern {
+const fn shuffled(wording: &'static str, holds: fn(&View) -> bool) -> Pattern {
     Pattern {
-        says,
-        control: Control::Shuffled,
-        breaches: SURE,
+        wording,
+        scramble: Scramble::Shuffled,
+        min_violations: SURE,
         holds,
     }
 }
 
-const fn redrawn(says: &'static str, holds: fn(&View) -> bool) -> Pattern {
+const fn redrawn(wording: &'static str, holds: fn(&View) -> bool) -> Pattern {
     Pattern {
-        says,
-        control: Control::Redrawn,
-        breaches: SURE,
+        wording,
+        scramble: Scramble::Redrawn,
+        min_violations: SURE,
         holds,
     }
 }
@@ -95,23 +97,27 @@ const PARENTS: &[Pattern] = &[
 const PALINDROME: Pattern = shuffled("reads the same backwards", |view| {
     view.items.iter().eq(view.items.iter().rev())
 });
-const RESTLESS: Pattern = shuffled("has no equal neighbours", |view| {
+const NO_EQUAL_NEIGHBOURS: Pattern = shuffled("has no equal neighbours", |view| {
     view.items.windows(2).all(|pair| pair[0] != pair[1])
 });
-const LINKED: Pattern = Pattern {
-    says: "has a way from the start to the goal",
-    control: Control::Obstacles,
-    breaches: CUSTOMARY,
-    holds: is_linked,
+const HAS_PATH: Pattern = Pattern {
+    wording: "has a way from the start to the goal",
+    scramble: Scramble::ShuffledBetweenEnds,
+    min_violations: USUAL,
+    holds: has_path,
 };
 
-pub const LIST: Groups = &[&[DESCENDING, RESTLESS, PALINDROME], PARITY, PARENTS];
+pub const LIST: Groups = &[
+    &[DESCENDING, NO_EQUAL_NEIGHBOURS, PALINDROME],
+    PARITY,
+    PARENTS,
+];
 pub const STRING: Groups = &[
-    &[DESCENDING, RESTLESS, PALINDROME],
+    &[DESCENDING, NO_EQUAL_NEIGHBOURS, PALINDROME],
     &[
         shuffled("is balanced", is_balanced),
         Pattern {
-            breaches: CUSTOMARY,
+            min_violations: USUAL,
             ..shuffled("has no leading zero", |view| {
                 view.items.first() != Some(&b'0'.into())
             })
@@ -128,7 +134,7 @@ pub const COLUMN: Groups = &[
 ];
 pub const PAIRS: Groups = &[&[DISTINCT]];
 pub const INTEGER: Groups = &[&[PARITY[2]]];
-pub const ROUTE: Groups = &[&[LINKED]];
+pub const ROUTE: Groups = &[&[HAS_PATH]];
 pub const GRID: Groups = &[
     &[shuffled("is symmetric", |view| {
         view.cells()
@@ -144,9 +150,9 @@ pub const GRID: Groups = &[
             })
         }),
         Pattern {
-            says: "has a way from corner to corner",
-            breaches: SURE,
-            ..LINKED
+            wording: "has a way from corner to corner",
+            min_violations: SURE,
+            ..HAS_PATH
         },
     ],
     &[redrawn("has no value twice", |view| {
@@ -167,7 +173,7 @@ pub const GRAPH: Groups = &[
         shuffled("has the higher vertex first", |view| {
             view.rows().all(|edge| edge[0] > edge[1])
         }),
-        shuffled("leads from the first vertex to all others", spreads),
+        shuffled("leads from the first vertex to all others", reaches_all),
     ],
     &[
         shuffled("has each vertex second at most once", |view| {
@@ -222,8 +228,9 @@ fn is_forest(view: &View, first: Int) -> bool {
     })
 }
 
-/// Whether steps up, down, left and right over cells like the first end lead to the second.
-fn is_linked(view: &View) -> bool {
+/// Whether a path of steps up, down, left and right leads from the start to the goal, over cells with
+/// the start's value.
+fn has_path(view: &View) -> bool {
     let (start, goal) = view.ends;
     let is_free = |index: usize| index == goal || view.items[index] == view.items[start];
     let mut parts = UnionFind::new(view.items.len().max(1));
@@ -243,7 +250,8 @@ fn is_linked(view: &View) -> bool {
     parts.equiv(start, goal)
 }
 
-fn spreads(view: &View) -> bool {
+/// Whether a directed path leads from the first vertex to every other.
+fn reaches_all(view: &View) -> bool {
     let graph =
         DiGraph::<(), ()>::from_edges(view.rows().map(|edge| (edge[0] as u32, edge[1] as u32)));
     graph.node_count() == 0

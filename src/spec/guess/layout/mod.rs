@@ -1,4 +1,9 @@
-//! A layout says which integers count which lines and tokens, and nothing about the values.
+//! A layout says which integers count which lines and tokens. It says nothing about the values.
+//!
+//! `search` finds the layouts that fit the samples, by extending the partial ones of `draft`.
+
+mod draft;
+pub mod search;
 
 use super::sample::{Line, Token, integer};
 use crate::spec::{Int, MAX_VALUES};
@@ -13,15 +18,17 @@ pub struct Slot {
     pub position: usize,
 }
 
+/// A number of lines, tokens or symbols: a constant, or a function of earlier integers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Size {
     Fixed(usize),
-    Of(Slot, Form),
+    Of(Slot, Formula),
     Product(Slot, Slot),
 }
 
+/// How a size follows from an integer `n`: `n`, `n - 1`, `n + 1`, `2 * n` or `2 ^ n`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Form {
+pub enum Formula {
     Same,
     OneLess,
     OneMore,
@@ -29,17 +36,19 @@ pub enum Form {
     PowerOfTwo,
 }
 
+/// How many tokens a line has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shape {
     /// This many tokens.
     Tuple(usize),
-    /// `lead` tokens, then a counted run of them.
+    /// `lead` single tokens, then `len` more.
     List { lead: usize, len: Size },
-    /// The first token decides how many follow.
+    /// The first token is the kind of a query, and decides how many follow.
     Keyed,
 }
 
-/// Lines and blocks are numbered in order, from zero.
+/// A part of a layout. The `usize` of a line or a block is its number, from zero in the order of the
+/// input.
 #[derive(Debug, Clone)]
 pub enum Node {
     Line(usize, Shape),
@@ -48,15 +57,30 @@ pub enum Node {
     Repeat(Size, Vec<Node>),
 }
 
+impl Slot {
+    /// The first token of the node `node`.
+    pub fn first(node: usize) -> Self {
+        Self { node, position: 0 }
+    }
+
+    /// The token before this one on its line.
+    pub fn previous(self) -> Option<Self> {
+        let position = self.position.checked_sub(1)?;
+        Some(Self { position, ..self })
+    }
+}
+
 impl Size {
     pub fn eval(self, value: impl Fn(Slot) -> Option<Int>) -> Option<usize> {
         let size = match self {
             Self::Fixed(size) => return Some(size),
-            Self::Of(slot, Form::Same) => value(slot)?,
-            Self::Of(slot, Form::OneLess) => value(slot)? - 1,
-            Self::Of(slot, Form::OneMore) => value(slot)? + 1,
-            Self::Of(slot, Form::Double) => value(slot)? * 2,
-            Self::Of(slot, Form::PowerOfTwo) => Int::checked_pow(2, value(slot)?.try_into().ok()?)?,
+            Self::Of(slot, Formula::Same) => value(slot)?,
+            Self::Of(slot, Formula::OneLess) => value(slot)? - 1,
+            Self::Of(slot, Formula::OneMore) => value(slot)? + 1,
+            Self::Of(slot, Formula::Double) => value(slot)? * 2,
+            Self::Of(slot, Formula::PowerOfTwo) => {
+                Int::checked_pow(2, value(slot)?.try_into().ok()?)?
+            }
             Self::Product(first, second) => value(first)?.checked_mul(value(second)?)?,
         };
         usize::try_from(size)
@@ -77,19 +101,20 @@ impl Size {
     pub fn spell<'a>(self, name: impl Fn(Slot) -> &'a str) -> String {
         match self {
             Self::Fixed(size) => size.to_string(),
-            Self::Of(slot, Form::Same) => name(slot).into(),
-            Self::Of(slot, Form::OneLess) => format!("{} - 1", name(slot)),
-            Self::Of(slot, Form::OneMore) => format!("{} + 1", name(slot)),
-            Self::Of(slot, Form::Double) => format!("2 * {}", name(slot)),
-            Self::Of(slot, Form::PowerOfTwo) => format!("2 ^ {}", name(slot)),
+            Self::Of(slot, Formula::Same) => name(slot).into(),
+            Self::Of(slot, Formula::OneLess) => format!("{} - 1", name(slot)),
+            Self::Of(slot, Formula::OneMore) => format!("{} + 1", name(slot)),
+            Self::Of(slot, Formula::Double) => format!("2 * {}", name(slot)),
+            Self::Of(slot, Formula::PowerOfTwo) => format!("2 ^ {}", name(slot)),
             Self::Product(first, second) => format!("{} * {}", name(first), name(second)),
         }
     }
 }
 
 impl Shape {
-    /// Whether all the lines of a block `id` of this shape have one width.
-    pub fn is_rigid(self, id: usize) -> bool {
+    /// Whether all the lines of the block `id` must have one width, as they need not if each states its
+    /// own length.
+    pub fn has_fixed_width(self, id: usize) -> bool {
         match self {
             Self::Tuple(_) => true,
             Self::List { len, .. } => len.slots().all(|slot| slot.node != id),
@@ -124,7 +149,7 @@ impl Node {
     }
 }
 
-/// What a layout is made of, whatever the order.
+/// A layout's nodes without their order, for finding layouts that differ only in that.
 pub fn parts(layout: &[Node]) -> Vec<(Option<Size>, Option<Shape>)> {
     let mut parts = Vec::new();
     let mut add = |node: &Node| {
@@ -139,13 +164,14 @@ pub fn parts(layout: &[Node]) -> Vec<(Option<Size>, Option<Shape>)> {
     parts
 }
 
-/// Follows a layout through one sample.
+/// Matches a layout against the lines of one sample.
 pub struct Walker<'a, F> {
     pub lines: &'a [Line<'a>],
+    /// The index of the next line.
     pub at: usize,
-    /// The line that each node took last.
+    /// The line that each node matched last, which is where sizes are read from.
     pub latest: Vec<Line<'a>>,
-    /// Hears of each line and the node that takes it, and may refuse it.
+    /// Called with each node's number and shape and the line that it matches. `None` stops the match.
     pub on_line: F,
 }
 
@@ -164,7 +190,8 @@ impl<'a, F: FnMut(usize, Shape, Line<'a>) -> Option<()>> Walker<'a, F> {
         })
     }
 
-    /// A count of things that take a line each, so that none can keep us long.
+    /// A size that counts lines or rounds. One above the number of lines left is refused, which bounds
+    /// the work.
     pub fn rounds(&self, size: Size) -> Option<usize> {
         self.size(size)
             .filter(|rounds| *rounds <= self.lines.len() - self.at)
@@ -189,11 +216,11 @@ impl<'a, F: FnMut(usize, Shape, Line<'a>) -> Option<()>> Walker<'a, F> {
     }
 }
 
-/// The width that each first token has given its line so far, by node.
+/// For the keyed lines seen so far: the node, the first token, and the width that this token implies.
 #[derive(Default)]
-pub struct Kinds<'a>(Vec<(usize, Token<'a>, usize)>);
+pub struct QueryWidths<'a>(Vec<(usize, Token<'a>, usize)>);
 
-impl<'a> Kinds<'a> {
+impl<'a> QueryWidths<'a> {
     pub fn count(&self) -> usize {
         self.0.len()
     }
@@ -219,14 +246,14 @@ impl<'a> Kinds<'a> {
     }
 }
 
-/// For each node, the lines that it takes in all the samples.
+/// For each node, the lines that it matches in all the samples. `None` if a sample does not fit.
 pub fn collect<'a>(layout: &[Node], samples: &'a [Vec<Line<'a>>]) -> Option<Vec<Vec<Line<'a>>>> {
-    let mut taken: Vec<Vec<Line>> = Vec::new();
-    let mut kinds = Kinds::default();
+    let mut node_lines: Vec<Vec<Line>> = Vec::new();
+    let mut kinds = QueryWidths::default();
     for lines in samples {
         let on_line = |id: usize, shape, line| {
-            taken.resize_with(taken.len().max(id + 1), Vec::new);
-            taken[id].push(line);
+            node_lines.resize_with(node_lines.len().max(id + 1), Vec::new);
+            node_lines[id].push(line);
             kinds.note(id, shape, line)
         };
         Walker {
@@ -237,12 +264,13 @@ pub fn collect<'a>(layout: &[Node], samples: &'a [Vec<Line<'a>>]) -> Option<Vec<
         }
         .nodes(layout)?;
     }
-    Some(taken)
+    Some(node_lines)
 }
 
-/// How many bits it takes to say what sort of token stands at each place of a layout, given the
-/// lines of its nodes. A layout that mixes unlike things, such as lengths and strings, takes more.
-pub fn disorder(layout: &[Node], taken: &[Vec<Line>]) -> f64 {
+/// The entropy, in bits, of the kind of token at each position of a layout, where a kind is a length and
+/// whether it is a number. It is high for a layout that puts unlike things, such as lengths and strings,
+/// in one column.
+pub fn entropy(layout: &[Node], node_lines: &[Vec<Line>]) -> f64 {
     const LENGTHS: usize = 12;
     let mut bits = 0.0;
     let mut measure = |node: &Node| {
@@ -254,13 +282,16 @@ pub fn disorder(layout: &[Node], taken: &[Vec<Line>]) -> f64 {
             Shape::Keyed => 1,
         };
         let mut seen = vec![[0.0; 2 * LENGTHS]; apart + 1];
-        for (position, token) in taken[*id].iter().flat_map(|line| line.iter().enumerate()) {
+        for (position, token) in node_lines[*id]
+            .iter()
+            .flat_map(|line| line.iter().enumerate())
+        {
             let sort = token.len().min(LENGTHS) - 1 + LENGTHS * usize::from(is_numeral(token));
             seen[position.min(apart)][sort] += 1.0;
         }
         for sorts in seen {
             let total: f64 = sorts.iter().sum();
-            // Numbers among words are telling even in one short sample.
+            // A column that mixes numbers and words is suspect even if it is too short for much entropy.
             if sorts
                 .chunks(LENGTHS)
                 .all(|class| class.iter().any(|count| *count > 0.0))

@@ -6,22 +6,24 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::draft::{Draft, Frame, shapes};
-use super::layout::{Form, Kinds, Node, Shape, Size, Slot, Walker};
-use super::sample::{Line, constant};
+use super::{Formula, Node, QueryWidths, Shape, Size, Slot};
+use crate::spec::guess::sample::{Line, constant};
 
-/// Lines matched and nodes tried. It bounds time and memory alike, and is the same on every machine.
+/// The search's budget, in about lines matched. It bounds both time and memory, and unlike a clock it
+/// gives the same result on every machine.
 const WORK: usize = 25_000_000;
 const MAX_NODES: usize = 32;
 const MAX_OPEN_REPEATS: usize = 2;
 /// The most lines in a block that no integer counts.
 const MAX_UNCOUNTED: usize = 1000;
-/// How many ways of reaching one place are followed further.
-const MAX_RIVALS: usize = 8;
+/// How many drafts that end at the same lines are extended. The rest cost more, and would continue
+/// alike.
+const MAX_ALTERNATIVES: usize = 8;
 /// A layout that costs this much more than the best is still offered, in case the values favour it.
 const MARGIN: usize = 12;
 
-/// What trying a node on every sample showed.
-struct Trial<'a> {
+/// The result of matching a node against every sample.
+struct Match<'a> {
     at: Vec<usize>,
     first: Vec<Line<'a>>,
     /// The width of its lines, if they all have one.
@@ -34,7 +36,7 @@ struct Search<'a> {
     samples: &'a [Vec<Line<'a>>],
     /// For each line of each sample, how many lines from it on have its width.
     runs: Vec<Vec<usize>>,
-    /// By cost, then by age.
+    /// The drafts still to extend, keyed by cost and then by the order in which they were made.
     queue: BTreeMap<(usize, usize), Draft<'a>>,
     work: usize,
 }
@@ -65,15 +67,15 @@ pub fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Vec<Node>> {
         first: Vec::new(),
     });
     let (mut found, mut ceiling, mut budget) = (Vec::new(), usize::MAX, WORK);
-    let mut rivals: HashMap<_, usize> = HashMap::new();
+    let mut alternatives: HashMap<_, usize> = HashMap::new();
     while let Some((_, mut draft)) = search.queue.pop_first()
         && draft.cost <= ceiling
         && search.work < budget
     {
         let open: Vec<_> = draft.frames.iter().map(|frame| frame.count).collect();
-        let earlier = rivals.entry((draft.at.clone(), open)).or_default();
+        let earlier = alternatives.entry((draft.at.clone(), open)).or_default();
         *earlier += 1;
-        if *earlier > MAX_RIVALS {
+        if *earlier > MAX_ALTERNATIVES {
             continue;
         }
         if draft.frames.len() == 1 && samples.iter().map(Vec::len).eq(draft.at.iter().copied()) {
@@ -88,6 +90,7 @@ pub fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Vec<Node>> {
 }
 
 impl<'a> Search<'a> {
+    /// How many lines in a row, from the line `at` on, have one width.
     fn run(&self, sample: usize, at: usize) -> usize {
         self.runs[sample].get(at).copied().unwrap_or(0)
     }
@@ -97,6 +100,8 @@ impl<'a> Search<'a> {
         self.queue.insert((draft.cost, self.work), draft);
     }
 
+    /// Queues every draft that is one step longer: by a line, by a block, or by opening or closing a
+    /// repeat.
     fn extend(&mut self, draft: &Draft<'a>) {
         self.work += 1000 + 20 * self.samples.len();
         self.close(draft);
@@ -106,19 +111,14 @@ impl<'a> Search<'a> {
         let sizes = draft.sizes();
         self.add(draft, None, &sizes);
         for &(size, cost) in &sizes {
-            // Lines of one width can be split in many ways, so the unusual ways must wait their turn.
-            let oddness = match size {
+            // Lines of one width can be split into blocks in many ways, so the unusual sizes cost more.
+            let penalty = match size {
                 _ if size.slots().any(|slot| draft.is_open(slot)) => 24,
-                Size::Of(slot, Form::Same | Form::OneLess) => {
-                    if draft.counts_lines(slot) {
-                        6
-                    } else {
-                        0
-                    }
-                }
+                Size::Of(slot, Formula::Same | Formula::OneLess) if draft.counts_lines(slot) => 6,
+                Size::Of(_, Formula::Same | Formula::OneLess) => 0,
                 _ => 16,
             };
-            self.add(draft, Some((size, cost + 4 + oddness)), &sizes);
+            self.add(draft, Some((size, cost + 4 + penalty)), &sizes);
             self.open(draft, size, cost + 6);
         }
         let runs = draft
@@ -131,7 +131,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Offers each shape that fits the next line, or the next `block` of lines.
+    /// Queues a draft for each shape that fits the next line or, given a size and its cost, the next
+    /// `block` of lines.
     fn add(&mut self, draft: &Draft<'a>, block: Option<(Size, usize)>, sizes: &[(Size, usize)]) {
         let id = draft.first.len();
         let has_line = |sample: &&usize| {
@@ -158,31 +159,31 @@ impl<'a> Search<'a> {
             let node = match block {
                 _ if shape == Shape::Keyed && !is_ragged => continue,
                 Some((size, _)) => Node::Block(id, size, shape),
-
                 None => Node::Line(id, shape),
             };
-            let Some(trial) = self.try_node(draft, &node) else {
+            let Some(matched) = self.try_node(draft, &node) else {
                 continue;
             };
             let counts_lines = |slot| {
                 draft.is_open(slot)
                     || block.is_some_and(|(size, _)| size.slots().any(|count| count == slot))
             };
-            // Short lines of one width match a small number by accident.
-            let doubt = match (shape, trial.width) {
+            // Shapes that could fit by chance cost more. For example, short lines of one width match any
+            // small integer.
+            let penalty = match (shape, matched.width) {
                 (Shape::Keyed, Some(_)) => continue,
                 (Shape::Tuple(_), _) if block.is_none() => {
                     10 * draft.run_of(shape).saturating_sub(1)
                 }
-                // Any few lines can be told apart by their first tokens.
-                (Shape::Keyed, None) => 12 * trial.kinds.saturating_sub(trial.lines / 4),
+                // If there are few lines for each first token, their widths agree by chance.
+                (Shape::Keyed, None) => 12 * matched.kinds.saturating_sub(matched.lines / 4),
                 (Shape::List { lead: 1.., len }, Some(_))
                     if len.slots().any(|slot| slot.node != id) =>
                 {
                     20
                 }
                 (Shape::List { lead: 1.., .. }, Some(..=3)) | (Shape::List { .. }, Some(..=1)) => 6,
-                (Shape::List { len, .. }, Some(..=3)) if !matches!(len, Size::Of(slot, Form::Same) if !counts_lines(slot)) => {
+                (Shape::List { len, .. }, Some(..=3)) if !matches!(len, Size::Of(slot, Formula::Same) if !counts_lines(slot)) => {
                     8
                 }
                 (
@@ -195,13 +196,13 @@ impl<'a> Search<'a> {
                 (Shape::List { lead: 1.., len }, None)
                     if len.slots().any(|slot| slot.node != id) =>
                 {
-                    // Unless it never varies, the first token is rather one more item of a list.
-                    let leads = trial.first.iter().filter_map(|line| line.first());
+                    // Unless it never varies, the first token is more likely one more item of the list.
+                    let leads = matched.first.iter().filter_map(|line| line.first());
                     if constant(leads).is_some() { 0 } else { 10 }
                 }
                 (Shape::List { len, .. }, _) if block.is_some_and(|(rows, _)| rows == len) => 2,
                 (Shape::List { .. }, Some(_))
-                    if matches!(block, Some((Size::Of(_, Form::OneLess), _))) =>
+                    if matches!(block, Some((Size::Of(_, Formula::OneLess), _))) =>
                 {
                     10
                 }
@@ -209,18 +210,18 @@ impl<'a> Search<'a> {
             };
             let mut next = draft.with(
                 node,
-                cost + doubt + block.map_or(0, |(_, cost)| cost),
-                trial.at,
+                cost + penalty + block.map_or(0, |(_, cost)| cost),
+                matched.at,
             );
-            next.first.push(trial.first.into());
+            next.first.push(matched.first.into());
             self.offer(next);
         }
     }
 
-    fn try_node(&mut self, draft: &Draft<'a>, node: &Node) -> Option<Trial<'a>> {
+    fn try_node(&mut self, draft: &Draft<'a>, node: &Node) -> Option<Match<'a>> {
         let (mut at, mut first) = (draft.at.clone(), vec![&[][..]; self.samples.len()]);
         let (mut narrowest, mut widest, mut lines) = (usize::MAX, 0, 0);
-        let mut kinds = Kinds::default();
+        let mut kinds = QueryWidths::default();
         for &sample in draft.frame().active.iter() {
             self.work += 10;
             let run = self.run(sample, at[sample]);
@@ -231,16 +232,11 @@ impl<'a> Search<'a> {
                 (narrowest, widest) = (narrowest.min(line.len()), widest.max(line.len()));
                 (self.work < WORK).then(|| kinds.note(id, shape, line))?
             };
-            let latest = draft.first.iter().map(|lines| lines[sample]).collect();
-            let mut walker = Walker {
-                lines: &self.samples[sample],
-                at: at[sample],
-                latest,
-                on_line,
-            };
+            let mut walker = draft.walker(sample, &self.samples[sample], on_line);
             match *node {
-                // Where the first line decides the width of all, the length of its run settles the rest.
-                Node::Block(id, size, shape) if shape.is_rigid(id) => {
+                // All the lines must be as wide as the first, so match that one and look up the length
+                // of its run.
+                Node::Block(id, size, shape) if shape.has_fixed_width(id) => {
                     let rounds = walker.rounds(size)?;
                     walker.nodes(&[Node::Block(id, Size::Fixed(rounds.min(1)), shape)])?;
                     if walker.at > at[sample] {
@@ -251,7 +247,7 @@ impl<'a> Search<'a> {
             }
             at[sample] = walker.at;
         }
-        (widest > 0).then_some(Trial {
+        (widest > 0).then_some(Match {
             at,
             first,
             width: (narrowest == widest).then_some(widest),
@@ -260,13 +256,15 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Queues a draft that opens a repeat of `count` rounds.
     fn open(&mut self, draft: &Draft<'a>, count: Size, cost: usize) {
-        let Size::Of(slot, form @ (Form::Same | Form::OneLess)) = count else {
+        let Size::Of(slot, formula @ (Formula::Same | Formula::OneLess)) = count else {
             return;
         };
-        // Nothing tests a repeat until it closes, so all but the usual kind must wait their turn.
-        let doubts = [
-            form != Form::Same,
+        // A repeat is not tested until it closes, so each way in which it differs from a count of tests
+        // costs more.
+        let oddities = [
+            formula != Formula::Same,
             slot.node + 1 < draft.first.len(),
             slot.node > 0,
             draft.frames.len() > 1,
@@ -292,7 +290,7 @@ impl<'a> Search<'a> {
             .filter(|sample| rounds(sample) > Some(0))
             .collect();
         let mut next = draft.clone();
-        next.cost += cost + 8 * doubts.into_iter().filter(|doubt| *doubt).count();
+        next.cost += cost + 8 * oddities.into_iter().filter(|penalty| *penalty).count();
         next.frames.push(Frame {
             count,
             nodes: Vec::new(),
@@ -304,24 +302,18 @@ impl<'a> Search<'a> {
     /// Ends the innermost repeat, if its body fits the later rounds too.
     fn close(&mut self, draft: &Draft<'a>) -> Option<()> {
         let frame = draft.frame();
-        // A body of one line is a block.
+        // A repeat of a single line is found as a block.
         if draft.frames.len() == 1 || frame.nodes.len() < 2 {
             return None;
         }
         let mut at = draft.at.clone();
-        let mut kinds = Kinds::default();
+        let mut kinds = QueryWidths::default();
         for &sample in frame.active.iter() {
             let on_line = |id, shape, line| {
                 self.work += 2;
                 (self.work < WORK).then(|| kinds.note(id, shape, line))?
             };
-            let latest = draft.first.iter().map(|lines| lines[sample]).collect();
-            let mut walker = Walker {
-                lines: &self.samples[sample],
-                at: at[sample],
-                latest,
-                on_line,
-            };
+            let mut walker = draft.walker(sample, &self.samples[sample], on_line);
             (1..walker.size(frame.count)?).try_for_each(|_| walker.nodes(&frame.nodes))?;
             at[sample] = walker.at;
         }

@@ -1,10 +1,11 @@
-//! Which earlier integers bound a later one, and whether chance explains that.
+//! Which earlier integers bound a later one, as `n` does in `1 <= l <= n`, and whether chance explains
+//! that.
 
-use super::Bounds;
-use super::layout::Slot;
-use super::sample::constant;
 use super::table::{Runs, Scope, Table, Usage, owners};
 use crate::spec::Int;
+use crate::spec::guess::Bounds;
+use crate::spec::guess::layout::Slot;
+use crate::spec::guess::sample::constant;
 use crate::spec::model::Span;
 
 /// A bound that is an earlier integer plus an offset.
@@ -20,7 +21,7 @@ pub enum End {
     High,
 }
 
-/// Integers that share a type, in the rounds of `scope`.
+/// All the values of one integer, or of the items of one list, in the rounds of `scope`.
 pub struct Observed<'a> {
     pub table: &'a Table,
     pub scope: Scope,
@@ -46,8 +47,8 @@ impl<'a> Observed<'a> {
         Span::new(self.sorted[0], self.sorted[self.sorted.len() - 1])
     }
 
-    /// Each value with that of `slot` in its round.
-    pub fn beside(&self, slot: Slot) -> impl Iterator<Item = (Int, Int)> {
+    /// Each value, paired with the value that `slot` has in the same round.
+    pub fn paired_with(&self, slot: Slot) -> impl Iterator<Item = (Int, Int)> {
         let other = self
             .rounds
             .iter()
@@ -55,11 +56,11 @@ impl<'a> Observed<'a> {
         self.values.iter().copied().zip(other)
     }
 
-    /// The tightest bound that `to` gives at this end, counting an offset of up to one.
+    /// The tightest of `to - 1`, `to` and `to + 1` that bounds every value at this end, if one does.
     pub fn relative_bound(&self, to: Slot, end: End) -> Option<RelativeBound> {
         let sign = if end == End::High { 1 } else { -1 };
         let mut most = -1;
-        for (value, other) in self.beside(to) {
+        for (value, other) in self.paired_with(to) {
             most = Some(most.max(sign * (value - other))).filter(|most| *most <= 1)?;
         }
         Some(RelativeBound {
@@ -68,32 +69,34 @@ impl<'a> Observed<'a> {
         })
     }
 
-    /// How unlikely it is, in nats, that values drawn with no regard to the relative bound would all keep to it.
-    pub fn surprise(&self, relative: RelativeBound, end: End) -> f64 {
+    /// The surprisal of the bound: how unlikely the values would be to keep to it if they were shuffled
+    /// between rounds.
+    pub fn surprisal(&self, relative: RelativeBound, end: End) -> f64 {
         let keeping = |bound: Int| match end {
             End::High => self.sorted.partition_point(|value| *value <= bound),
             End::Low => self.sorted.len() - self.sorted.partition_point(|value| *value < bound),
         };
         let step = self.values.len().div_ceil(4096);
         let each = self
-            .beside(relative.to)
+            .paired_with(relative.to)
             .step_by(step)
             .map(|(_, other)| keeping(other + relative.offset) as f64 / self.sorted.len() as f64);
         each.map(|chance| -chance.ln()).sum::<f64>() * step as f64
     }
 
-    /// The relative bounds that chance does not explain, the strongest first, without those that an earlier one implies.
+    /// Up to two bounds with a surprisal of at least `needed`, the strongest first. One that a stronger
+    /// one implies is left out.
     pub fn relative_bounds(&self, slots: &[Slot], end: End, needed: f64) -> Vec<RelativeBound> {
         let found = slots
             .iter()
             .filter_map(|slot| self.relative_bound(*slot, end));
         let mut found: Vec<_> = found
-            .map(|relative| (self.surprise(relative, end), relative))
-            .filter(|(surprise, _)| *surprise >= needed)
+            .map(|relative| (self.surprisal(relative, end), relative))
+            .filter(|(surprisal, _)| *surprisal >= needed)
             .collect();
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
         let bound = |relative: RelativeBound| {
-            self.beside(relative.to)
+            self.paired_with(relative.to)
                 .map(move |(_, other)| other + relative.offset)
         };
         let implies = |a: RelativeBound, b: RelativeBound| {
@@ -110,7 +113,8 @@ impl<'a> Observed<'a> {
         kept
     }
 
-    /// A count that never varies, and that the values come up to but never pass.
+    /// An upper bound by a count that is the same in every sample, if the values come close to it.
+    /// Surprisal cannot find this one, since shuffling changes nothing.
     pub fn fixed_ceiling(&self, slots: &[Slot]) -> Option<RelativeBound> {
         let span = self.span();
         let ceilings = slots.iter().filter_map(|slot| {
@@ -134,30 +138,30 @@ impl<'a> Observed<'a> {
         })
     }
 
-    /// Whether chance explains that indices below `to` never had some one value.
+    /// Whether there are so few indices below `to` that any given one may be missing by chance.
     pub fn could_miss(&self, to: Slot) -> bool {
-        self.beside(to)
+        self.paired_with(to)
             .map(|(_, count)| 1.0 / count.max(1) as f64)
             .sum::<f64>()
             < 3.0
     }
 }
 
-/// What tells kinds of query apart: the integer that `values` are indices below, and whether they
-/// never fall below the values `before` them on the line (then `place` stands for those).
+/// How one column of a kind of query is bounded, for telling kinds apart: the integer that `values` are
+/// indices below, and whether they are never less than the column `before` them, as in `l r`.
 pub fn signature(
     table: &Table,
     place: Slot,
     scope: Scope,
     values: &Runs<Int>,
     before: Option<&Runs<Int>>,
-) -> [Option<Slot>; 2] {
+) -> (Option<Slot>, bool) {
     let (observed, slots) = (
         Observed::new(table, scope, values),
         table.visible(place, scope),
     );
     let ceiling = observed
-        .relative_bounds(&slots, End::High, Bounds::Seen.evidence())
+        .relative_bounds(&slots, End::High, Bounds::Seen.min_surprisal())
         .first()
         .copied()
         .or_else(|| observed.fixed_ceiling(&slots));
@@ -168,8 +172,5 @@ pub fn signature(
             .zip(&values.items)
             .all(|(before, value)| before <= value)
     });
-    [
-        ceiling.map(|relative| relative.to),
-        follows.then_some(place),
-    ]
+    (ceiling.map(|relative| relative.to), follows)
 }

@@ -1,34 +1,32 @@
-//! The bounds of integers: the constants, and the earlier integers, that they never pass.
+//! Choosing the bounds of integers: the constants and the earlier integers that they never pass.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Bounds;
-use super::layout::Slot;
-use super::relative_bounds::{End, Observed, RelativeBound};
-use super::sample::constant;
-use super::table::{Runs, Scope, Table, Usage};
 use crate::spec::Int;
+use crate::spec::guess::Bounds;
+use crate::spec::guess::layout::Slot;
+use crate::spec::guess::sample::{FEW, constant};
+use crate::spec::guess::structure::relative_bounds::{End, Observed, RelativeBound};
+use crate::spec::guess::structure::table::{Runs, Scope, Table, Usage};
 use crate::spec::model::Span;
-
-/// Up to this many values are examples that a person chose, and statistics say nothing of them.
-pub const HANDFUL: usize = 12;
 
 /// Writes `int(low, high)` for one field after another.
 pub struct Ranges<'a> {
     pub table: &'a Table,
     pub bounds: Bounds,
     pub names: BTreeMap<Slot, String>,
-    /// The least value that each integer has been allowed.
+    /// The least value that each integer's type allows.
     floors: BTreeMap<Slot, Int>,
-    /// The integers that bound an index from zero.
+    /// The sizes whose indices have been seen to start at zero.
     zero_based: BTreeSet<Slot>,
 }
 
+/// The text of an `int(…)` type, and what was learnt while writing it.
 pub struct Range {
     pub text: String,
-    /// What was seen, if a person should check the bounds.
+    /// The range of the values that were seen, if a person should check the bounds.
     pub seen: Option<Span>,
-    /// The integer that it is an index below.
+    /// The size that it is an index into, if it looks like one.
     pub index_of: Option<Slot>,
 }
 
@@ -43,8 +41,9 @@ impl<'a> Ranges<'a> {
         }
     }
 
-    /// The type of the integer at `slot`, which must be equal to `twin` if that is given.
-    pub fn scalar(&mut self, slot: Slot, twin: Option<Slot>, frozen: bool) -> Range {
+    /// The type of the integer at `slot`. It is fixed to the integer `equal_to`, if given. If `frozen`,
+    /// it gets just the range that was seen.
+    pub fn scalar(&mut self, slot: Slot, equal_to: Option<Slot>, frozen: bool) -> Range {
         let column = &self.table.columns[&slot];
         let runs = Runs::single(column.values.clone());
         let observed = Observed::new(self.table, column.scope, &runs);
@@ -59,12 +58,16 @@ impl<'a> Ranges<'a> {
             };
         }
         let follows = |to: &Slot| {
-            let offset = constant(observed.beside(*to).map(|(value, other)| value - other))?;
+            let offset = constant(
+                observed
+                    .paired_with(*to)
+                    .map(|(value, other)| value - other),
+            )?;
             let is_sure =
                 seen.low < seen.high && (self.bounds == Bounds::Seen || runs.items.len() > 3);
             is_sure.then_some(RelativeBound { to: *to, offset })
         };
-        if let Some(relative) = twin
+        if let Some(relative) = equal_to
             .map(|to| RelativeBound { to, offset: 0 })
             .or_else(|| slots.iter().find_map(follows))
         {
@@ -78,12 +81,13 @@ impl<'a> Ranges<'a> {
         }
         let (mut lows, mut highs) = self.relative_bounds(&observed, &slots);
         match self.bounds {
-            // Being connected takes `n - 1` edges. Any other floor is only the generator's own choice.
+            // Keep `m >= n - 1`, which a connected graph needs. Any other lower bound is only a habit of
+            // the generator.
             Bounds::Seen if column.usage == Usage::Edges => {
                 lows.retain(|relative| relative.offset == -1)
             }
-            Bounds::Seen => self.add_customary(slot, &observed, &slots, &mut lows, &mut highs),
-            Bounds::Guessed if runs.items.len() <= HANDFUL && column.usage == Usage::Plain => {
+            Bounds::Seen => self.add_usual_bounds(slot, &observed, &slots, &mut lows, &mut highs),
+            Bounds::Guessed if runs.items.len() <= FEW && column.usage == Usage::Plain => {
                 highs.extend(
                     self.likely_index(slot, &observed, &slots)
                         .filter(|_| highs.is_empty()),
@@ -108,20 +112,21 @@ impl<'a> Ranges<'a> {
         observed: &Observed,
         slots: &[Slot],
     ) -> (Vec<RelativeBound>, Vec<RelativeBound>) {
-        let mut highs = observed.relative_bounds(slots, End::High, self.bounds.evidence());
+        let mut highs = observed.relative_bounds(slots, End::High, self.bounds.min_surprisal());
         if highs.is_empty()
-            && (self.bounds == Bounds::Seen || observed.table.rounds(observed.scope) > HANDFUL)
+            && (self.bounds == Bounds::Seen || observed.table.rounds(observed.scope) > FEW)
         {
             highs.extend(observed.fixed_ceiling(slots));
         }
         (
-            observed.relative_bounds(slots, End::Low, self.bounds.evidence()),
+            observed.relative_bounds(slots, End::Low, self.bounds.min_surprisal()),
             highs,
         )
     }
 
-    /// Statements so often promise `k <= n` beside a length, and `a <= b` in a pair, that these are kept if they merely held.
-    fn add_customary(
+    /// Adds `k <= n` beside a length, and `a <= b` in a pair, if they held in every sample. Statements
+    /// promise these so often that no surprisal is asked of them.
+    fn add_usual_bounds(
         &self,
         slot: Slot,
         observed: &Observed,
@@ -147,48 +152,36 @@ impl<'a> Ranges<'a> {
                 .copied()
                 .filter(|other| self.table.columns[other].scope == observed.scope)
         };
+        // The first peer of the wanted kind that the values never pass at `end`.
+        let first_bound = |is_wanted: &dyn Fn(Slot) -> bool, end: End| {
+            let holds = |relative: RelativeBound| match end {
+                End::High => relative.offset <= 0,
+                End::Low => relative.offset >= 0,
+            };
+            let is_bound =
+                |to: &Slot| is_wanted(*to) && observed.relative_bound(*to, end).is_some_and(holds);
+            peers()
+                .find(is_bound)
+                .map(|to| RelativeBound { to, offset: 0 })
+        };
         if highs.is_empty() && is_parameter(slot) {
-            let relatives = peers()
-                .filter(|other| is_length(*other))
-                .filter_map(|other| observed.relative_bound(other, End::High));
-            highs.extend(
-                relatives
-                    .filter(|relative| relative.offset <= 0)
-                    .map(|relative| RelativeBound {
-                        offset: 0,
-                        ..relative
-                    })
-                    .take(1),
-            );
+            highs.extend(first_bound(&is_length, End::High));
         }
         if lows.is_empty() && is_parameter(slot) {
-            let before = peers().filter(|other| {
-                other.node == slot.node
-                    && other.position + 1 == slot.position
-                    && is_parameter(*other)
-            });
+            let before =
+                peers().filter(|other| slot.previous() == Some(*other) && is_parameter(*other));
             let relatives = before.filter_map(|other| observed.relative_bound(other, End::Low));
             lows.extend(relatives.filter(|relative| {
-                relative.offset >= 0 && observed.surprise(*relative, End::Low) > 0.0
+                relative.offset >= 0 && observed.surprisal(*relative, End::Low) > 0.0
             }));
         }
         if lows.is_empty() && is_length(slot) {
-            let relatives = peers()
-                .filter(|other| is_parameter(*other))
-                .filter_map(|other| observed.relative_bound(other, End::Low));
-            lows.extend(
-                relatives
-                    .filter(|relative| relative.offset >= 0)
-                    .map(|relative| RelativeBound {
-                        offset: 0,
-                        ..relative
-                    })
-                    .take(1),
-            );
+            lows.extend(first_bound(&is_parameter, End::Low));
         }
     }
 
-    /// In a statement's samples, numbers on later lines that all fit below a size are taken for indices.
+    /// With a statement's few samples, numbers on later lines that never exceed a size are taken for
+    /// indices.
     fn likely_index(
         &self,
         slot: Slot,
@@ -220,6 +213,8 @@ impl<'a> Ranges<'a> {
         }
     }
 
+    /// The type with these relative bounds and, where those are not enough, constant ones. Also returns
+    /// the least value that it allows.
     fn range(
         &mut self,
         observed: &Observed,
@@ -231,12 +226,12 @@ impl<'a> Ranges<'a> {
         let mut highs = highs.to_vec();
         let reaches = |relative: &RelativeBound| {
             let top = observed
-                .beside(relative.to)
+                .paired_with(relative.to)
                 .map(|(_, other)| other + relative.offset)
                 .max()
                 .unwrap_or(0);
             4 * seen.high >= 3 * top
-                || (self.bounds == Bounds::Guessed && observed.values.len() <= HANDFUL)
+                || (self.bounds == Bounds::Guessed && observed.values.len() <= FEW)
         };
         let index_of = highs
             .iter()
@@ -271,7 +266,7 @@ impl<'a> Ranges<'a> {
             .iter()
             .map(|relative| self.floors[&relative.to] + relative.offset)
             .max();
-        // The lowest `r` of a few `l r` pairs is no bound of its own.
+        // In `l r` with `r >= l`, the lowest `r` that was seen is not a bound of its own.
         let is_pair = index_of.is_some() && floor.is_some();
         if floor.is_none_or(|floor| floor < span.low && !is_pair) {
             lower.push(span.low.to_string());
@@ -303,11 +298,12 @@ fn spell(number: Int) -> String {
     }
 }
 
-/// The bounds that a statement would be likely to give for these values.
+/// The bounds that a statement would probably give for these values: powers of ten, unless an end of
+/// `seen` occurs so often that it must be the bound.
 pub fn widened(values: &[Int], seen: Span, counts: bool) -> Span {
     let is_hit_often = |end: Int| {
         !counts
-            && values.len() > 2 * HANDFUL
+            && values.len() > 2 * FEW
             && values.iter().filter(|value| **value == end).count() >= 4
     };
     let round = |size: Int| {

@@ -1,66 +1,35 @@
-//! Recognising the lines of a layout as strings, lists, grids, cells, graphs and kinds of query.
+//! Going through a layout, and deciding from the tokens what field each line or block is.
 
 use super::graphs::Edges;
-use super::grids::{Board, Place};
-use super::layout::{Form, Node, Shape, Size, Slot};
-use super::sample::{Line, Token, constant, few, integers};
-use super::table::{Column, Runs, Scope, Table, Tokens, Usage, owners};
-use super::words::{is_real, vocabulary};
+use super::grids::{CellPair, Grid};
+use super::table::{Column, Runs, Scope, Table, Usage, owners};
+use super::{Element, Piece, Structure};
 use crate::spec::Int;
+use crate::spec::guess::layout::{Formula, Node, Shape, Size, Slot};
+use crate::spec::guess::sample::{Line, Token, constant, distinct_up_to, integers};
+use crate::spec::guess::words::{is_real, vocabulary};
 
-pub enum Step<'a> {
-    /// The pieces of a line, each with the place where it starts.
-    Line(Scope, Vec<(Slot, Piece<'a>)>),
-    Repeat(Size, Vec<Step<'a>>),
-    /// Lines that each open with a literal.
-    Either(Vec<Step<'a>>),
-}
-
-pub enum Piece<'a> {
-    /// Its values are in the table.
-    Integer,
-    Literal(Token<'a>),
-    /// A real, a word, or a string whose length is not stated.
-    Other(Vec<Token<'a>>),
-    String(Size, Vec<Token<'a>>),
-    List {
-        len: Size,
-        items: Tokens<'a>,
-        vertical: bool,
-    },
-    /// An index into the structure's boards.
-    Grid(usize),
-    Cell(Place),
-    Graph(Edges<'a>),
-}
-
-pub struct Structure<'a> {
-    pub table: Table,
-    pub boards: Vec<Board<'a>>,
-    pub steps: Vec<Step<'a>>,
-    /// Counts that may count something else as well, and so are best left as they are.
-    pub ambiguous: Vec<Slot>,
-}
-
+/// Turns the nodes of a layout into elements.
 pub struct Recogniser<'a, 'b> {
     pub table: Table,
-    boards: Vec<Board<'a>>,
-    pub taken: &'b [Vec<Line<'a>>],
+    grids: Vec<Grid<'a>>,
+    /// For each node, the lines that it matched.
+    pub node_lines: &'b [Vec<Line<'a>>],
     /// The integers that the layout takes sizes from.
     counts: Vec<Slot>,
 }
 
 impl<'a> Structure<'a> {
-    pub fn new(layout: &[Node], taken: &[Vec<Line<'a>>], samples: usize) -> Option<Self> {
+    pub fn new(layout: &[Node], node_lines: &[Vec<Line<'a>>], samples: usize) -> Option<Self> {
         let counts = layout.iter().flat_map(Node::counts).collect();
         let mut recogniser = Recogniser {
             table: Table::new(samples),
-            boards: Vec::new(),
-            taken,
+            grids: Vec::new(),
+            node_lines,
             counts,
         };
-        let steps = recogniser.steps(layout, Scope::WHOLE)?;
-        let steps = recogniser.with_one_test(steps);
+        let elements = recogniser.elements(layout, Scope::WHOLE)?;
+        let elements = recogniser.with_one_test(elements);
         let ambiguous = recogniser
             .counts
             .iter()
@@ -69,8 +38,8 @@ impl<'a> Structure<'a> {
             .collect();
         Some(Self {
             table: recogniser.table,
-            boards: recogniser.boards,
-            steps,
+            grids: recogniser.grids,
+            elements,
             ambiguous,
         })
     }
@@ -81,26 +50,10 @@ pub fn column<'a>(lines: &[Line<'a>], position: usize) -> Vec<Token<'a>> {
 }
 
 impl<'a> Recogniser<'a, '_> {
-    fn steps(&mut self, nodes: &[Node], scope: Scope) -> Option<Vec<Step<'a>>> {
-        let step = |node: &Node| match *node {
-            Node::Line(id, shape) => self.line(
-                Slot {
-                    node: id,
-                    position: 0,
-                },
-                shape,
-                &self.taken[id],
-                scope,
-            ),
-            Node::Block(id, size, shape) => self.block(
-                Slot {
-                    node: id,
-                    position: 0,
-                },
-                size,
-                shape,
-                scope,
-            ),
+    fn elements(&mut self, nodes: &[Node], scope: Scope) -> Option<Vec<Element<'a>>> {
+        let element = |node: &Node| match *node {
+            Node::Line(id, shape) => self.line(Slot::first(id), shape, &self.node_lines[id], scope),
+            Node::Block(id, size, shape) => self.block(Slot::first(id), size, shape, scope),
             Node::Repeat(size, ref body) => {
                 let inside = self.open(size, scope)?;
                 let is_whole_input = scope == Scope::WHOLE && nodes.len() == 2;
@@ -112,45 +65,45 @@ impl<'a> Recogniser<'a, '_> {
                         Usage::Lines
                     },
                 );
-                Some(Step::Repeat(size, self.steps(body, inside)?))
+                Some(Element::Repeat(size, self.elements(body, inside)?))
             }
         };
-        nodes.iter().map(step).collect()
+        nodes.iter().map(element).collect()
     }
 
-    /// A first line that is always 1 is the number of tests.
-    fn with_one_test(&mut self, mut steps: Vec<Step<'a>>) -> Vec<Step<'a>> {
-        let first = Slot {
-            node: 0,
-            position: 0,
-        };
+    /// Takes a first line that is always 1 for the number of tests, and wraps the rest in a repeat.
+    fn with_one_test(&mut self, mut elements: Vec<Element<'a>>) -> Vec<Element<'a>> {
+        let first = Slot::first(0);
         let is_one = |column: &Column| {
             column.alone
                 && column.usage == Usage::Plain
                 && column.values.len() > 2
                 && constant(&column.values) == Some(&1)
         };
-        if steps.len() > 1 && self.table.columns.get(&first).is_some_and(is_one) {
-            let (count, body) = (Size::Of(first, Form::Same), steps.split_off(1));
+        if elements.len() > 1 && self.table.columns.get(&first).is_some_and(is_one) {
+            let (count, body) = (Size::Of(first, Formula::Same), elements.split_off(1));
             self.table.promote(count, Usage::Tests);
-            steps.push(Step::Repeat(count, body));
+            elements.push(Element::Repeat(count, body));
         }
-        steps
+        elements
     }
 
-    /// Whether a count is always 2 or 3, with lines after it that are as likely pairs or triples as lists.
+    /// Whether a count is always 2 or 3, and is followed by lines of that width. Those could be lists
+    /// that it counts, or fixed pairs or triples.
     fn is_ambiguous(&self, slot: Slot, layout: &[Node]) -> bool {
         let Some(&count @ 2..=3) = constant(&self.table.columns[&slot].values) else {
             return false;
         };
-        let own = Size::Of(slot, Form::Same);
+        let own = Size::Of(slot, Formula::Same);
         let (mut alike, mut is_length, mut is_square) = (0, false, false);
         let mut visit = |node: &Node| {
             let (Node::Line(id, shape) | Node::Block(id, _, shape)) = *node else {
                 return;
             };
             if id > slot.node
-                && self.taken[id].iter().all(|line| line.len() as Int == count)
+                && self.node_lines[id]
+                    .iter()
+                    .all(|line| line.len() as Int == count)
                 && self.counts.iter().all(|slot| slot.node != id)
             {
                 alike += if matches!(node, Node::Block(..)) {
@@ -166,6 +119,7 @@ impl<'a> Recogniser<'a, '_> {
         is_square || (is_length && alike > 1)
     }
 
+    /// A new scope inside `scope`, with `count` rounds in each of its rounds.
     fn open(&mut self, count: Size, scope: Scope) -> Option<Scope> {
         let owners = owners(&self.table.sizes(count, scope)?);
         Some(self.table.open(scope, owners, Some(count)))
@@ -177,7 +131,7 @@ impl<'a> Recogniser<'a, '_> {
         shape: Shape,
         lines: &[Line<'a>],
         scope: Scope,
-    ) -> Option<Step<'a>> {
+    ) -> Option<Element<'a>> {
         let (Shape::Tuple(lead) | Shape::List { lead, .. }) = shape else {
             return None;
         };
@@ -197,7 +151,7 @@ impl<'a> Recogniser<'a, '_> {
             if let [.., (row, Piece::Integer), (col, Piece::Integer)] = pieces[..]
                 && !self.counts.contains(&row)
                 && !self.counts.contains(&col)
-                && let Some(place) = Place::find(&self.table, &self.boards, row, col)
+                && let Some(place) = CellPair::find(&self.table, &self.grids, row, col)
             {
                 self.table
                     .promote(Size::Product(row, col), Usage::Coordinate);
@@ -224,9 +178,11 @@ impl<'a> Recogniser<'a, '_> {
                 },
             ));
         }
-        Some(Step::Line(scope, pieces))
+        Some(Element::Line(scope, pieces))
     }
 
+    /// The field that one position of a line is: an integer, a string of stated length, or something
+    /// else.
     fn single(
         &mut self,
         slot: Slot,
@@ -265,7 +221,8 @@ impl<'a> Recogniser<'a, '_> {
         }
     }
 
-    /// The size that gives the length of each of `tokens`, whose rounds in `scope` are given by `round`.
+    /// The size that equals the length of every one of `tokens`, if there is one. `round` maps a token's
+    /// index to its round in `scope`. `rows` is tried last, since it already counts something.
     fn length(
         &self,
         place: Slot,
@@ -275,7 +232,7 @@ impl<'a> Recogniser<'a, '_> {
         rows: Option<Size>,
     ) -> Option<Size> {
         let fixed = constant(tokens.iter().map(|token| token.len()));
-        let digits = few(tokens.iter().flat_map(|token| token.iter()), 3);
+        let digits = distinct_up_to(tokens.iter().flat_map(|token| token.iter()), 3);
         // Short numbers and keywords have the length of some small integer by accident.
         let is_accident = match fixed {
             _ if is_real(tokens) => true,
@@ -286,22 +243,22 @@ impl<'a> Recogniser<'a, '_> {
         let mut slots = self.table.visible(place, scope);
         slots.retain(|slot| !is_accident && (fixed.is_none() || !self.table.repeats(*slot, scope)));
         let is_used = |slot: &Slot| {
-            self.table.usage(*slot).counts() || rows == Some(Size::Of(*slot, Form::Same))
+            self.table.usage(*slot).counts() || rows == Some(Size::Of(*slot, Formula::Same))
         };
         slots.sort_by_key(|slot| (is_used(slot), std::cmp::Reverse(slot.node)));
-        let forms: &[Form] = match fixed {
-            Some(_) => &[Form::Same],
+        let formulas: &[Formula] = match fixed {
+            Some(_) => &[Formula::Same],
             None => &[
-                Form::Same,
-                Form::OneLess,
-                Form::OneMore,
-                Form::Double,
-                Form::PowerOfTwo,
+                Formula::Same,
+                Formula::OneLess,
+                Formula::OneMore,
+                Formula::Double,
+                Formula::PowerOfTwo,
             ],
         };
-        let mut sizes = forms
+        let mut sizes = formulas
             .iter()
-            .flat_map(|form| slots.iter().map(|slot| Size::Of(*slot, *form)));
+            .flat_map(|formula| slots.iter().map(|slot| Size::Of(*slot, *formula)));
         sizes.find(|size| {
             tokens.iter().enumerate().all(|(index, token)| {
                 self.table.size(*size, scope, round(index)) == Some(token.len())
@@ -309,22 +266,20 @@ impl<'a> Recogniser<'a, '_> {
         })
     }
 
-    /// In a few samples, `1 7` above a string of seven is more likely a grid than a coincidence.
+    /// The size that gives the rows, if a lone string of length `cols` is a grid of one row. With few
+    /// samples, `1 7` above a string of seven symbols is more likely that than a coincidence.
     fn one_row(&self, cols: Size, scope: Scope) -> Option<Size> {
-        let Size::Of(cols, Form::Same) = cols else {
+        let Size::Of(cols, Formula::Same) = cols else {
             return None;
         };
-        let rows = Slot {
-            position: 0,
-            ..cols
-        };
+        let rows = Slot::first(cols.node);
         let column = self.table.columns.get(&rows)?;
         (cols.position == 1
             && column.scope == scope
             && column.usage == Usage::Plain
             && column.values.len() < 3
             && column.values.iter().all(|value| *value == 1))
-        .then_some(Size::Of(rows, Form::Same))
+        .then_some(Size::Of(rows, Formula::Same))
     }
 
     fn grid(
@@ -347,7 +302,7 @@ impl<'a> Recogniser<'a, '_> {
         };
         self.table.promote(rows, Usage::Rows);
         self.table.promote(cols, Usage::Cols);
-        self.boards.push(Board {
+        self.grids.push(Grid {
             scope,
             rows,
             cols,
@@ -355,13 +310,19 @@ impl<'a> Recogniser<'a, '_> {
             cells,
             spaced,
         });
-        Some(Piece::Grid(self.boards.len() - 1))
+        Some(Piece::Grid(self.grids.len() - 1))
     }
 
-    fn block(&mut self, start: Slot, size: Size, shape: Shape, scope: Scope) -> Option<Step<'a>> {
-        let lines = &self.taken[start.node];
-        if let Some(piece) = self.whole(start, size, shape, scope) {
-            return Some(Step::Line(scope, vec![(start, piece)]));
+    fn block(
+        &mut self,
+        start: Slot,
+        size: Size,
+        shape: Shape,
+        scope: Scope,
+    ) -> Option<Element<'a>> {
+        let lines = &self.node_lines[start.node];
+        if let Some(piece) = self.single_field(start, size, shape, scope) {
+            return Some(Element::Line(scope, vec![(start, piece)]));
         }
         self.table.promote(size, Usage::Lines);
         let inside = self.open(size, scope)?;
@@ -370,12 +331,18 @@ impl<'a> Recogniser<'a, '_> {
             Shape::Tuple(2..) if self.has_kinds(start, inside) => self.either(start, inside)?,
             _ => self.line(start, shape, lines, inside)?,
         };
-        Some(Step::Repeat(size, vec![body]))
+        Some(Element::Repeat(size, vec![body]))
     }
 
-    /// The one field that a block of lines is, if it is one.
-    fn whole(&mut self, start: Slot, size: Size, shape: Shape, scope: Scope) -> Option<Piece<'a>> {
-        let lines = &self.taken[start.node];
+    /// The block as a single field, if it is a grid, a graph or a list with an item on each line.
+    fn single_field(
+        &mut self,
+        start: Slot,
+        size: Size,
+        shape: Shape,
+        scope: Scope,
+    ) -> Option<Piece<'a>> {
+        let lines = &self.node_lines[start.node];
         let lengths = self.table.sizes(size, scope)?;
         match shape {
             Shape::List { lead: 0, len } => self.grid(size, len, lines.concat(), true, scope),
@@ -419,7 +386,7 @@ impl<'a> Recogniser<'a, '_> {
                 )?;
                 self.table.promote(edges.count, Usage::Edges);
                 self.table
-                    .promote(Size::Of(edges.vertices, Form::Same), Usage::Vertices);
+                    .promote(Size::Of(edges.vertices, Formula::Same), Usage::Vertices);
                 Some(Piece::Graph(edges))
             }
             _ => None,
@@ -427,7 +394,8 @@ impl<'a> Recogniser<'a, '_> {
     }
 }
 
-/// Numbers that only ever have the digits 0 and 1 are strings of bits.
+/// Whether these numbers are rather strings of bits: they have only the digits 0 and 1, and are not just
+/// powers of ten.
 fn is_binary(tokens: &[Token]) -> bool {
     let bits = || tokens.iter().flat_map(|token| token.iter());
     let is_round = |token: &Token| token[1..].iter().all(|digit| *digit == b'0');

@@ -1,27 +1,29 @@
 //! The parts of an input that an invariant can be about, each as a plain table of integers.
 
-use crate::spec::model::{Domain, FieldId, Item, Kind};
+use crate::spec::model::{Domain, FieldId, Item, Kind, Role};
 use crate::spec::value::Value;
 use crate::spec::{Format, Instance, Int};
 
+/// A part of an input that an invariant can be about.
 #[derive(Debug, Clone)]
 pub enum Subject {
     /// A list, a string, a grid or a graph.
     Field(FieldId),
-    /// An integer that counts nothing.
+    /// An integer that is not the size of anything.
     Integer(FieldId),
-    /// Some integers of a repeat, with a row for each round.
+    /// A repeat and one or two of its integers, viewed with a row for each round.
     Rounds(FieldId, Vec<FieldId>),
-    /// A grid with two cells on it.
+    /// A grid, and two `cell` fields on it: the start and the goal.
     Route(FieldId, FieldId, FieldId),
 }
 
-/// Symbols are held as their bytes, and an edge as a row of two vertices.
+/// A subject's values as a table, row by row. A symbol is its byte, and an edge is a row of two
+/// vertices.
 #[derive(Clone)]
 pub struct View {
     pub items: Vec<Int>,
     pub cols: usize,
-    /// Two of the items: the cells of a route, or else the first and the last.
+    /// The indices of the start and the goal: the cells of a route, or else the first and the last item.
     pub ends: (usize, usize),
 }
 
@@ -55,9 +57,7 @@ impl Subject {
         for id in format.ids() {
             match &format[id].kind {
                 Kind::Row(_) | Kind::Grid(_) | Kind::Graph(_) => all.push(Self::Field(id)),
-                Kind::Scalar(_)
-                    if is_integer(&id) && format[id].role == crate::spec::model::Role::Plain =>
-                {
+                Kind::Scalar(_) if is_integer(&id) && format[id].role == Role::Plain => {
                     all.push(Self::Integer(id))
                 }
                 Kind::Cell(cell) if format[id].path == format[cell.grid].path => {

@@ -1,16 +1,19 @@
-//! A layout under construction, and what each size and shape that could come next would cost.
+//! A layout under construction, and the cost of each size and shape that could come next.
 //!
-//! A line costs 10 and each single token on it 3, so a count that explains several tokens pays for
-//! itself. Every other cost says how much rarer a form is than the usual one, on that scale.
+//! The search prefers the cheapest layout. A line costs 10 and each single token on it 3, so a count
+//! that explains several tokens pays for itself. Every other cost says, on that scale, how much rarer a
+//! form is in real problems than the usual one.
 
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::layout::{Form, Node, Shape, Size, Slot};
-use super::sample::{Line, constant, integer};
+use super::{Formula, Node, Shape, Size, Slot, Walker};
 use crate::spec::Int;
+use crate::spec::guess::sample::{Line, constant, integer};
 
+/// The most tokens on a line that no integer counts.
 const MAX_TUPLE: usize = 12;
+/// The most single tokens before a list on its line.
 const MAX_LEAD: usize = 3;
 /// How many of the latest integers may count something.
 const MAX_COUNTS: usize = 8;
@@ -20,17 +23,18 @@ pub struct Draft<'a> {
     pub cost: usize,
     /// The whole input, then each repeat that is still open.
     pub frames: Vec<Frame>,
-    /// For each sample, its next line.
+    /// For each sample, the index of its next line.
     pub at: Vec<usize>,
-    /// For each node, the line that it took first in each sample.
+    /// For each node, one line that it matched in each sample, in the first round of every open repeat.
     pub first: Vec<Rc<[Line<'a>]>>,
 }
 
+/// The whole input or an open repeat, with the nodes that it has so far.
 #[derive(Clone)]
 pub struct Frame {
     pub count: Size,
     pub nodes: Vec<Node>,
-    /// The samples in which it has a first round.
+    /// The samples in which it has at least one round.
     pub active: Rc<[usize]>,
 }
 
@@ -51,25 +55,27 @@ impl<'a> Draft<'a> {
         self.frames.iter().flat_map(|frame| &frame.nodes)
     }
 
+    /// Whether `slot` counts the rounds of a repeat that is still open.
     pub fn is_open(&self, slot: Slot) -> bool {
         self.frames
             .iter()
             .any(|frame| frame.count.slots().any(|count| count == slot))
     }
 
-    /// How many of the latest nodes have this shape.
+    /// How many nodes in a row, at the end of the current frame, have this shape.
     pub fn run_of(&self, shape: Shape) -> usize {
         let has_it = |node: &&Node| matches!(node, Node::Line(_, other) | Node::Block(_, _, other) if *other == shape);
         self.frame().nodes.iter().rev().take_while(has_it).count()
     }
 
+    /// Whether `slot` already counts a block or a closed repeat.
     pub fn counts_lines(&self, slot: Slot) -> bool {
         let counts = |node: &Node| matches!(node, Node::Block(_, Size::Of(count, _), _) | Node::Repeat(Size::Of(count, _), _) if *count == slot);
         self.nodes().any(counts)
     }
 
-    /// Each size that could come next, with its cost. Of equal integers, the cheapest is the first
-    /// on the latest line that counts nothing yet.
+    /// Each size that could come next, with its cost. If several integers are equal in every sample, the
+    /// cheapest is the first on the latest line that does not count anything yet.
     pub fn sizes(&self) -> Vec<(Size, usize)> {
         let active = &self.frame().active;
         let values = |slot| active.iter().map(move |sample| self.value(slot, *sample));
@@ -84,7 +90,7 @@ impl<'a> Draft<'a> {
         slots.retain(|slot| {
             active
                 .iter()
-                .all(|sample| self.size(Size::Of(*slot, Form::Same), *sample).is_some())
+                .all(|sample| self.size(Size::Of(*slot, Formula::Same), *sample).is_some())
         });
         slots.sort_by_key(|slot| (Reverse(slot.node), slot.position));
         slots.truncate(MAX_COUNTS);
@@ -95,27 +101,38 @@ impl<'a> Draft<'a> {
                 .iter()
                 .filter(|twin| values(**twin).eq(values(*slot)));
             let cost = twins.count() + usize::from(is_used(slot));
-            // Among numbers that never vary, some formula or other is bound to fit.
-            let odd = cost
+            // If the integer is the same in every sample, some formula is likely to fit by chance.
+            let formula_cost = cost
                 + if constant(values(*slot)).is_some() {
                     16
                 } else {
                     7
                 };
-            sizes.push((Size::Of(*slot, Form::Same), cost));
-            sizes.push((Size::Of(*slot, Form::OneLess), cost + 4));
+            sizes.push((Size::Of(*slot, Formula::Same), cost));
+            sizes.push((Size::Of(*slot, Formula::OneLess), cost + 4));
             sizes.extend(
-                [Form::OneMore, Form::Double, Form::PowerOfTwo]
-                    .map(|form| (Size::Of(*slot, form), odd)),
+                [Formula::OneMore, Formula::Double, Formula::PowerOfTwo]
+                    .map(|formula| (Size::Of(*slot, formula), formula_cost)),
             );
             let partners = slots
                 .iter()
                 .filter(|other| other.node == slot.node && *other >= slot);
-            sizes.extend(partners.map(|other| (Size::Product(*slot, *other), odd + 2)));
+            sizes.extend(partners.map(|other| (Size::Product(*slot, *other), formula_cost + 2)));
         }
         sizes
     }
 
+    /// A walker that continues the draft on one sample, whose lines are `lines`.
+    pub fn walker<F>(&self, sample: usize, lines: &'a [Line<'a>], on_line: F) -> Walker<'a, F> {
+        Walker {
+            lines,
+            at: self.at[sample],
+            latest: self.first.iter().map(|first| first[sample]).collect(),
+            on_line,
+        }
+    }
+
+    /// A copy with one more node, after which the samples continue at the lines `at`.
     pub fn with(&self, node: Node, cost: usize, at: Vec<usize>) -> Self {
         let mut next = Self {
             cost: self.cost + cost,
@@ -150,7 +167,7 @@ pub fn shapes(
     }
     for &(len, cost) in sizes {
         match value(len) {
-            // An empty list takes no line, so this one says nothing against it.
+            // An empty list has no line in this sample, so `line` does not rule the shape out.
             Some(items) if items == 0 || items == width => list(0, len, cost),
             Some(items) if items < width && width - items <= MAX_LEAD => {
                 list(width - items, len, cost + 4)
@@ -162,7 +179,11 @@ pub fn shapes(
         for position in
             (0..lead).filter(|position| integer(line[*position]) == Some((width - lead) as Int))
         {
-            list(lead, Size::Of(Slot { node: id, position }, Form::Same), 0);
+            list(
+                lead,
+                Size::Of(Slot { node: id, position }, Formula::Same),
+                0,
+            );
         }
     }
     shapes
