@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::base::text::escape_line;
 use crate::base::{Blob, Error, Result};
 use crate::problem::cases::Case;
-use crate::spec::{Flaw, Instance};
+use crate::spec::{Instance, ReadError};
 
 /// An input that the problem allows, exactly as solutions get it and as it is saved. Cheap to clone.
 #[derive(Debug, Clone)]
@@ -135,12 +135,12 @@ impl Invalid {
     }
 }
 
-impl From<Flaw> for Invalid {
-    fn from(flaw: Flaw) -> Self {
+impl From<ReadError> for Invalid {
+    fn from(error: ReadError) -> Self {
         Self {
-            line: Some(flaw.line),
-            column: flaw.column,
-            message: flaw.message,
+            line: Some(error.line),
+            column: error.column,
+            message: error.message,
         }
     }
 }

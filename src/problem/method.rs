@@ -1,7 +1,7 @@
 //! A TopCoder method, and the fields of the input that supply its arguments.
 
 use crate::exec::{Parameter, Scalar, Signature, Type};
-use crate::spec::model::{Domain, FieldId, Gap, Kind};
+use crate::spec::model::{Domain, FieldId, Kind, Separator};
 use crate::spec::value::{Atoms, Value};
 use crate::spec::{Format, Instance, Int};
 
@@ -40,24 +40,24 @@ impl Method {
                 kind.domain()
                     .map_or_else(String::new, |domain| domain.spell(atom))
             };
-            let joined = |items: &Atoms, start: usize, len: usize, gap: Gap| {
+            let joined = |items: &Atoms, start: usize, len: usize, gap: Separator| {
                 let spelt: Vec<_> = (start..start + len)
                     .map(|index| spell(items.get(index)))
                     .collect();
-                spelt.join(if gap == Gap::None { "" } else { " " })
+                spelt.join(if gap == Separator::None { "" } else { " " })
             };
             match (kind, &instance.column(*id)[0]) {
                 (Kind::Cell(cell), Value::Cell(row, col)) => lines.push(
                     (*if *part == Part::Row { row } else { col } as Int + cell.base).to_string(),
                 ),
-                (Kind::Row(row), Value::Row(items)) if row.gap == Gap::None => {
-                    lines.push(joined(items, 0, items.len(), row.gap))
+                (Kind::Row(row), Value::Row(items)) if row.sep == Separator::None => {
+                    lines.push(joined(items, 0, items.len(), row.sep))
                 }
                 (Kind::Grid(grid), Value::Table(table)) => {
                     lines.push(table.rows.to_string());
                     lines.extend(
                         (0..table.rows).map(|row| {
-                            joined(&table.cells, row * table.cols, table.cols, grid.gap)
+                            joined(&table.cells, row * table.cols, table.cols, grid.sep)
                         }),
                     );
                 }
@@ -94,9 +94,9 @@ fn supply(parameter: &Parameter, format: &Format) -> Result<(FieldId, Part), Str
     let fits = match (parameter.kind, &format[id].kind, part) {
         (Type::One(Scalar::Int | Scalar::Long), Kind::Cell(_), Part::Row | Part::Col) => true,
         (Type::One(scalar), Kind::Scalar(domain), Part::Whole) => holds(scalar, domain),
-        (Type::One(Scalar::String), Kind::Row(row), Part::Whole) => row.gap == Gap::None,
+        (Type::One(Scalar::String), Kind::Row(row), Part::Whole) => row.sep == Separator::None,
         (Type::Array(scalar), Kind::Row(row), Part::Whole) => {
-            row.gap != Gap::None && holds(scalar, &row.domain)
+            row.sep != Separator::None && holds(scalar, &row.domain)
         }
         (Type::Array(Scalar::String), Kind::Grid(_), Part::Whole) => true,
         _ => false,

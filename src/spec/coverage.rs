@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::expr::Expr;
 use super::model::{Domain, Format, Kind, Length, Repeat};
 use super::scope::{Cursor, Scope, Step};
-use super::solve::{Demand, Unknown};
+use super::solve::{RangeConstraint, Unknown};
 use super::value::{FieldId, Instance, Int, Span, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,9 +57,11 @@ impl Format {
             }));
             let empty = Scope::new(self);
             let limits = self[field].checks.iter().enumerate().filter(|(_, check)| {
-                Demand::of(&check.condition, is_total, empty.context()).is_some_and(|demand| {
-                    !demand.avoid && Span::WIDEST.contains(demand.wanted.high)
-                })
+                RangeConstraint::of(&check.condition, is_total, empty.context()).is_some_and(
+                    |constraint| {
+                        !constraint.is_excluded && Span::WIDEST.contains(constraint.wanted.high)
+                    },
+                )
             });
             bounds.extend(limits.map(|(check, _)| Bound {
                 field,
@@ -72,14 +74,14 @@ impl Format {
 
     /// Those of [`Self::bounds`] that `instance` touches.
     pub fn reached(&self, instance: &Instance) -> BTreeSet<Bound> {
-        let mut tour = Tour {
+        let mut tracker = Tracker {
             scope: Scope::new(self),
             reached: BTreeSet::new(),
         };
-        Cursor::new(instance).walk(&self.body, &mut |step| tour.follow(step));
+        Cursor::new(instance).walk(&self.body, &mut |step| tracker.follow(step));
         self.bounds()
             .into_iter()
-            .filter(|bound| tour.reached.contains(bound))
+            .filter(|bound| tracker.reached.contains(bound))
             .collect()
     }
 
@@ -115,13 +117,13 @@ impl Format {
     }
 }
 
-/// Goes through an input and notes each bound that a value is at.
-struct Tour<'a> {
+/// Walks through an input and records each bound that a value reaches.
+struct Tracker<'a> {
     scope: Scope<'a>,
     reached: BTreeSet<Bound>,
 }
 
-impl Tour<'_> {
+impl Tracker<'_> {
     fn follow(&mut self, step: Step<'_>) {
         match step {
             Step::Field(id, value) => self.field(id, value),
@@ -157,7 +159,8 @@ impl Tour<'_> {
                 }
             }
             (_, Value::Atom(atom)) => {
-                // A requirement may stop a number short of its range's end, which is then as far as it can go.
+                // A requirement such as `k <= n` may rule out the end of the range. A value counts as
+                // the bound if none beyond it is allowed.
                 let unknown = Unknown::scalar(&self.scope, id);
                 let stops = |step: Int| {
                     let beyond = [
@@ -183,7 +186,8 @@ impl Tour<'_> {
             (Kind::Row(row), Value::Row(items))
                 if row.parents.is_some_and(|parents| !parents.any_order) =>
             {
-                // The highest parent that a vertex can have is the vertex before it.
+                // A parent must be lower than its child, so the vertex just before the child counts as
+                // the upper bound.
                 let is_chained = |(parent, index): (Int, Int)| {
                     if parent == span.low + index {
                         span.high
@@ -220,11 +224,11 @@ impl Tour<'_> {
 
     fn sums(&mut self, id: FieldId) {
         for (index, check) in self.scope.format[id].checks.iter().enumerate() {
-            if let Some(Demand {
-                figure: Expr::Total(total),
+            if let Some(RangeConstraint {
+                quantity: Expr::Total(total),
                 wanted,
                 ..
-            }) = Demand::of(&check.condition, is_total, self.scope.context())
+            }) = RangeConstraint::of(&check.condition, is_total, self.scope.context())
             {
                 self.touch(id, Aspect::Sum(index), wanted, self.scope.total(*total));
             }

@@ -1,11 +1,14 @@
-//! The tools that types cut their values with: which positions go, and where the others end up.
+//! The tools that types are cut with.
+//!
+//! A cut removes a band of positions along one size, such as items 3 to 5 of `n`. Every field that
+//! depends on that size loses the same band, and indices into it are renumbered.
 
 use super::expr::Expr;
 use super::model::{Domain, Format, Length};
 use super::scope::{Cursor, Scope};
 use super::value::{FieldId, Instance, Int};
 
-/// An edit may pad an input, but only a small one and not by much.
+/// The most items that an edit may add, when a size that depends on a changed value grows.
 pub const MAX_PADDING: usize = 10_000;
 
 /// One value of one field: a field inside a repeat has many.
@@ -21,18 +24,21 @@ pub struct Cut {
     pub place: Place,
     pub start: usize,
     pub count: usize,
-    pub manner: Manner,
+    pub mode: CutMode,
 }
 
+/// What a cut does to the values that refer to positions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Manner {
-    /// Numbers bounded by the axis are positions on it and follow their items; vertices merge into their neighbours.
+pub enum CutMode {
+    /// Numbers bounded by the size are taken for indices and renumbered. Removed vertices merge into
+    /// their neighbours.
     Follow,
-    /// Such numbers keep their values; vertices vanish with their edges where the graph allows.
+    /// Such numbers keep their values. Removed vertices take their edges with them, if the graph's
+    /// options allow.
     Drop,
 }
 
-/// The positions that go.
+/// A run of consecutive positions that are removed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Band {
     pub start: usize,
@@ -44,7 +50,7 @@ impl Band {
         at >= self.start && at - self.start < self.count
     }
 
-    /// Where a position ends up. One inside the band goes to the item after it.
+    /// The position's index after the removal. One inside the band maps to the first item after it.
     pub fn shift(self, at: usize) -> usize {
         at.saturating_sub(self.count).max(at.min(self.start))
     }
@@ -78,7 +84,8 @@ impl<'a> Cutter<'a> {
         })
     }
 
-    /// What goes when `old` items become the `new` number that `size` gives: the cut's band, or else the last ones.
+    /// The band to remove when `size` changes from `old` to `new`: that of the cut on `size`, or else
+    /// the last items.
     pub fn band(&self, size: &Expr, old: usize, new: usize) -> Option<Band> {
         let start = self
             .cut_on(|field| size.mentions(field))
@@ -95,7 +102,7 @@ impl<'a> Cutter<'a> {
         let cut = match domain {
             Domain::Int { high, .. } => self
                 .cut_on(|field| high.mentions(field))
-                .filter(|cut| cut.manner == Manner::Follow),
+                .filter(|cut| cut.mode == CutMode::Follow),
             _ => None,
         };
         let base = domain.span().low.clamp(0, 1);
@@ -107,7 +114,7 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    /// The new length of the row or repeat `id`, which had `old` items, and those that go.
+    /// The new length of the row or repeat `id`, which had `old` items, and the band that it loses.
     pub fn resize(&self, id: FieldId, length: &Length, old: usize) -> Option<(usize, Band)> {
         if let Length::Exact(size) = length {
             let new = self.scope.count(size)?;

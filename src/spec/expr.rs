@@ -32,7 +32,7 @@ pub enum Expr {
     /// A constant string, for `Compare`.
     Text(Vec<Int>),
     Loop(Box<Loop>),
-    /// The variable of the loop at this depth.
+    /// The variable of the loop at this nesting depth, from zero.
     Variable(usize),
     /// An index into the description's totals.
     Total(usize),
@@ -137,7 +137,7 @@ impl Expr {
         Op::Equal.of(self, Self::ZERO)
     }
 
-    /// `body`, combined over the indices below `count`, which the loop variable `variable` takes.
+    /// A loop that combines `body` over `variable` in `0..count`, excluding `count`.
     pub fn over(combine: Op, variable: usize, count: Self, body: Self) -> Self {
         let (low, high) = (Self::ZERO, Op::Subtract.of(count, Self::ONE));
         Self::Loop(Box::new(Loop {

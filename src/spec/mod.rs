@@ -1,16 +1,17 @@
 //! The input description, and all that follows from it: reading, writing, generating and editing.
 //!
-//! The reader is the one authority on what is valid. Whatever the generator or the editor makes is
-//! written out and read back before anyone uses it.
+//! The reader is the authority on what is valid. The generator keeps every constraint by construction,
+//! and reads an input back only where it cannot be sure. An edit promises nothing, so its caller must
+//! write the result out and read it back.
 //!
 //! Each group of modules uses only the groups before it:
 //!
 //! 1. Data: `value`, `rng`, `expr`, `model`, `spelling`, `scanner`.
-//! 2. An input under construction and its requirements: `scope`, `solve`, `repair`.
+//! 2. An input under construction, and meeting its requirements: `scope`, `solve`, `repair`.
 //! 3. The tools that types are written with: `syntax`, `reader`, `draw`, `cutter`.
-//! 4. `types`, with a file for each: how it is declared, read, written, drawn and cut.
-//! 5. Walks over a whole description: `parse`, `read`, `render`, `generate`, `edit`, `coverage`.
-//! 6. `guess`, which writes a description from samples.
+//! 4. `types`: how each is declared, read, written, drawn and cut.
+//! 5. Passes over a whole description: `parse`, `read`, `render`, `generate`, `edit`, `coverage`.
+//! 6. Writing a description: `guess` from sample inputs, and `statement` from prose.
 
 mod boards;
 mod coverage;
@@ -43,7 +44,7 @@ pub mod value;
 pub use boards::Board;
 pub use coverage::Bound;
 pub use model::{Format, MAX_VALUES};
-pub use reader::Flaw;
+pub use reader::ReadError;
 pub use scanner::normalised;
-pub use syntax::Mistake;
+pub use syntax::ParseError;
 pub use value::{Instance, Int};

@@ -17,9 +17,10 @@ pub struct Outline {
     pub span: Span,
     /// The most items, cells, edges or rounds that one value has.
     pub most_items: Int,
-    /// The size that its number of items or rounds comes from.
+    /// The integer that gives its number of items or rounds.
     pub counted_by: Option<FieldId>,
-    /// The size or the list that its upper bound comes from, which makes it a position.
+    /// The size or the list that its upper bound uses, as `n` in `int(1, n)`. Its values are then
+    /// probably indices.
     pub bounded_by: Option<FieldId>,
     /// A string's alphabet.
     pub symbols: Vec<u8>,
@@ -77,9 +78,9 @@ impl Format {
         self.ids().map(column).collect()
     }
 
-    /// Whether it counts nothing in the input, but bounds many positions, as the `n` of an array of zeros
-    /// does. To a solution that is a size like any other.
-    fn counts_places(&self, id: FieldId) -> bool {
+    /// Whether it is the size of something that the input does not list, as `n` is when an array starts
+    /// as zeros and queries give indices up to `n`. To a solution that is a size like any other.
+    fn is_implicit_size(&self, id: FieldId) -> bool {
         let own = &self[id];
         let is_position = |field: &Field| {
             let is_many = field.path.len() > own.path.len() || matches!(field.kind, Kind::Row(_));
@@ -97,7 +98,7 @@ impl Format {
         let size_in = |expr: &Expr| {
             expr.fields()
                 .into_iter()
-                .find(|id| self[*id].decides_a_size() || self.counts_places(*id))
+                .find(|id| self[*id].decides_a_size() || self.is_implicit_size(*id))
         };
         let (counted_by, most_items) = match &field.kind {
             Kind::Row(Row { length, .. }) | Kind::Repeat(Repeat { rounds: length, .. }) => {
@@ -118,7 +119,7 @@ impl Format {
             field: id,
             name: field.name.clone(),
             class: match &field.kind {
-                Kind::Scalar(_) if self.counts_places(id) => Class::Size(Role::Length),
+                Kind::Scalar(_) if self.is_implicit_size(id) => Class::Size(Role::Length),
                 Kind::Scalar(_) if field.role == Role::Plain => Class::Number,
                 Kind::Scalar(_) => Class::Size(field.role),
                 Kind::Row(row) if row.parents.is_some() => Class::Parents,

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::expr::{Expr, Op};
 use super::model::{Block, Field, Format, Item, Kind, Length, Repeat, Role, Until};
-use super::syntax::{Is, Mistake, Parser, Result, Sort, word};
+use super::syntax::{ParseError, Parser, Result, TokenKind, Typed, word};
 use super::types::{self, counter};
 use super::value::FieldId;
-use crate::base::text::closest;
+use crate::base::text::{closest, escape_line};
 
 const MAX_NESTING: usize = 8;
 const FIELD_HELP: &str = "a field is `name: type`, such as `n: int(1, 100)`";
@@ -16,14 +16,14 @@ impl Format {
     pub fn parse(source: &str) -> Result<Self> {
         let mut parser = Parser::new(source, Self::default())?;
         parser.format.body = parser.items()?;
-        if parser.tokens.peek().sort != Sort::End {
-            return Err(Mistake::new(
+        if parser.tokens.peek().kind != TokenKind::End {
+            return Err(ParseError::new(
                 parser.tokens.take().at,
                 "this `}` closes nothing",
             ));
         }
         if parser.format.body.is_empty() {
-            return Err(Mistake::new(0..0, "the description is empty")
+            return Err(ParseError::new(0..0, "the description is empty")
                 .help("describe a line, such as `n: int(1, 100)`"));
         }
         Ok(parser.format)
@@ -33,8 +33,8 @@ impl Format {
     pub fn restricted(&self, condition: &str) -> Result<Self> {
         let mut parser = Parser::new(condition, self.clone())?;
         parser.requirement()?;
-        match parser.tokens.peek().sort {
-            Sort::End => Ok(parser.format),
+        match parser.tokens.peek().kind {
+            TokenKind::End => Ok(parser.format),
             _ => Err(parser.tokens.unexpected("`and`, `or` or the end")),
         }
     }
@@ -44,7 +44,7 @@ impl Parser<'_> {
     /// Whether another line of the current block follows.
     fn next_line(&mut self) -> bool {
         while self.tokens.eat("\n") {}
-        self.tokens.peek().sort != Sort::End && self.tokens.peek().text != "}"
+        self.tokens.peek().kind != TokenKind::End && self.tokens.peek().text != "}"
     }
 
     fn end_line(&self) -> Result<()> {
@@ -84,14 +84,14 @@ impl Parser<'_> {
             .iter()
             .any(|field| self.path.is_empty() && reads_to_the_end(field))
         {
-            return Err(Mistake::new(
+            return Err(ParseError::new(
                 first.at,
                 "nothing can follow a repeat that runs to the end of the input",
             ));
         } else {
             match first.text {
                 "repeat" if self.is_inline() => {
-                    return Err(Mistake::new(
+                    return Err(ParseError::new(
                         first.at,
                         "a repeat takes whole lines, but this is inside one",
                     )
@@ -117,10 +117,7 @@ impl Parser<'_> {
         }
         let mut rounds = self.length(0)?;
         let until = self.until(&mut rounds, inline)?;
-        let name = self
-            .tokens
-            .source(self.tokens.since(keyword.at.start))
-            .to_owned();
+        let name = escape_line(self.tokens.source(self.tokens.since(keyword.at.start)));
         let id = self.next_id();
         let has_sentinel = matches!(until, Some(Until::Sentinel(_)));
         let repeat = Repeat {
@@ -133,7 +130,8 @@ impl Parser<'_> {
         let locals = self.locals.len();
         if self.tokens.eat("as") {
             let name = self.new_name()?;
-            self.locals.push((name.text, Is::Number(Expr::Round(id))));
+            self.locals
+                .push((name.text, Typed::Number(Expr::Round(id))));
         }
         self.open(id, keyword.at.clone())?;
         let body = self.items()?;
@@ -172,18 +170,18 @@ impl Parser<'_> {
             };
         };
         if inline && self.tokens.peek().text != "until" {
-            // An empty line makes no difference to an input, so it cannot stand for no rounds.
+            // The reader skips empty lines, so it could not recognise a line of zero rounds.
             *fewest = Op::Max.of(fewest.clone(), Expr::ONE);
             return Ok(Some(Until::EndOfLine));
         }
         let help = "write `until end`, or give the last line, as in `until \"0 0\"`";
         self.tokens
             .expect("until")
-            .map_err(|mistake| mistake.help(help))?;
+            .map_err(|error| error.help(help))?;
         if self.tokens.eat("end") {
             return match self.path.is_empty() && !inline {
                 true => Ok(Some(Until::EndOfInput)),
-                false => Err(Mistake::new(
+                false => Err(ParseError::new(
                     self.tokens.since(start),
                     "only an outermost `repeat` can run to the end of the input",
                 )),
@@ -191,7 +189,7 @@ impl Parser<'_> {
         }
         let (text, at) = self
             .text("`end` or a sentinel in quotes")
-            .map_err(|mistake| mistake.help(help))?;
+            .map_err(|error| error.help(help))?;
         let words = text.split(' ').map(|text| word(text, &at));
         Ok(Some(Until::Sentinel(words.collect::<Result<_>>()?)))
     }
@@ -212,9 +210,9 @@ impl Parser<'_> {
                     .unexpected("a field")
                     .help("such as `else x: int(1, 100)`"));
             }
-            if is_else || first.sort == Sort::Text {
+            if is_else || first.kind == TokenKind::Text {
                 if self.format.openers(id).count() < branches.len() {
-                    return Err(Mistake::new(first.at, "the `else` line comes last"));
+                    return Err(ParseError::new(first.at, "the `else` line comes last"));
                 }
                 if !is_else
                     && self
@@ -222,10 +220,11 @@ impl Parser<'_> {
                         .openers(id)
                         .any(|opener| opener.name == first.unquoted())
                 {
-                    return Err(
-                        Mistake::new(first.at, "an earlier line opens with this word too")
-                            .help("the first word must tell the lines apart"),
-                    );
+                    return Err(ParseError::new(
+                        first.at,
+                        "an earlier line opens with this word too",
+                    )
+                    .help("the first word must tell the lines apart"));
                 }
                 self.path.pop();
                 self.path.push(Block {
@@ -235,7 +234,7 @@ impl Parser<'_> {
                 branches.push(Vec::new());
             }
             let Some(branch) = branches.last_mut().filter(|_| is_else || !is_field) else {
-                return Err(Mistake::new(
+                return Err(ParseError::new(
                     first.at,
                     "each line of an `either` opens with a word in quotes",
                 )
@@ -248,7 +247,7 @@ impl Parser<'_> {
             openers().any(|long| long.name != short.name && long.name.starts_with(&short.name))
         };
         if openers().any(|opener| opener.joins_next && is_prefix(opener)) {
-            return Err(Mistake::new(
+            return Err(ParseError::new(
                 keyword,
                 "a word with `+` after it is the start of another line's word",
             )
@@ -260,25 +259,25 @@ impl Parser<'_> {
 
     fn open(&mut self, owner: FieldId, keyword: Range<usize>) -> Result<()> {
         if self.path.len() == MAX_NESTING {
-            return Err(Mistake::new(
+            return Err(ParseError::new(
                 keyword,
                 format!("blocks nest past the limit of {MAX_NESTING}"),
             ));
         }
         self.path.push(Block { owner, branch: 0 });
-        self.tokens.expect("{").map_err(|mistake| {
-            mistake.help("a block is `repeat n {` or `either {`, its lines, and `}`")
+        self.tokens.expect("{").map_err(|error| {
+            error.help("a block is `repeat n {` or `either {`, its lines, and `}`")
         })
     }
 
     fn close(&mut self, keyword: Range<usize>, is_empty: bool) -> Result<()> {
         self.path.pop();
         if !self.tokens.eat("}") {
-            return Err(Mistake::new(keyword, "this block is never closed")
+            return Err(ParseError::new(keyword, "this block is never closed")
                 .help("add a `}` after its last line"));
         }
         if is_empty {
-            return Err(Mistake::new(keyword, "this block is empty")
+            return Err(ParseError::new(keyword, "this block is empty")
                 .help("describe at least one line inside it"));
         }
         Ok(())
@@ -304,7 +303,7 @@ impl Parser<'_> {
             let (kind, ends_line) = (&self.format[id].kind, is_last && !self.is_inline());
             let is_alone = kind.is_block() || matches!(kind, Kind::Row(row) if row.outer_spaces);
             if is_alone && (!ends_line || previous.is_some()) {
-                return Err(Mistake::new(at, "this takes whole lines of the input")
+                return Err(ParseError::new(at, "this takes whole lines of the input")
                     .help("give it a line of its own"));
             }
             let takes_the_rest = match kind {
@@ -312,7 +311,7 @@ impl Parser<'_> {
                 _ => types::of(kind).takes_rest_of_line(),
             };
             if takes_the_rest && !ends_line {
-                return Err(Mistake::new(at, "this runs to the end of its line")
+                return Err(ParseError::new(at, "this runs to the end of its line")
                     .help("put it last, or state its length"));
             }
             if is_last {
@@ -326,19 +325,19 @@ impl Parser<'_> {
 
     /// Lets `second` follow `first` without a space, if a reader can always tell where `first` ends.
     fn join(&mut self, first: FieldId, second: FieldId, at: Range<usize>) -> Result<()> {
-        let edges = |id: FieldId| match &self.format[id].kind {
+        let boundary = |id: FieldId| match &self.format[id].kind {
             Kind::Repeat(_) => None,
-            kind => types::of(kind).edges(&self.format),
+            kind => types::of(kind).boundary(&self.format),
         };
-        let (Some(before), Some(after)) = (edges(first), edges(second)) else {
-            return Err(Mistake::new(at, "`+` cannot join these")
+        let (Some(before), Some(after)) = (boundary(first), boundary(second)) else {
+            return Err(ParseError::new(at, "`+` cannot join these")
                 .help("it joins single values, words in quotes, and strings and lists with a punctuation `sep` that are never empty"));
         };
         if let Some(byte) =
             (0..=u8::MAX).find(|byte| (before.continues_with)(*byte) && (after.starts_with)(*byte))
         {
             let (name, symbol) = (&self.format[first].name, char::from(byte));
-            return Err(Mistake::new(
+            return Err(ParseError::new(
                 at,
                 format!("{symbol:?} could be the start of this, or more of `{name}`"),
             )
@@ -352,31 +351,31 @@ impl Parser<'_> {
 
     fn field(&mut self) -> Result<FieldId> {
         let first = self.tokens.peek().clone();
-        if first.sort == Sort::Text {
+        if first.kind == TokenKind::Text {
             let word = word(self.tokens.take().unquoted(), &first.at)?;
             return self.add(first.at, word.clone(), Kind::Literal(word));
         }
-        if first.sort != Sort::Name {
+        if first.kind != TokenKind::Name {
             return Err(self.tokens.unexpected("a field").help(FIELD_HELP));
         }
         if self.tokens.peek_second().text != ":" {
             self.tokens.take();
-            let mistake = self
+            let error = self
                 .tokens
                 .unexpected(&format!("`:` after `{}`", first.text));
             let is_change = matches!(self.tokens.peek().text, "+=" | "-=");
             return Err(
                 match closest(first.text, ["repeat", "either", "require", "inline"]) {
-                    _ if is_change => mistake.help(format!(
+                    _ if is_change => error.help(format!(
                         "declare the counter first, as `let {} = 0`",
                         first.text
                     )),
-                    Some(keyword) => Mistake {
+                    Some(keyword) => ParseError {
                         at: first.at,
-                        ..mistake
+                        ..error
                     }
                     .help(format!("did you mean `{keyword}`?")),
-                    None => mistake.help(FIELD_HELP),
+                    None => error.help(FIELD_HELP),
                 },
             );
         }

@@ -21,7 +21,7 @@ impl Format {
         reader.items(&self.body)?;
         reader.scanner.skip_lines();
         match reader.scanner.token() {
-            Some(extra) => Err(reader.flaw(format!(
+            Some(extra) => Err(reader.error(format!(
                 "unexpected {} after the end of the input",
                 quoted(extra)
             ))),
@@ -49,7 +49,7 @@ impl Reader<'_> {
                 .is_none_or(u8::is_ascii_whitespace)
         {
             let name = escape_line(&field.name);
-            return Err(self.flaw(format!(
+            return Err(self.error(format!(
                 "{name} is missing: it must follow at once, without a space"
             )));
         }
@@ -64,12 +64,11 @@ impl Reader<'_> {
         let words = Domain::Word(openers().map(|opener| opener.name.clone()).collect());
         self.is_joined = openers().any(|opener| opener.joins_next);
         // The word is only looked at here. The branch reads it again, as its first field.
-        let start = self.scanner.clone();
-        let branch = match self.scalar(&words, &"the line's first word") {
-            Err(_) if words.span().count() < branches.len() as Int => words.span().count(),
-            found => found?,
+        let branch = match self.peek(&words) {
+            Some(branch) => branch,
+            None if words.span().count() < branches.len() as Int => words.span().count(),
+            None => self.scalar(&words, &"the line's first word")?,
         };
-        self.scanner = start;
         self.scope.push(id, Value::Atom(branch));
         self.items(&branches[branch as usize])?;
         self.check(id)
@@ -104,7 +103,7 @@ impl Reader<'_> {
                     if is_over { "" } else { "more than " },
                     counted(rounds as usize, "round")
                 );
-                return Err(self.flaw(format!(
+                return Err(self.error(format!(
                     "{name} has {found}, expected {}..={}",
                     allowed.low, allowed.high
                 )));
@@ -139,14 +138,14 @@ impl Reader<'_> {
             return Ok(());
         };
         if self.scope.steps_left() < 0 {
-            return Err(self.flaw(format!(
+            return Err(self.error(format!(
                 "checking {} is past the limit of {MAX_STEPS} steps",
                 check.text
             )));
         }
         let facts = facts(&self.scope, id, &check.condition);
         let but = if facts.is_empty() { "" } else { ", but " };
-        Err(self.flaw(format!(
+        Err(self.error(format!(
             "the input must have {}{but}{}",
             check.text,
             facts.join(" and ")
@@ -154,7 +153,8 @@ impl Reader<'_> {
     }
 }
 
-/// The values that make `condition` fail, such as `n is 4`. Of an `all`, those at its first failing step.
+/// The values that explain why `condition` fails, such as `n is 4`. For an `all`, those of its first
+/// failing step.
 fn facts(scope: &Scope<'_>, id: FieldId, condition: &Expr) -> Vec<String> {
     let is_loop = |node: &Expr| matches!(node, Expr::Loop(_));
     let mut broken = None;
@@ -167,7 +167,7 @@ fn facts(scope: &Scope<'_>, id: FieldId, condition: &Expr) -> Vec<String> {
     let rule = broken.unwrap_or(Rule::new(condition));
     let (format, context) = (scope.format, rule.context(scope));
     let fact = |node: &Expr| {
-        // Inside a loop that is left, a variable has no one value.
+        // In a loop that was not unrolled, the variable has no single value to show.
         if rule.condition.has(is_loop) && node.has(|node| matches!(node, Expr::Variable(_))) {
             return None;
         }

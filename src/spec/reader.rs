@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::expr::Expr;
-use super::model::{Domain, Format, Gap, MAX_VALUES};
+use super::model::{Domain, Format, MAX_VALUES, Separator};
 use super::scanner::Scanner;
 use super::scope::Scope;
 use super::value::{Atoms, Int, Span};
@@ -12,18 +12,18 @@ use crate::base::text::{counted, escape_line};
 /// What is wrong with an input, and where.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{line}: {message}")]
-pub struct Flaw {
+pub struct ReadError {
     pub line: usize,
     pub column: usize,
     pub message: String,
 }
 
-pub type Result<T> = std::result::Result<T, Flaw>;
+pub type Result<T> = std::result::Result<T, ReadError>;
 
 pub struct Reader<'a> {
     pub scanner: Scanner<'a>,
     pub scope: Scope<'a>,
-    /// Whether the current field may be followed by another without a space.
+    /// Whether `+` joins the current field to the next, so that its value may end inside a token.
     pub is_joined: bool,
     /// How many more values the input may hold.
     room: usize,
@@ -39,8 +39,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn flaw(&self, message: String) -> Flaw {
-        Flaw {
+    /// An error at the last token that was read.
+    pub fn error(&self, message: String) -> ReadError {
+        ReadError {
             line: self.scanner.token_line.max(1),
             column: self.scanner.token_column(),
             message,
@@ -53,7 +54,7 @@ impl<'a> Reader<'a> {
                 .scope
                 .eval(count)
                 .map_or("undefined".into(), |count| count.to_string());
-            self.flaw(format!(
+            self.error(format!(
                 "the size of {name} is {found}, expected 0..={MAX_VALUES}"
             ))
         })
@@ -62,7 +63,7 @@ impl<'a> Reader<'a> {
     /// Refuses a size past the limit before anything is allocated for it.
     pub fn claim(&mut self, name: &str, values: usize) -> Result<()> {
         self.room = self.room.checked_sub(values).ok_or_else(|| {
-            self.flaw(format!(
+            self.error(format!(
                 "{name} takes the input past the limit of {MAX_VALUES} values"
             ))
         })?;
@@ -73,6 +74,14 @@ impl<'a> Reader<'a> {
     pub fn scalar(&mut self, domain: &Domain, name: &dyn Display) -> Result<Int> {
         self.scanner.skip_lines();
         self.atom(domain, self.scope.span(domain), name)
+    }
+
+    /// The value that [`Self::scalar`] would read, in range or not. It builds no error, since finding
+    /// an error's column takes a pass over the input.
+    pub fn peek(&self, domain: &Domain) -> Option<Int> {
+        let mut ahead = self.scanner.clone();
+        ahead.skip_lines();
+        domain.parse(token(&mut ahead, domain, self.is_joined)?)
     }
 
     /// One value on the current line.
@@ -87,13 +96,7 @@ impl<'a> Reader<'a> {
         is_joined: bool,
         name: &dyn Display,
     ) -> Result<Int> {
-        match self.scanner.prefix(|text| {
-            if is_joined {
-                domain.prefix_len(text)
-            } else {
-                0
-            }
-        }) {
+        match token(&mut self.scanner, domain, is_joined) {
             Some(token) => self.parse(token, domain, span, name),
             None => Err(self.missing(name, &domain.describe(span))),
         }
@@ -102,7 +105,7 @@ impl<'a> Reader<'a> {
     fn parse(&self, token: &[u8], domain: &Domain, span: Span, name: &dyn Display) -> Result<Int> {
         match domain.parse(token) {
             Some(value) if span.contains(value) => Ok(value),
-            Some(value) => Err(self.flaw(format!(
+            Some(value) => Err(self.error(format!(
                 "{name} is {}, expected {}",
                 domain.spell(value),
                 domain.describe(span)
@@ -118,7 +121,7 @@ impl<'a> Reader<'a> {
                     }
                     Domain::Word(_) | Domain::Symbol(_) => String::new(),
                 };
-                Err(self.flaw(format!(
+                Err(self.error(format!(
                     "{name} is {}, expected {sort}{}",
                     quoted(token),
                     domain.describe(span)
@@ -127,11 +130,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn missing(&self, name: &dyn Display, expected: &str) -> Flaw {
+    pub fn missing(&self, name: &dyn Display, expected: &str) -> ReadError {
         let at_end = self.scanner.rest().is_empty();
         let what = if at_end { "input" } else { "line" };
         let line = self.scanner.line.min(self.scanner.token_line + 1);
-        Flaw {
+        ReadError {
             line,
             column: if line == self.scanner.line {
                 self.scanner.column()
@@ -142,9 +145,17 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Refuses anything more on a line that has been read from, so that a type can start on a new one.
+    pub fn start_line(&mut self, before: &dyn Display) -> Result<()> {
+        match self.scanner.token_line == self.scanner.line {
+            true => self.end_line(before),
+            false => Ok(()),
+        }
+    }
+
     pub fn end_line(&mut self, after: &dyn Display) -> Result<()> {
         match self.scanner.token() {
-            Some(extra) => Err(self.flaw(format!("unexpected {} {after}", quoted(extra)))),
+            Some(extra) => Err(self.error(format!("unexpected {} {after}", quoted(extra)))),
             None => Ok(()),
         }
     }
@@ -155,10 +166,10 @@ impl<'a> Reader<'a> {
         name: &dyn Display,
         domain: &Domain,
         lengths: Span,
-        gap: Gap,
+        sep: Separator,
         into: &mut Atoms,
     ) -> Result<()> {
-        if gap == Gap::None {
+        if sep == Separator::None {
             // One token, or the rest of the line if the alphabet has a space.
             let measure = |text: &[u8]| {
                 if domain.has_space() {
@@ -180,17 +191,17 @@ impl<'a> Reader<'a> {
         for index in 0..lengths.high as usize {
             let label = format_args!("{name}[{index}]");
             let may_end = index as Int >= lengths.low;
-            match gap {
-                Gap::Mark(mark, _) if index > 0 && !self.scanner.eat(mark) => {
+            match sep {
+                Separator::Mark(mark, _) if index > 0 && !self.scanner.eat(mark) => {
                     return match may_end {
                         true => Ok(()),
                         false => {
-                            Err(self.flaw(format!("expected {} before {label}", quoted(&[mark]))))
+                            Err(self.error(format!("expected {} before {label}", quoted(&[mark]))))
                         }
                     };
                 }
-                Gap::Space if may_end && self.scanner.at_line_end() => break,
-                _ => into.push(self.value(domain, span, gap != Gap::Space, &label)?),
+                Separator::Space if may_end && self.scanner.at_line_end() => break,
+                _ => into.push(self.value(domain, span, sep != Separator::Space, &label)?),
             }
         }
         Ok(())
@@ -224,7 +235,7 @@ impl<'a> Reader<'a> {
             )?);
         }
         if !lengths.contains(token.len() as Int) {
-            return Err(self.flaw(format!(
+            return Err(self.error(format!(
                 "{name} is {} with {}, expected {}",
                 quoted(token),
                 counted(token.len(), "symbol"),
@@ -234,7 +245,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// One of `count` things numbered from `base`, as an index from zero.
+    /// Reads one of `count` numbers from `base` on, such as a vertex, and returns it as an index from
+    /// zero.
     pub fn index(&mut self, count: usize, base: Int, name: &dyn Display) -> Result<usize> {
         let span = Span::new(base, base + count as Int - 1);
         let domain = Domain::Int {
@@ -244,6 +256,14 @@ impl<'a> Reader<'a> {
             width: 0,
         };
         Ok((self.atom(&domain, span, name)? - base) as usize)
+    }
+}
+
+/// The text of the next value on the line: a whole token or, if `is_joined`, the start of one.
+fn token<'a>(scanner: &mut Scanner<'a>, domain: &Domain, is_joined: bool) -> Option<&'a [u8]> {
+    match is_joined {
+        true => scanner.prefix(|text| domain.prefix_len(text)),
+        false => scanner.token(),
     }
 }
 

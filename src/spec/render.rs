@@ -25,7 +25,7 @@ pub fn write_field(field: &Field, value: &Value, out: &mut Vec<u8>) {
     spaced(field, out, |out| types::of(&field.kind).write(value, out));
 }
 
-/// Puts the whitespace around what `write` writes for `field`. If that is nothing, it gets no space.
+/// Puts the separating space and the line feed around what `write` writes. An empty value gets no space.
 fn spaced(field: &Field, out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     let start = out.len();
     if !field.joins_previous && out.last().is_some_and(|last| *last != b'\n') {

@@ -32,7 +32,7 @@ impl Rng {
         }
     }
 
-    /// One of `0..=most`, with every number of binary digits about as likely.
+    /// One of `0..=most`, about uniform in its number of binary digits.
     pub fn magnitude(&mut self, most: Int) -> Int {
         let digits = self.between(0, (Int::BITS - most.max(0).leading_zeros()) as usize);
         self.within(Span::new((1 << digits) >> 1, ((1 << digits) - 1).min(most)))

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use crate::base::text::{self, Position};
 
-/// The bytes with a plain space for every odd one, and a line feed for every line end.
+/// The bytes without a byte-order mark, with every Unicode space made a plain one and every line end a
+/// line feed.
 pub fn normalised(bytes: &[u8]) -> Cow<'_, [u8]> {
     let bytes = text::without_bom(bytes);
     if bytes.is_ascii() && memchr::memchr(b'\r', &bytes).is_none() {
@@ -45,7 +46,7 @@ pub struct Scanner<'a> {
     left_at_token: usize,
 }
 
-fn is_gap(byte: u8) -> bool {
+fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | 0x0b | 0x0c)
 }
 
@@ -79,7 +80,7 @@ impl<'a> Scanner<'a> {
         while let [byte, rest @ ..] = self.rest {
             match byte {
                 b'\n' => self.line += 1,
-                _ if is_gap(*byte) => {}
+                _ if is_space(*byte) => {}
                 _ => break,
             }
             self.rest = rest;
@@ -88,8 +89,8 @@ impl<'a> Scanner<'a> {
 
     /// Moves past spaces, and says whether the current line has nothing more.
     pub fn at_line_end(&mut self) -> bool {
-        let gaps = self.rest.iter().take_while(|byte| is_gap(**byte)).count();
-        self.rest = &self.rest[gaps..];
+        let spaces = self.rest.iter().take_while(|byte| is_space(**byte)).count();
+        self.rest = &self.rest[spaces..];
         self.rest.first().is_none_or(|byte| *byte == b'\n')
     }
 
@@ -98,7 +99,8 @@ impl<'a> Scanner<'a> {
         self.prefix(|_| 0)
     }
 
-    /// As many bytes as `measure` says, after any spaces. If it says none, the whole token.
+    /// Skips spaces, and takes the number of bytes that `measure` returns. If that is zero, takes the
+    /// whole token.
     pub fn prefix(&mut self, measure: impl FnOnce(&[u8]) -> usize) -> Option<&'a [u8]> {
         if self.at_line_end() {
             return None;
@@ -107,7 +109,7 @@ impl<'a> Scanner<'a> {
             0 => self
                 .rest
                 .iter()
-                .take_while(|byte| !is_gap(**byte) && **byte != b'\n')
+                .take_while(|byte| !is_space(**byte) && **byte != b'\n')
                 .count(),
             len => len,
         };

@@ -8,8 +8,8 @@ use super::rng::Rng;
 use super::scope::{Context, Scope, Variables};
 use super::value::{FieldId, Int, Span};
 
-/// Farther than any sum of 64-bit values reaches, and still safe to subtract from.
-const FAR: Int = 1 << 100;
+/// Stands for infinity: larger than any sum of 64-bit values, and still safe to subtract from.
+const INFINITY: Int = 1 << 100;
 const RANDOM_TRIES: usize = 16;
 
 /// A condition, with the values of the loop variables around it.
@@ -34,8 +34,8 @@ impl<'e> Rule<'e> {
         }
     }
 
-    /// Splits it into simpler rules on `field` that together imply it: the sides of an `and`, the
-    /// branch that applies, and with `unrolls` each step of an `all`.
+    /// Splits it into simpler rules on `field` that together imply it: the sides of an `and`, the branch
+    /// of an `if` that applies and, if `unrolls`, each step of an `all`.
     pub fn split(
         self,
         scope: &Scope<'_>,
@@ -81,49 +81,49 @@ impl<'e> Rule<'e> {
     }
 }
 
-/// A comparison of one figure of a field, such as its sum, with something that does not depend on it.
-pub struct Demand<'e> {
-    pub figure: &'e Expr,
-    /// The values that the figure may take, or with `avoid` may not.
+/// A comparison such as `sum(a) <= k`, as the range that it allows one quantity, here `sum(a)`.
+pub struct RangeConstraint<'e> {
+    pub quantity: &'e Expr,
+    /// The values that the quantity may take or, if `is_excluded`, may not.
     pub wanted: Span,
-    pub avoid: bool,
+    pub is_excluded: bool,
 }
 
-impl<'e> Demand<'e> {
+impl<'e> RangeConstraint<'e> {
     pub fn of(
         condition: &'e Expr,
-        is_figure: impl Fn(&Expr) -> bool,
+        is_quantity: impl Fn(&Expr) -> bool,
         context: Context<'_>,
     ) -> Option<Self> {
         let Expr::Binary(op, left, right) = condition else {
             return None;
         };
-        let is_left = is_figure(left);
-        let (figure, other) = if is_left {
+        let is_left = is_quantity(left);
+        let (quantity, other) = if is_left {
             (left, right)
         } else {
             (right, left)
         };
-        if !is_figure(figure) || is_figure(other) {
+        if !is_quantity(quantity) || is_quantity(other) {
             return None;
         }
-        let bound = context.eval(other)?.clamp(-FAR, FAR);
+        let bound = context.eval(other)?.clamp(-INFINITY, INFINITY);
         let strict = Int::from(*op == Op::Less);
         let wanted = match op {
             Op::Equal | Op::Unequal => Span::new(bound, bound),
-            Op::Less | Op::AtMost if is_left => Span::new(-FAR, bound - strict),
-            Op::Less | Op::AtMost => Span::new(bound + strict, FAR),
+            Op::Less | Op::AtMost if is_left => Span::new(-INFINITY, bound - strict),
+            Op::Less | Op::AtMost => Span::new(bound + strict, INFINITY),
             _ => return None,
         };
         Some(Self {
-            figure,
+            quantity,
             wanted,
-            avoid: *op == Op::Unequal,
+            is_excluded: *op == Op::Unequal,
         })
     }
 }
 
-/// A scalar that is about to get a value, or one cell of a field's latest value.
+/// The value to solve for: a scalar that is about to be drawn, or one cell of a field's latest value.
 pub struct Unknown<'a> {
     pub scope: &'a Scope<'a>,
     pub field: FieldId,
@@ -179,7 +179,9 @@ impl<'a> Unknown<'a> {
     pub fn narrow(&self, mut span: Span) -> Span {
         for rule in &self.rules {
             let eval = |expr: &Expr, value: Int| self.eval(rule, expr, value);
-            let is_smooth = || {
+            // Bisection needs a condition that is monotonic in the unknown, which these operations rule
+            // out.
+            let is_monotonic = || {
                 !rule.condition.has(|node| {
                     matches!(
                         node,
@@ -191,10 +193,10 @@ impl<'a> Unknown<'a> {
                 })
             };
             span = match rule.condition {
-                Expr::Binary(Op::Less | Op::AtMost, ..) if is_smooth() => {
+                Expr::Binary(Op::Less | Op::AtMost, ..) if is_monotonic() => {
                     bisect(span, |value| eval(rule.condition, value) == Some(1))
                 }
-                Expr::Binary(Op::Equal, left, right) if is_smooth() => {
+                Expr::Binary(Op::Equal, left, right) if is_monotonic() => {
                     let at_most = bisect(span, |value| eval(left, value) <= eval(right, value));
                     bisect(at_most, |value| eval(left, value) >= eval(right, value))
                 }
@@ -221,9 +223,9 @@ impl<'a> Unknown<'a> {
         let mut taken = 0;
         for rule in &self.rules {
             rule.condition
-                .walk(&mut |node| taken += self.scope.population(node));
+                .walk(&mut |node| taken += self.scope.lookup_size(node));
         }
-        // Where values must be new, those beside a used one tend to be used too.
+        // If many values are already taken, the neighbours of a taken one probably are too.
         let reach = if taken > 16 { 1 } else { 16 };
         let nearby = (1..=reach)
             .flat_map(|step| [start - step, start + step])
@@ -252,7 +254,7 @@ impl<'a> Unknown<'a> {
         })
     }
 
-    /// Values that the rules point to, the nearest to `start` first.
+    /// Values that are likely to meet the rules, the nearest to `start` first.
     fn suggestions(&self, start: Int) -> Vec<Int> {
         let mut values = Vec::new();
         for rule in &self.rules {
@@ -322,7 +324,8 @@ impl<'a> Unknown<'a> {
     }
 }
 
-/// Cuts off the end of `span` at which a monotonic condition fails. If it is the same at both ends, nothing goes.
+/// The part of `span` in which a monotonic condition holds. If it is the same at both ends, returns all
+/// of `span`.
 pub fn bisect(span: Span, holds: impl Fn(Int) -> bool) -> Span {
     if span.is_empty() || holds(span.low) == holds(span.high) {
         return span;

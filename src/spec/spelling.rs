@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::model::{Domain, Gap, Span};
+use super::model::{Domain, Separator, Span};
 use super::value::{Atoms, Int};
 use crate::base::text::escape_line;
 
@@ -57,10 +57,10 @@ impl Domain {
         &self,
         items: &Atoms,
         range: Range<usize>,
-        gap: Gap,
+        sep: Separator,
         out: &mut Vec<u8>,
     ) {
-        let (bytes, len) = gap.bytes();
+        let (bytes, len) = sep.bytes();
         match (self, items) {
             (Self::Symbol(symbols), Atoms::Narrow(indices)) if len < 2 => {
                 let spelt = indices[range.clone()]
@@ -138,7 +138,7 @@ impl Domain {
         String::from_utf8_lossy(&out).into_owned()
     }
 
-    /// What an error says was expected.
+    /// The allowed values as an error names them, such as `1..=9` or `one of add, remove`.
     pub(super) fn describe(&self, span: Span) -> String {
         match self {
             Self::Int { .. } | Self::Real { .. } => {
@@ -162,7 +162,7 @@ impl Domain {
     }
 }
 
-impl Gap {
+impl Separator {
     /// Its text, as a buffer and the length that is used.
     pub fn bytes(self) -> ([u8; 2], usize) {
         match self {

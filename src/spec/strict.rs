@@ -1,13 +1,13 @@
 //! Demanding the exact whitespace and spelling that a judge's data has.
 
 use super::model::Format;
-use super::reader::Flaw;
+use super::reader::{ReadError, quoted};
 use super::value::Instance;
-use crate::base::text::{Position, escape_line};
+use crate::base::text::Position;
 
 impl Format {
     /// Checks that `bytes`, which were read as `instance`, are written just as we would write them.
-    pub fn check_layout(&self, bytes: &[u8], instance: &Instance) -> Result<(), Flaw> {
+    pub fn check_layout(&self, bytes: &[u8], instance: &Instance) -> Result<(), ReadError> {
         let clean = self.render(instance);
         let (mut found, mut wanted) = (pieces(bytes), pieces(&clean));
         let mut offset = 0;
@@ -21,7 +21,7 @@ impl Format {
                 }
                 (found, wanted) => {
                     let Position { line, column } = Position::of(bytes, offset);
-                    return Err(Flaw {
+                    return Err(ReadError {
                         line,
                         column,
                         message: format!(
@@ -41,7 +41,8 @@ fn pieces(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.chunk_by(|before, after| !before.is_ascii_whitespace() && !after.is_ascii_whitespace())
 }
 
-/// A real number need not be padded with zeros. Punctuation may join several into one token.
+/// Whether `found` is `wanted` without trailing zeros after the point, as `1.5` is for `1.500`. A token
+/// may hold several numbers with punctuation between them.
 fn has_fewer_decimals(found: &[u8], wanted: &[u8]) -> bool {
     let is_numeric = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
     let parts = |token| <[u8]>::chunk_by(token, |a, b| is_numeric(a) == is_numeric(b));
@@ -66,6 +67,6 @@ fn describe(piece: Option<&[u8]>) -> String {
         Some([0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
             "a byte-order mark".into()
         }
-        Some(token) => format!("\"{}\"", escape_line(&token[..token.len().min(40)])),
+        Some(token) => quoted(token),
     }
 }

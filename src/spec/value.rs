@@ -34,10 +34,12 @@ impl Span {
         self.high - self.low + 1
     }
 
+    /// `value`, clamped to the range. Unlike `Ord::clamp`, it does not panic on an empty one.
     pub fn nearest(self, value: Int) -> Int {
         value.min(self.high).max(self.low)
     }
 
+    /// The intersection.
     pub fn within(self, other: Self) -> Self {
         Self::new(self.low.max(other.low), self.high.min(other.high))
     }
@@ -52,6 +54,7 @@ pub struct Instance {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value {
+    /// A single number, word or symbol; also a repeat's number of rounds and an `either`'s branch.
     Atom(Int),
     Row(Atoms),
     Table(Table),
@@ -114,7 +117,8 @@ impl Value {
         }
     }
 
-    /// Where `[i]` or `[row][col]` lies among the cells, if it is inside. One index counts a table row by row.
+    /// The flat index of `[i]` or `[row][col]`, or `None` if it is out of range. A single index into a
+    /// table counts its cells row by row.
     pub fn position(&self, indices: &[Int]) -> Option<usize> {
         let below =
             |index: Int, len: usize| usize::try_from(index).ok().filter(|index| *index < len);

@@ -78,7 +78,9 @@ impl Strategy for Climb<'_> {
         };
         // Some answers grow as a size falls, such as the matches of a pattern.
         let changed = if index < LEAPS {
-            format.concentrated(&instance, rng).unwrap_or(instance)
+            format
+                .randomly_saturated(&instance, rng)
+                .unwrap_or(instance)
         } else {
             format.nudged(instance, rng)
         };

@@ -3,7 +3,7 @@
 use crate::base::{Blob, Result};
 use crate::compare::identical;
 use crate::oracle::{Oracle, TestCase};
-use crate::spec::edit::{Cut, Manner};
+use crate::spec::edit::{Cut, CutMode};
 use crate::spec::model::{FieldId, Kind, Role};
 use crate::spec::{Bound, Format, Instance, Int};
 
@@ -164,7 +164,7 @@ fn changes(format: &Format, instance: &Instance) -> Vec<(Feature, Instance)> {
                     place: axis.place,
                     start,
                     count: 1,
-                    manner: Manner::Follow,
+                    mode: CutMode::Follow,
                 }],
             );
             changes.extend(cut.map(|changed| (Feature::Edge(field, start == 0, is_full), changed)));

@@ -4,10 +4,10 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::base::Error;
 use crate::base::text::Position;
-use crate::spec::Mistake;
+use crate::spec::ParseError;
 
 /// `name:line:column: cause`, then the line, a caret and any suggestion.
-pub fn explain(mistake: &Mistake, source: &str, name: &str) -> Error {
+pub fn explain(mistake: &ParseError, source: &str, name: &str) -> Error {
     // At the end of the text, the last line that holds anything is the one to show.
     let source = source.trim_end_matches('\n');
     let start = source.floor_char_boundary(mistake.at.start);

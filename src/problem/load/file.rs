@@ -14,9 +14,9 @@ use crate::base::{self, files, units};
 use crate::compare::{Mode, Protocol, Rule, Tolerance};
 use crate::exec::Setup;
 use crate::problem::{FILE_NAME, Group, Invocation, Method, Origin, Problem};
-use crate::spec::{Format, Mistake};
+use crate::spec::{Format, ParseError};
 
-type Result<T> = std::result::Result<T, Mistake>;
+type Result<T> = std::result::Result<T, ParseError>;
 type Text = Option<Spanned<String>>;
 /// Text, or a number written without quotes.
 type Loose = Option<Spanned<Value>>;
@@ -148,7 +148,7 @@ fn problem(text: &str, path: &Path) -> Result<Problem> {
     let described = |needing: &Spanned<String>| {
         format
             .as_ref()
-            .ok_or_else(|| Mistake::new(needing.span(), "this needs an `input` description"))
+            .ok_or_else(|| ParseError::new(needing.span(), "this needs an `input` description"))
     };
     let method = written.method.as_ref().map(|method| {
         let format = described(method)?;
@@ -242,12 +242,12 @@ fn each<T>(
     });
     parsed
         .collect::<std::result::Result<_, _>>()
-        .map_err(|cause| Mistake::new(given.span(), cause))
+        .map_err(|cause| ParseError::new(given.span(), cause))
 }
 
 fn written(text: &str) -> Result<Written> {
     let mistake =
-        |error: toml::de::Error| Mistake::new(error.span().unwrap_or(0..0), error.message());
+        |error: toml::de::Error| ParseError::new(error.span().unwrap_or(0..0), error.message());
     let keys: BTreeMap<Spanned<String>, IgnoredAny> = toml::from_str(text).map_err(|error| {
         mistake(error)
             .help("a problem file is TOML: `key = \"text\"`, with `\"\"\"` around several lines")
@@ -256,21 +256,21 @@ fn written(text: &str) -> Result<Written> {
         .keys()
         .find(|key| !KEYS.contains(&key.get_ref().as_str()))
     {
-        return Err(Mistake::new(
+        return Err(ParseError::new(
             key.span(),
             format!("a problem file has no key `{}`", key.get_ref()),
         )
         .suggest(key.get_ref(), KEYS));
     }
     if keys.is_empty() {
-        return Err(Mistake::new(0..0, "the problem file is empty")
+        return Err(ParseError::new(0..0, "the problem file is empty")
             .help("describe the input, as in `input = \"n: int(1, 100)\"`"));
     }
     toml::from_str(text).map_err(|error| with_suggestion(mistake(error)))
 }
 
 /// Helps with a key or a choice that is unknown. The message quotes it, and then the known ones.
-fn with_suggestion(mistake: Mistake) -> Mistake {
+fn with_suggestion(mistake: ParseError) -> ParseError {
     let message = mistake.message.clone();
     let quoted: Vec<_> = message.split('`').skip(1).step_by(2).collect();
     match &quoted[..] {
@@ -318,7 +318,7 @@ fn checked<T>(
     given: &Spanned<String>,
     parse: impl FnOnce(&str) -> std::result::Result<T, String>,
 ) -> Result<T> {
-    parse(given.get_ref()).map_err(|cause| Mistake::new(given.span(), cause))
+    parse(given.get_ref()).map_err(|cause| ParseError::new(given.span(), cause))
 }
 
 fn loose<T>(
@@ -331,7 +331,7 @@ fn loose<T>(
         Value::Integer(number) => number.to_string(),
         Value::Float(number) => number.to_string(),
         _ => {
-            return Err(Mistake::new(
+            return Err(ParseError::new(
                 given.span(),
                 "expected a number, or text in quotes",
             ));
@@ -341,9 +341,9 @@ fn loose<T>(
 }
 
 /// Moves a mistake in the content of `string` to its place in the file.
-fn within(text: &str, string: &Spanned<String>, mistake: Mistake) -> Mistake {
+fn within(text: &str, string: &Spanned<String>, mistake: ParseError) -> ParseError {
     let place = |offset| string.span().start + raw_offset(&text[string.span()], offset);
-    Mistake {
+    ParseError {
         at: place(mistake.at.start)..place(mistake.at.end),
         ..mistake
     }

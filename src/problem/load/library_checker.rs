@@ -19,7 +19,7 @@ use crate::problem::cases::CaseFlags;
 use crate::problem::package::{PackageFormat, cache_folder};
 use crate::problem::scoring::Scoring;
 use crate::problem::{Expectation, Invocation, Problem, Requirement};
-use crate::spec::Mistake;
+use crate::spec::ParseError;
 
 const INFO: &str = "info.toml";
 
@@ -73,7 +73,7 @@ pub fn load(folder: &mut Folder) -> Result<Problem> {
         let message = error
             .message()
             .replace("unknown field", "unsupported setting");
-        let mistake = Mistake::new(error.span().unwrap_or(0..0), message);
+        let mistake = ParseError::new(error.span().unwrap_or(0..0), message);
         explain(&mistake, &text, &folder.shown(&folder.path(INFO)))
     })?;
     let mut problem = blank_problem();

@@ -9,7 +9,7 @@ use super::folder::{children, is_program, name_of, stem_of};
 use crate::exec::Source;
 use crate::problem::package::Submission;
 use crate::problem::{Expectation, Group, Invocation, ListedCase, ListedInput};
-use crate::spec::Mistake;
+use crate::spec::ParseError;
 
 /// A `[[case]]` table.
 #[derive(Deserialize)]
@@ -26,12 +26,12 @@ pub fn case(
     written: &Spanned<WrittenCase>,
     groups: &[Group],
     folder: &Path,
-) -> Result<ListedCase, Mistake> {
+) -> Result<ListedCase, ParseError> {
     let case = written.get_ref();
     let (input, usual_name) = match (&case.generator, &case.file, &case.input) {
         (Some(command), None, None) => {
             let parsed = Invocation::parse(command.get_ref(), folder);
-            let parsed = parsed.map_err(|cause| Mistake::new(command.span(), cause))?;
+            let parsed = parsed.map_err(|cause| ParseError::new(command.span(), cause))?;
             (ListedInput::Command(parsed), command.get_ref().clone())
         }
         (None, Some(file), None) => (
@@ -43,7 +43,7 @@ pub fn case(
             "hand".into(),
         ),
         _ => {
-            return Err(Mistake::new(
+            return Err(ParseError::new(
                 written.span(),
                 "a case needs exactly one of `generator`, `file` and `input`",
             ));
@@ -51,8 +51,9 @@ pub fn case(
     };
     let group = case.group.as_ref().map(|name| {
         let known: Vec<_> = groups.iter().map(|group| group.name.as_str()).collect();
-        let unknown =
-            || Mistake::new(name.span(), "no group has this name").suggest(name.get_ref(), &known);
+        let unknown = || {
+            ParseError::new(name.span(), "no group has this name").suggest(name.get_ref(), &known)
+        };
         known
             .iter()
             .position(|it| it == name.get_ref())

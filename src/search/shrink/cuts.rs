@@ -3,7 +3,7 @@
 use super::shrinker::Shrinker;
 use crate::base::Result;
 use crate::spec::Instance;
-use crate::spec::edit::{Axis, Cut, Manner};
+use crate::spec::edit::{Axis, Cut, CutMode};
 use crate::spec::model::Role;
 use crate::spec::rng::Rng;
 
@@ -68,7 +68,7 @@ impl Shrinker<'_> {
                 place: axis.place,
                 start: starts[number / 2],
                 count: width,
-                manner: [Manner::Follow, Manner::Drop][number % 2],
+                mode: [CutMode::Follow, CutMode::Drop][number % 2],
             };
             let Some(number) = self.attempt(2 * starts.len(), |instance, number| {
                 format.cut(instance, &[cut(number)])
@@ -99,7 +99,7 @@ impl Shrinker<'_> {
         };
         let format = self.format;
         let edit = |instance: &Instance, number: usize| {
-            format.jostled(instance, &mut Rng::new(round, number as u64))
+            format.randomly_trimmed(instance, &mut Rng::new(round, number as u64))
         };
         self.attempt(count, edit).map(drop)
     }
@@ -112,7 +112,7 @@ impl Shrinker<'_> {
         }
         for round in 0.. {
             let edit = |instance: &Instance, number: usize| {
-                format.concentrated(instance, &mut Rng::new(round, number as u64))
+                format.randomly_saturated(instance, &mut Rng::new(round, number as u64))
             };
             if self.attempt(CONCENTRATIONS, edit)?.is_none() {
                 break;

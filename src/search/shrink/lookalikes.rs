@@ -80,7 +80,7 @@ impl Shrinker<'_> {
         while idle < PATIENCE && shape.0 >= *CELLS.start() {
             idle += 1;
             let next = if rng.percent(30) {
-                format.jostled(&here, rng)
+                format.randomly_trimmed(&here, rng)
             } else {
                 Some(format.nudged(here.clone(), rng))
             };

@@ -3,7 +3,7 @@
 use super::Drawer;
 use crate::spec::expr::{Expr, Fold};
 use crate::spec::model::{Kind, Trend};
-use crate::spec::solve::{Demand, Rule, Unknown, bisect};
+use crate::spec::solve::{RangeConstraint, Rule, Unknown, bisect};
 use crate::spec::value::{FieldId, Int, Span};
 
 impl<'a> Drawer<'a> {
@@ -74,14 +74,14 @@ impl<'a> Drawer<'a> {
             .rules
             .into_iter()
             .filter_map(|rule| {
-                Demand::of(
+                RangeConstraint::of(
                     rule.condition,
                     |node| *node == Expr::Fold(Fold::Len, id),
                     self.scope.context(),
                 )
             });
         let allowed = demands
-            .filter(|demand| !demand.avoid)
+            .filter(|demand| !demand.is_excluded)
             .fold(lengths, |lengths, demand| lengths.within(demand.wanted));
         self.affordable(id, allowed)
     }
@@ -90,12 +90,7 @@ impl<'a> Drawer<'a> {
     pub fn budgets(&self, id: FieldId) -> Vec<(&'a Expr, Span)> {
         let format = self.scope.format;
         let mut budgets = Vec::new();
-        for (index, total) in format
-            .totals
-            .iter()
-            .enumerate()
-            .filter(|(_, total)| total.term.mentions(id))
-        {
+        for total in format.totals.iter().filter(|total| total.term.mentions(id)) {
             let Some(depth) = self
                 .rounds_left
                 .iter()
@@ -114,15 +109,15 @@ impl<'a> Drawer<'a> {
             let checks = format.fields.iter().flat_map(|field| &field.checks);
             for demand in checks
                 .filter_map(|check| {
-                    Demand::of(
+                    RangeConstraint::of(
                         &check.condition,
-                        |node| *node == Expr::Total(index),
+                        |node| *node == Expr::Total(total.sum),
                         self.scope.context(),
                     )
                 })
-                .filter(|demand| !demand.avoid)
+                .filter(|demand| !demand.is_excluded)
             {
-                let spent = self.scope.total(index).unwrap_or(0);
+                let spent = self.scope.total(total.sum).unwrap_or(0);
                 let left = demand.wanted.high.saturating_sub(spent);
                 let high = if self.is_greedy {
                     left.saturating_sub(least.saturating_mul(rounds - 1))

@@ -27,7 +27,7 @@ impl Instance {
         atoms
     }
 
-    /// The reverse of [`Self::atoms`]. Each must lie in its one of [`Format::spans`].
+    /// The reverse of [`Self::atoms`]. Each atom must lie in its range from [`Format::spans`].
     pub fn set_atoms(&mut self, field: FieldId, atoms: &[Int]) {
         let mut atoms = atoms.iter().copied();
         let mut next = || atoms.next().expect("as many atoms as the field has");
@@ -68,7 +68,8 @@ impl Format {
         };
         let below = |size: &Expr| Span::new(0, (most(size) - 1).max(0));
         let values = |domain: &Domain| match domain {
-            // Only sizes are sure to stay as they are while atoms change.
+            // A bound can be evaluated only if it uses nothing but sizes, since other values may be
+            // edited too.
             Domain::Int { high, span, .. }
                 if high.fields().iter().all(|id| self[*id].role != Role::Plain) =>
             {

@@ -1,13 +1,13 @@
-//! Edits chosen at random, for when orderly ones have stalled.
+//! Random edits, for when the systematic ones have stalled.
 
-use super::{Axis, Cut, Manner};
+use super::{Axis, Cut, CutMode};
 use crate::spec::model::Format;
 use crate::spec::rng::Rng;
 use crate::spec::value::{FieldId, Instance, Int};
 
 impl Format {
     /// `instance` with one or two narrow bands cut, and perhaps some values changed.
-    pub fn jostled(&self, instance: &Instance, rng: &mut Rng) -> Option<Instance> {
+    pub fn randomly_trimmed(&self, instance: &Instance, rng: &mut Rng) -> Option<Instance> {
         let (axes, fields) = (
             self.cuttable(instance)?,
             self.plain_fields().collect::<Vec<_>>(),
@@ -36,7 +36,7 @@ impl Format {
     }
 
     /// `instance` with a wide band cut, and most fields at one end of their range.
-    pub fn concentrated(&self, instance: &Instance, rng: &mut Rng) -> Option<Instance> {
+    pub fn randomly_saturated(&self, instance: &Instance, rng: &mut Rng) -> Option<Instance> {
         let axis = rng.pick(&self.cuttable(instance)?);
         let count = ((axis.len - axis.least) >> rng.between(0, 4)).max(1);
         let mut edited = self.cut(instance, &[cut_of(axis, count, rng)])?;
@@ -72,7 +72,7 @@ impl Format {
         }
     }
 
-    /// Nothing, if no axis can be shorter.
+    /// The axes that can be made shorter, or `None` if there are none.
     fn cuttable(&self, instance: &Instance) -> Option<Vec<Axis>> {
         let mut axes = self.axes(instance);
         axes.retain(|axis| axis.len > axis.least);
@@ -98,6 +98,6 @@ fn cut_of(axis: Axis, count: usize, rng: &mut Rng) -> Cut {
         place: axis.place,
         start: rng.between(0, axis.len - count),
         count,
-        manner: rng.pick(&[Manner::Follow, Manner::Drop]),
+        mode: rng.pick(&[CutMode::Follow, CutMode::Drop]),
     }
 }

@@ -1,25 +1,25 @@
 //! Changing a parsed input so that everything that depends on the change follows.
 //!
-//! An edit makes a good effort and promises nothing: the caller reads the result back.
+//! The result may be invalid, so the caller must write it out and read it back.
 
 mod atoms;
 mod chance;
 mod rewrite;
 
-pub use super::cutter::{Cut, Manner, Place};
+pub use super::cutter::{Cut, CutMode, Place};
 pub(super) use atoms::visit;
 
 use super::model::{Format, Kind, Length, Repeat, Role, Row};
 use super::value::{Instance, Int, Value};
 
-/// The order in which shrinking goes down: grid area, then other elements, decimals and values.
+/// What shrinking minimises. The fields are compared in this order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Size {
     pub cells: usize,
     pub elements: usize,
     /// The digits after the point in all the reals.
     pub decimals: usize,
-    /// How far all the values are from zero together, walls included.
+    /// The sum of the magnitudes of all the atoms. A symbol counts as its index in the alphabet.
     pub weight: u128,
 }
 
@@ -29,7 +29,7 @@ pub struct Axis {
     pub place: Place,
     pub role: Role,
     pub len: usize,
-    /// The least that its range allows.
+    /// The least length that its range allows.
     pub least: usize,
 }
 
@@ -127,7 +127,7 @@ impl Format {
                         place: *place,
                         start: *len,
                         count: (*rounds as usize).checked_sub(*len)?,
-                        manner: Manner::Drop,
+                        mode: CutMode::Drop,
                     }),
                 value => *value = Value::Atom(*len as Int),
             }

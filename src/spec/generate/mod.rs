@@ -20,7 +20,7 @@ use super::types;
 use super::value::{FieldId, Instance, Int, Span, Value};
 
 const FIELD_TRIES: usize = 24;
-/// A number has had a search of its own by the time that it fails.
+/// Fewer, since each try at a number already runs the solver.
 const NUMBER_TRIES: usize = 3;
 const ROUND_TRIES: usize = 32;
 const INPUT_TRIES: usize = 400;
@@ -30,11 +30,12 @@ const EFFORT: Int = 40_000_000;
 #[derive(Debug, Clone)]
 pub struct Drawn {
     pub instance: Instance,
-    /// What it provokes, such as `snake`.
+    /// The name of its pattern, such as `snake`.
     pub family: String,
 }
 
 impl Format {
+    /// A valid input of about the size `scale`. The error names the requirement that failed most often.
     pub fn draw(&self, mut scale: Scale, rng: &mut Rng) -> Result<Drawn> {
         let mut obstacles = BTreeMap::<Unmet, usize>::new();
         let mut effort = EFFORT;

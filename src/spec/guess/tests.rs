@@ -87,10 +87,10 @@ fn structure(format: &Format) -> Vec<String> {
     let field = |kind: &Kind| match kind {
         Kind::Scalar(Domain::Int { .. }) => "integer".into(),
         Kind::Row(row) => match &row.length {
-            Length::Exact(len) => format!("row {len:?} {:?}", row.gap),
+            Length::Exact(len) => format!("row {len:?} {:?}", row.sep),
             Length::Free(..) => "string".into(),
         },
-        Kind::Grid(grid) => format!("grid {:?} {:?} {:?}", grid.rows, grid.cols, grid.gap),
+        Kind::Grid(grid) => format!("grid {:?} {:?} {:?}", grid.rows, grid.cols, grid.sep),
         Kind::Cell(cell) => format!("{cell:?}"),
         Kind::Graph(graph) => format!(
             "graph {:?} {:?} {} {}",

@@ -6,18 +6,19 @@ use crate::spec::expr::{Expr, Op};
 use crate::spec::model::Kind;
 use crate::spec::rng::Rng;
 use crate::spec::scope::Scope;
-use crate::spec::solve::{Demand, Rule, Unknown};
+use crate::spec::solve::{RangeConstraint, Rule, Unknown};
 use crate::spec::value::{Atoms, FieldId, Int, Span, Value};
 
 /// Bounds the memory that a rule on all pairs of items can take.
 const MAX_RULES: usize = 3_000_000;
 
 /// Changes the latest value of `id` towards meeting `conditions`.
-pub fn mend<'f>(scope: &mut Scope<'f>, id: FieldId, conditions: &[&'f Expr], rng: &mut Rng) {
+pub fn repair<'f>(scope: &mut Scope<'f>, id: FieldId, conditions: &[&'f Expr], rng: &mut Rng) {
     let (mut rules, mut quotas) = (Vec::new(), BTreeMap::new());
-    let mut sort = |rule: Rule<'f>| {
+    let mut classify = |rule: Rule<'f>| {
         let context = rule.context(scope);
-        // A rule falls to the last item that it reads, since the earlier ones are settled by then.
+        // Each rule is solved for the last item that it reads, since the earlier ones are settled by
+        // then.
         let mut last = None;
         rule.condition.walk(&mut |node| {
             if let Expr::Item(field, indices) = node
@@ -28,15 +29,15 @@ pub fn mend<'f>(scope: &mut Scope<'f>, id: FieldId, conditions: &[&'f Expr], rng
         });
         let is_count = |node: &Expr| matches!(node, Expr::Occurrences(field, _) if *field == id);
         if rules.len() + quotas.len() == MAX_RULES {
-            // Using up the steps ends the unrolling, and has the generator try a smaller input.
+            // Exhausting the steps stops the unrolling, and makes the generator try a smaller input.
             scope.limit_steps(-1);
         } else if let Some(position) = last {
             rules.push((position, rule));
-        } else if let Some(Demand {
-            figure: Expr::Occurrences(_, item),
+        } else if let Some(RangeConstraint {
+            quantity: Expr::Occurrences(_, item),
             wanted,
-            avoid: false,
-        }) = Demand::of(rule.condition, is_count, context)
+            is_excluded: false,
+        }) = RangeConstraint::of(rule.condition, is_count, context)
             && let Some(item) = context.eval(item)
         {
             quotas
@@ -51,8 +52,8 @@ pub fn mend<'f>(scope: &mut Scope<'f>, id: FieldId, conditions: &[&'f Expr], rng
             id,
             true,
             &mut |rule| match witness(scope, rule, rng) {
-                Some(witness) => witness.split(scope, id, true, &mut sort),
-                None => sort(rule),
+                Some(witness) => witness.split(scope, id, true, &mut classify),
+                None => classify(rule),
             },
         );
     }
@@ -80,8 +81,8 @@ fn witness<'f>(scope: &Scope<'_>, mut rule: Rule<'f>, rng: &mut Rng) -> Option<R
     Some(witness(scope, rule, rng).unwrap_or(rule))
 }
 
-/// Sorts a list, either way, if that mends most of the broken rules. Item by item, a rule such as
-/// `a[i] >= a[i + 1]` would flatten the list instead.
+/// Sorts a list, rising or falling, if that repairs most of the broken rules. Solved item by item, a
+/// rule such as `a[i] >= a[i + 1]` would make most items equal.
 fn try_sorting(scope: &mut Scope<'_>, id: FieldId, rules: &[(usize, Rule<'_>)]) -> Option<()> {
     let broken = |scope: &Scope<'_>| {
         rules
@@ -184,7 +185,7 @@ fn meet_quotas(
     let mut positions: Vec<_> = (0..len).collect();
     rng.shuffle(&mut lacking);
     rng.shuffle(&mut positions);
-    // First the items that occur too often give way, then those that can be spared.
+    // The first pass replaces items that occur too often. The second replaces any that can be spared.
     for is_surplus_only in [true, false] {
         for position in &positions {
             let item = scope.cells(id)?.get(*position);

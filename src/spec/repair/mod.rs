@@ -1,6 +1,8 @@
-//! Changing a row, a grid or a graph's weights so that it meets its requirements, where chance alone would not.
+//! Changing a row, a grid or a graph's weights so that it meets requirements that a random value rarely
+//! would.
 //!
-//! Demands on a sum, a count or an extreme are met here, and rules on single items in `items`.
+//! Constraints on a sum, a count, a minimum or a maximum are met here, and rules on single items in
+//! `items`.
 
 mod items;
 
@@ -8,19 +10,20 @@ use super::expr::{Expr, Fold};
 use super::model::{Kind, Row};
 use super::rng::Rng;
 use super::scope::Scope;
-use super::solve::Demand;
+use super::solve::RangeConstraint;
 use super::value::{Atoms, FieldId, Int, Span, Value};
 
 /// Meeting one requirement may break another, so they are gone through this many times.
 const PASSES: usize = 3;
 
-/// Mends the latest value of `id` as far as it can. The caller still checks the result.
+/// Repairs the latest value of `id` as far as it can. The caller still checks the result.
 pub fn repair(scope: &mut Scope<'_>, id: FieldId, rng: &mut Rng) {
     let field = &scope.format[id];
     if field.checks.is_empty() || scope.cells(id).is_none() {
         return;
     }
-    // Sums over rounds have counted the value as it was drawn, and must count it as it ends up.
+    // Sums over rounds already include the value as it was drawn. Take it out, and add it again once
+    // repaired.
     scope.add_to_totals(id, -1);
     // Positions that one requirement has set, and that the next must leave alone.
     let mut pinned = Vec::new();
@@ -30,11 +33,11 @@ pub fn repair(scope: &mut Scope<'_>, id: FieldId, rng: &mut Rng) {
         }
         let mut others = Vec::new();
         for check in &field.checks {
-            let is_figure =
+            let is_quantity =
                 |node: &Expr| node.field() == Some(id) && !matches!(field.kind, Kind::Graph(_));
-            match Demand::of(&check.condition, is_figure, scope.context()) {
-                Some(demand) => {
-                    meet(scope, id, &demand, &mut pinned, rng);
+            match RangeConstraint::of(&check.condition, is_quantity, scope.context()) {
+                Some(constraint) => {
+                    meet(scope, id, &constraint, &mut pinned, rng);
                     sort_if_sorted(scope, id);
                 }
                 None => others.push(&check.condition),
@@ -44,7 +47,7 @@ pub fn repair(scope: &mut Scope<'_>, id: FieldId, rng: &mut Rng) {
             .iter()
             .any(|condition| !scope.context().holds(condition))
         {
-            items::mend(scope, id, &others, rng);
+            items::repair(scope, id, &others, rng);
             sort_if_sorted(scope, id);
         }
     }
@@ -64,80 +67,80 @@ fn sort_if_sorted(scope: &mut Scope<'_>, id: FieldId) {
 fn meet(
     scope: &mut Scope<'_>,
     id: FieldId,
-    demand: &Demand<'_>,
+    constraint: &RangeConstraint<'_>,
     pinned: &mut Vec<usize>,
     rng: &mut Rng,
 ) -> Option<()> {
     let span = Some(scope.span(scope.format[id].kind.domain()?)).filter(|span| !span.is_empty())?;
-    let now = scope.eval(demand.figure)?;
-    let target = match demand.avoid {
-        true if now != demand.wanted.low => now,
-        true if matches!(demand.figure, Expr::Item(..)) && now > span.low => now - 1,
+    let now = scope.eval(constraint.quantity)?;
+    let target = match constraint.is_excluded {
+        true if now != constraint.wanted.low => now,
+        true if matches!(constraint.quantity, Expr::Item(..)) && now > span.low => now - 1,
         true => now + if now > 0 && rng.flip() { -1 } else { 1 },
-        false => demand.wanted.nearest(now),
+        false => constraint.wanted.nearest(now),
     };
-    let (position, counted) = match demand.figure {
+    let (position, counted) = match constraint.quantity {
         Expr::Item(_, indices) => (scope.context().position(id, indices), None),
         Expr::Count(_, values) => (None, Some(values.clone())),
         Expr::Occurrences(_, item) => (None, Some(vec![scope.eval(item)?])),
         _ => (None, None),
     };
     let items = scope.latest_mut(id)?.cells_mut()?;
-    let mut mender = Mender {
+    let mut repairer = Repairer {
         items,
         span,
         pinned,
         rng,
     };
-    match (demand.figure, position, counted) {
-        (_, Some(position), _) => mender.pin(position, target),
-        (_, _, Some(values)) => mender.recount(&values, now, target),
-        (Expr::Fold(Fold::Sum, _), ..) => mender.shift_sum(target - now),
+    match (constraint.quantity, position, counted) {
+        (_, Some(position), _) => repairer.pin(position, target),
+        (_, _, Some(values)) => repairer.recount(&values, now, target),
+        (Expr::Fold(Fold::Sum, _), ..) => repairer.shift_sum(target - now),
         (Expr::Fold(fold @ (Fold::Min | Fold::Max), _), ..) if now != target => {
-            mender.move_extreme(*fold, target)
+            repairer.move_extreme(*fold, target)
         }
         _ => {}
     }
     Some(())
 }
 
-struct Mender<'a> {
+struct Repairer<'a> {
     items: &'a mut Atoms,
     span: Span,
     pinned: &'a mut Vec<usize>,
     rng: &'a mut Rng,
 }
 
-impl Mender<'_> {
+impl Repairer<'_> {
     fn pin(&mut self, position: usize, value: Int) {
         self.items.set(position, self.span.nearest(value));
         self.pinned.push(position);
     }
 
     /// The positions that may change, in a random order.
-    fn loose(&mut self, is_wanted: impl Fn(Int) -> bool) -> Vec<usize> {
-        let mut loose: Vec<_> = (0..self.items.len())
+    fn unpinned(&mut self, is_wanted: impl Fn(Int) -> bool) -> Vec<usize> {
+        let mut unpinned: Vec<_> = (0..self.items.len())
             .filter(|at| is_wanted(self.items.get(*at)) && !self.pinned.contains(at))
             .collect();
-        self.rng.shuffle(&mut loose);
-        loose
+        self.rng.shuffle(&mut unpinned);
+        unpinned
     }
 
-    /// Makes `target` items be among `values`, where `now` are.
+    /// Changes items until `target` of them are among `values`. At the start, `now` are.
     fn recount(&mut self, values: &[Int], now: Int, target: Int) {
         const FEW: Int = 8;
         let simplest = self.span.nearest(0);
         if target > now {
-            let mut loose = self.loose(|item| !values.contains(&item));
+            let mut unpinned = self.unpinned(|item| !values.contains(&item));
             // A rare symbol is often a maze's start or exit. Prefer free cells for it, and at times the
             // first or last ones, since opposite corners give the longest routes.
             match self.rng.below(4) {
-                0 if target <= FEW => loose.sort_unstable(),
-                1 if target <= FEW => loose.sort_unstable_by(|a, b| b.cmp(a)),
+                0 if target <= FEW => unpinned.sort_unstable(),
+                1 if target <= FEW => unpinned.sort_unstable_by(|a, b| b.cmp(a)),
                 _ => {}
             }
-            loose.sort_by_key(|at| self.items.get(*at) != simplest);
-            for at in loose
+            unpinned.sort_by_key(|at| self.items.get(*at) != simplest);
+            for at in unpinned
                 .into_iter()
                 .take((target - now).try_into().unwrap_or(usize::MAX))
             {
@@ -153,7 +156,7 @@ impl Mender<'_> {
                 return;
             };
             for at in self
-                .loose(|item| values.contains(&item))
+                .unpinned(|item| values.contains(&item))
                 .into_iter()
                 .take((now - target).try_into().unwrap_or(usize::MAX))
             {
@@ -171,16 +174,16 @@ impl Mender<'_> {
         if change == 0 {
             return;
         }
-        let loose = self.loose(|_| true);
+        let unpinned = self.unpinned(|_| true);
         let end = if change > 0 {
             self.span.high
         } else {
             self.span.low
         };
-        let room: Int = loose.iter().map(|at| end - self.items.get(*at)).sum();
+        let room: Int = unpinned.iter().map(|at| end - self.items.get(*at)).sum();
         let whole = change;
         for is_last_pass in [false, true] {
-            for at in &loose {
+            for at in &unpinned {
                 let (item, own) = (self.items.get(*at), end - self.items.get(*at));
                 let part = if is_last_pass {
                     change
@@ -203,10 +206,10 @@ impl Mender<'_> {
         } else {
             Span::new(self.span.low, target)
         };
-        for at in self.loose(|item| !allowed.contains(item)) {
+        for at in self.unpinned(|item| !allowed.contains(item)) {
             self.items.set(at, self.rng.within(allowed));
         }
-        if let Some(at) = self.loose(|_| true).first() {
+        if let Some(at) = self.unpinned(|_| true).first() {
             self.pin(*at, target);
         }
     }

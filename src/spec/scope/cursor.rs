@@ -3,6 +3,7 @@
 use crate::spec::model::Item;
 use crate::spec::value::{FieldId, Instance, Value};
 
+/// Hands out each field's values one after another.
 #[derive(Clone)]
 pub struct Cursor<'a> {
     instance: &'a Instance,
@@ -37,7 +38,7 @@ impl<'a> Cursor<'a> {
         self.next(field).atom().expect("a block's value is a count") as usize
     }
 
-    /// Passes over one round of `items`, telling `visit` of each step.
+    /// Moves past one round of `items`, calling `visit` for each step.
     pub fn walk(&mut self, items: &[Item], visit: &mut impl FnMut(Step<'a>)) {
         for item in items {
             match item {

@@ -1,10 +1,10 @@
-//! Evaluating an expression against a scope, optionally with some values supposed to be different.
+//! Evaluating an expression against a scope. The solver can try out values without storing them.
 
 use std::ops::RangeInclusive;
 
 use super::Scope;
 use crate::spec::expr::{Expr, Fold, Loop, MAX_LOOPS, Op, is_prime};
-use crate::spec::value::{FieldId, Int, Value};
+use crate::spec::value::{Atoms, FieldId, Int, Value};
 
 /// The values of the loop variables, outermost first.
 pub type Variables = [i64; MAX_LOOPS];
@@ -12,9 +12,9 @@ pub type Variables = [i64; MAX_LOOPS];
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub scope: &'a Scope<'a>,
-    /// Scalars, and rounds of repeats, that are supposed to have these values.
+    /// Trial values for scalars and for the rounds of repeats, which override the scope's.
     pub numbers: &'a [(FieldId, Int)],
-    /// One cell of a row, a grid or a graph that is supposed to have this value.
+    /// A trial value for one cell of a row, a grid or a graph: the field, the position and the value.
     pub cell: Option<(FieldId, usize, Int)>,
     pub variables: Variables,
 }
@@ -75,21 +75,12 @@ impl Context<'_> {
                 }
                 _ => None,
             },
-            Expr::Fold(fold, field) => {
-                let items = scope.cells(*field)?;
-                match fold {
-                    Fold::Len => Some(items.len() as Int),
-                    _ if !self.pays_for(items.len()) => None,
-                    Fold::Sum => Some(items.iter().sum()),
-                    Fold::Min => items.iter().min(),
-                    Fold::Max => items.iter().max(),
-                }
-            }
-            Expr::Count(field, values) => {
-                let items = scope
-                    .cells(*field)
-                    .filter(|items| self.pays_for(items.len()))?;
-                Some(items.count(values) as Int)
+            Expr::Fold(Fold::Len, field) => Some(scope.cells(*field)?.len() as Int),
+            Expr::Fold(Fold::Sum, _) => self.aggregate(expr, |items| Some(items.iter().sum())),
+            Expr::Fold(Fold::Min, _) => self.aggregate(expr, |items| items.iter().min()),
+            Expr::Fold(Fold::Max, _) => self.aggregate(expr, |items| items.iter().max()),
+            Expr::Count(_, values) => {
+                self.aggregate(expr, |items| Some(items.count(values) as Int))
             }
             Expr::Occurrences(field, item) => {
                 let item = self.eval(item)?;
@@ -129,7 +120,24 @@ impl Context<'_> {
         }
     }
 
+    /// The value of `expr`, which `compute` gives from all the items of its field.
+    fn aggregate(&self, expr: &Expr, compute: impl FnOnce(&Atoms) -> Option<Int>) -> Option<Int> {
+        const MIN_CACHED: usize = 64;
+        let field = expr.field()?;
+        let items = self.scope.cells(field)?;
+        let mut known = self.scope.columns[field.0].cache.aggregates.borrow_mut();
+        if let Some((_, value)) = known.iter().find(|(other, _)| other == expr) {
+            return *value;
+        }
+        let value = self.pays_for(items.len()).then(|| compute(items))?;
+        if items.len() >= MIN_CACHED {
+            known.push((expr.clone(), value));
+        }
+        value
+    }
+
     /// Inside a loop, a pass over `items` counts towards the limit on steps, as an inner loop would.
+    /// Returns false past the limit.
     fn pays_for(&self, items: usize) -> bool {
         let is_in_loop = self.variables != Variables::default();
         if is_in_loop {
@@ -146,7 +154,7 @@ impl Context<'_> {
         }
     }
 
-    /// `and` and `or` leave their right side alone when the left one decides.
+    /// Applies `op`. `and` and `or` short-circuit, so their right side may be undefined.
     fn combine(&self, op: Op, left: Int, right: &Expr) -> Option<Int> {
         match (op, left) {
             (Op::And, 0) | (Op::Or, 1) => Some(left),

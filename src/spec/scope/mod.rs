@@ -4,7 +4,7 @@
 mod cursor;
 mod eval;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::expr::Expr;
@@ -33,18 +33,28 @@ struct Column {
     values: Vec<Value>,
     /// Where the values from the latest run of the repeat around it begin.
     first: usize,
-    /// How often each item occurs in the latest value. It is built when first asked for.
+    cache: Cache,
+}
+
+/// What has been computed from a field's latest value. Without it, a bound such as `int(1, sum(a))`
+/// would pass over the whole list for every query.
+#[derive(Clone, Default)]
+struct Cache {
+    /// How often each item occurs.
     counts: OnceCell<HashMap<Int, usize>>,
+    /// The values of expressions such as `sum(a)` and `count(board, "#")`.
+    aggregates: RefCell<Vec<(Expr, Option<Int>)>>,
 }
 
 #[derive(Clone, Default)]
 struct Seen {
     keys: HashSet<Vec<Int>>,
-    /// How many values the key's last field had when the round began.
+    /// How many values the key's last field had when the round began. If it has no more when the round
+    /// ends, the round skipped it.
     mark: usize,
 }
 
-/// A value is `None` once it has overflowed.
+/// The state of a `let`. A value is `None` once it has overflowed.
 #[derive(Clone, Default)]
 struct Counter {
     initial: Option<Int>,
@@ -57,7 +67,7 @@ enum Undo {
     Key(Vec<Int>, Option<Int>),
 }
 
-/// A point that a scope can go back to.
+/// A checkpoint for [`Scope::go_back`].
 pub struct Mark {
     lengths: Vec<usize>,
     totals: Vec<Option<Int>>,
@@ -91,7 +101,7 @@ impl<'f> Scope<'f> {
     pub fn push(&mut self, field: FieldId, value: Value) {
         let column = &mut self.columns[field.0];
         column.values.push(value);
-        column.counts.take();
+        column.cache = Cache::default();
         match &self.format[field].kind {
             Kind::Counter(assignment) => self.assign(assignment),
             Kind::Either => self.restart_totals(field),
@@ -111,9 +121,9 @@ impl<'f> Scope<'f> {
 
     /// Adds the terms that `field` completes to their sums or, with a `sign` of -1, takes them off.
     pub fn add_to_totals(&mut self, field: FieldId, sign: Int) {
-        for (index, total) in self.format.totals.iter().enumerate() {
+        for total in &self.format.totals {
             if total.after == field {
-                self.totals[index] = self.totals[index]
+                self.totals[total.sum] = self.totals[total.sum]
                     .and_then(|sum| sum.checked_add(self.eval(&total.term)?.checked_mul(sign)?));
             }
         }
@@ -185,7 +195,7 @@ impl<'f> Scope<'f> {
 
     pub fn latest_mut(&mut self, field: FieldId) -> Option<&mut Value> {
         let column = &mut self.columns[field.0];
-        column.counts.take();
+        column.cache = Cache::default();
         column.values.last_mut()
     }
 
@@ -195,7 +205,8 @@ impl<'f> Scope<'f> {
         let Some(cells) = column.values.last_mut().and_then(Value::cells_mut) else {
             return;
         };
-        if let Some(counts) = column.counts.get_mut() {
+        column.cache.aggregates.get_mut().clear();
+        if let Some(counts) = column.cache.counts.get_mut() {
             counts
                 .entry(cells.get(position))
                 .and_modify(|count| *count -= 1);
@@ -211,7 +222,7 @@ impl<'f> Scope<'f> {
     /// How many items of the field's latest value equal `item`.
     pub fn occurrences(&self, field: FieldId, item: Int) -> Option<usize> {
         let items = self.cells(field)?;
-        let counts = self.columns[field.0].counts.get_or_init(|| {
+        let counts = self.columns[field.0].cache.counts.get_or_init(|| {
             let mut counts = HashMap::new();
             items
                 .iter()
@@ -232,8 +243,9 @@ impl<'f> Scope<'f> {
         self.totals[index]
     }
 
-    /// How many values the table that `node` consults holds; zero if it consults none.
-    pub fn population(&self, node: &Expr) -> usize {
+    /// The size of the set that `node` looks values up in, such as the earlier keys of a `unique`. Zero
+    /// for any other node.
+    pub fn lookup_size(&self, node: &Expr) -> usize {
         match node {
             Expr::Unique(index, _) => self.seen[*index].keys.len(),
             Expr::Counter(index, keys) if !keys.is_empty() => self.counters[*index].changed.len(),
@@ -242,7 +254,8 @@ impl<'f> Scope<'f> {
         }
     }
 
-    /// The last parts of a few keys on either side of `key` at which the counter has changed.
+    /// Values worth trying for `x` in `have[x] > 0`: the last parts of the counter's changed keys
+    /// nearest to `key`.
     pub fn keys_near(&self, counter: usize, key: Vec<Int>) -> impl Iterator<Item = Int> {
         const EACH_SIDE: usize = 8;
         let changed = &self.counters[counter].changed;
@@ -263,7 +276,7 @@ impl<'f> Scope<'f> {
         checks.find(|check| !self.context().holds(&check.condition))
     }
 
-    /// The values that `domain` allows here; none, if a bound cannot be evaluated.
+    /// The values that `domain` allows here. The range is empty if a bound cannot be evaluated.
     pub fn span(&self, domain: &Domain) -> Span {
         match domain {
             Domain::Int { low, high, .. } => self.between((low, high)),
@@ -322,7 +335,7 @@ impl<'f> Scope<'f> {
         for (column, length) in self.columns.iter_mut().zip(&mark.lengths) {
             if column.values.len() > *length {
                 column.values.truncate(*length);
-                column.counts.take();
+                column.cache = Cache::default();
             }
         }
         self.totals.clone_from(&mark.totals);

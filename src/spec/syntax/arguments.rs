@@ -1,10 +1,10 @@
 //! The named arguments of a type, such as `sep = " "` or a bare `distinct`.
 
-use super::expression::{Is, Term};
-use super::tokens::Sort;
-use super::{Mistake, Parser, Result};
+use super::term::{Term, Typed};
+use super::tokens::TokenKind;
+use super::{ParseError, Parser, Result};
 use crate::spec::expr::Expr;
-use crate::spec::model::{Domain, Gap};
+use crate::spec::model::{Domain, Separator};
 use crate::spec::value::Int;
 
 #[derive(Default)]
@@ -22,19 +22,22 @@ impl<'a> Parser<'a> {
         let mut given = Vec::new();
         while self.tokens.eat(",") {
             let name = self.tokens.peek().clone();
-            if name.sort == Sort::Number && name.text.len() == 3 && name.text.starts_with('0') {
-                return Err(Mistake::new(name.at, "a comma splits this number in two")
-                    .help("write `1000`, `1_000` or `1e3`"));
+            if name.kind == TokenKind::Number && name.text.len() == 3 && name.text.starts_with('0')
+            {
+                return Err(
+                    ParseError::new(name.at, "a comma splits this number in two")
+                        .help("write `1000`, `1_000` or `1e3`"),
+                );
             }
-            if name.sort != Sort::Name || !known.contains(&name.text) {
-                let mistake = Mistake::new(
+            if name.kind != TokenKind::Name || !known.contains(&name.text) {
+                let error = ParseError::new(
                     name.at,
                     format!("`{}` is not an argument of this type", name.text),
                 );
-                return Err(mistake.help("close the `(` here").suggest(name.text, known));
+                return Err(error.help("close the `(` here").suggest(name.text, known));
             }
             if given.contains(&name.text) {
-                return Err(Mistake::new(name.at, "this is given twice").help("remove one"));
+                return Err(ParseError::new(name.at, "this is given twice").help("remove one"));
             }
             given.push(self.tokens.take().text);
             if flags.contains(&name.text) {
@@ -74,15 +77,15 @@ impl<'a> Arguments<'a> {
             .map(|(_, term)| term)
     }
 
-    /// A constant from 0 to `most`.
+    /// The value of the option `name`, which must be a constant in `0..=most`.
     pub fn small(&self, name: &str, default: Int, most: Int) -> Result<Int> {
         match self.term(name) {
             None => Ok(default),
             Some(Term {
-                is: Is::Number(Expr::Number(number)),
+                typed: Typed::Number(Expr::Number(number)),
                 ..
             }) if (0..=most).contains(number) => Ok(*number),
-            Some(term) => Err(Mistake::new(
+            Some(term) => Err(ParseError::new(
                 term.at.clone(),
                 format!("`{name}` must be in 0..={most}"),
             )),
@@ -91,33 +94,36 @@ impl<'a> Arguments<'a> {
 
     /// The `sep` argument: one of `allowed`, of which the first is the default, or a punctuation mark
     /// that cannot be mistaken for a part of an item of `domain`.
-    pub fn gap(&self, allowed: &[Gap], domain: &Domain) -> Result<Gap> {
-        let spelling = |gap: &Gap| match gap {
-            Gap::Newline => "newline",
-            Gap::Space => " ",
+    pub fn sep(&self, allowed: &[Separator], domain: &Domain) -> Result<Separator> {
+        let spelling = |sep: &Separator| match sep {
+            Separator::Newline => "newline",
+            Separator::Space => " ",
             _ => "",
         };
         let Some(term) = self.term("sep") else {
             return Ok(allowed[0]);
         };
-        let chosen = match term.is {
-            Is::Text(text) => match text.as_bytes() {
+        let chosen = match term.typed {
+            Typed::Text(text) => match text.as_bytes() {
                 [mark] | [mark, b' ']
                     if mark.is_ascii_punctuation() && !domain.may_continue_with(*mark) =>
                 {
-                    Some(Gap::Mark(*mark, text.len() == 2))
+                    Some(Separator::Mark(*mark, text.len() == 2))
                 }
-                b"\n" | b"\\n" => allowed.iter().copied().find(|gap| *gap == Gap::Newline),
-                _ => allowed.iter().copied().find(|gap| text == spelling(gap)),
+                b"\n" | b"\\n" => allowed
+                    .iter()
+                    .copied()
+                    .find(|sep| *sep == Separator::Newline),
+                _ => allowed.iter().copied().find(|sep| text == spelling(sep)),
             },
             _ => None,
         };
         chosen.ok_or_else(|| {
             let choices: Vec<_> = allowed
                 .iter()
-                .map(|gap| format!("\"{}\"", spelling(gap)))
+                .map(|sep| format!("\"{}\"", spelling(sep)))
                 .collect();
-            Mistake::new(term.at.clone(), "this separator cannot be used here").help(format!(
+            ParseError::new(term.at.clone(), "this separator cannot be used here").help(format!(
                 "use {}, or a punctuation mark such as \",\"",
                 choices.join(" or ")
             ))

@@ -1,8 +1,8 @@
 //! Parsing comparisons and `in`, between numbers, symbols, words, strings, cells and tuples.
 
 use super::domain::alphabet;
-use super::expression::{Is, Term};
-use super::{Mistake, Parser, Result};
+use super::term::{Term, Typed};
+use super::{ParseError, Parser, Result};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Domain, Kind};
 use crate::spec::value::{FieldId, Int};
@@ -16,7 +16,7 @@ impl<'a> Parser<'a> {
         if self.tokens.eat("in") {
             let choices = self.sum()?;
             let found = self.membership(left, choices, is_negated)?;
-            return Ok(self.term(start, Is::Truth(found)));
+            return Ok(self.term(start, Typed::Bool(found)));
         }
         let mut all: Option<Expr> = None;
         loop {
@@ -33,7 +33,7 @@ impl<'a> Parser<'a> {
                         .unexpected("a comparison")
                         .help("equality is `==`"));
                 }
-                _ => return Ok(all.map_or(left, |all| self.term(start, Is::Truth(all)))),
+                _ => return Ok(all.map_or(left, |all| self.term(start, Typed::Bool(all)))),
             };
             self.tokens.take();
             let right = self.sum()?;
@@ -54,38 +54,40 @@ impl<'a> Parser<'a> {
         };
         let is_row = |id: &FieldId| matches!(self.format[*id].kind, Kind::Row(_));
         let order = |id: &FieldId, other| Expr::Compare(*id, Box::new(other));
-        let (left, right) = match (&left.is, &right.is) {
-            (Is::Member(member, id), Is::Text(_) | Is::Number(_)) => {
+        let (left, right) = match (&left.typed, &right.typed) {
+            (Typed::Member(member, id), Typed::Text(_) | Typed::Number(_)) => {
                 (member.clone(), self.value_of(*id, &right)?)
             }
-            (Is::Text(_), Is::Member(member, id)) => (self.value_of(*id, &left)?, member.clone()),
-            (Is::Member(first, id), Is::Member(second, other)) if is_like(id, other) => {
+            (Typed::Text(_), Typed::Member(member, id)) => {
+                (self.value_of(*id, &left)?, member.clone())
+            }
+            (Typed::Member(first, id), Typed::Member(second, other)) if is_like(id, other) => {
                 (first.clone(), second.clone())
             }
-            (Is::Items(id), Is::Items(other)) if is_like(id, other) => {
+            (Typed::Items(id), Typed::Items(other)) if is_like(id, other) => {
                 (order(id, Expr::Field(*other)), Expr::ZERO)
             }
-            (Is::Items(id), Is::Text(text)) if is_row(id) => {
+            (Typed::Items(id), Typed::Text(text)) if is_row(id) => {
                 (order(id, self.string(*id, text, &right)?), Expr::ZERO)
             }
-            (Is::Text(text), Is::Items(id)) if is_row(id) => {
+            (Typed::Text(text), Typed::Items(id)) if is_row(id) => {
                 (Expr::ZERO, order(id, self.string(*id, text, &left)?))
             }
-            (Is::Cell(first), Is::Cell(second)) => {
+            (Typed::Cell(first), Typed::Cell(second)) => {
                 let parts = |id| {
                     [Expr::RowOf(id), Expr::ColOf(id)].map(|part| Term {
-                        is: Is::Number(part),
+                        typed: Typed::Number(part),
                         at: left.at.clone(),
                     })
                 };
                 return self.compare_tuples(op, &parts(*first), &parts(*second));
             }
-            (Is::Tuple(first), Is::Tuple(second)) if first.len() == second.len() => {
+            (Typed::Tuple(first), Typed::Tuple(second)) if first.len() == second.len() => {
                 return self.compare_tuples(op, first, second);
             }
             _ => {
                 let digits = |term: &Term<'_>| {
-                    if let Is::Real(_, digits) = term.is {
+                    if let Typed::Real(_, digits) = term.typed {
                         digits
                     } else {
                         0
@@ -94,7 +96,7 @@ impl<'a> Parser<'a> {
                 let most = digits(&left).max(digits(&right));
                 let aligned = |term: Term<'_>| {
                     let factor = Int::pow(10, most - digits(&term));
-                    let number = if let Is::Real(real, _) = term.is {
+                    let number = if let Typed::Real(real, _) = term.typed {
                         real
                     } else {
                         term.number()?
@@ -111,7 +113,7 @@ impl<'a> Parser<'a> {
         Ok(op.of(left, right))
     }
 
-    /// The first pair that differs decides.
+    /// Compares lexicographically.
     fn compare_tuples(&self, op: Op, left: &[Term<'a>], right: &[Term<'a>]) -> Result<Expr> {
         let first = |op| self.compare(op, left[0].clone(), right[0].clone());
         if left.len() == 1 {
@@ -131,8 +133,8 @@ impl<'a> Parser<'a> {
         } else {
             (Op::Equal, Op::Or)
         };
-        let tests: Vec<_> = match (&item.is, &choices.is) {
-            (_, Is::Items(id)) => {
+        let tests: Vec<_> = match (&item.typed, &choices.typed) {
+            (_, Typed::Items(id)) => {
                 let count = self.count_in(*id, &item)?;
                 return Ok(if is_negated {
                     count.negated()
@@ -140,13 +142,13 @@ impl<'a> Parser<'a> {
                     Op::AtMost.of(Expr::ONE, count)
                 });
             }
-            (Is::Member(member, id), Is::Text(_)) => {
+            (Typed::Member(member, id), Typed::Text(_)) => {
                 let values = self.values_of(self.domain_of(*id), &choices)?.into_iter();
                 values
                     .map(|value| op.of(member.clone(), Expr::Number(value)))
                     .collect()
             }
-            (_, Is::Tuple(choices)) => choices
+            (_, Typed::Tuple(choices)) => choices
                 .iter()
                 .map(|choice| self.compare(op, item.clone(), choice.clone()))
                 .collect::<Result<_>>()?,
@@ -158,16 +160,16 @@ impl<'a> Parser<'a> {
             .expect("there is a choice"))
     }
 
-    /// How many items of the row or grid `id` are `wanted`.
+    /// An expression for how many items of the row or grid `id` equal `wanted`.
     pub(super) fn count_in(&self, id: FieldId, wanted: &Term<'_>) -> Result<Expr> {
-        match (self.domain_of(id), &wanted.is) {
-            (Domain::Int { .. }, Is::Number(item)) if item.constant().is_none() => {
+        match (self.domain_of(id), &wanted.typed) {
+            (Domain::Int { .. }, Typed::Number(item)) if item.constant().is_none() => {
                 Ok(Expr::Occurrences(id, Box::new(item.clone())))
             }
-            (domain, Is::Member(item, other)) if domain == self.domain_of(*other) => {
+            (domain, Typed::Member(item, other)) if domain == self.domain_of(*other) => {
                 Ok(Expr::Occurrences(id, Box::new(item.clone())))
             }
-            (Domain::Real { digits, .. }, Is::Real(item, others)) if digits == others => {
+            (Domain::Real { digits, .. }, Typed::Real(item, others)) if digits == others => {
                 Ok(Expr::Occurrences(id, Box::new(item.clone())))
             }
             (domain, _) => Ok(Expr::Count(id, self.values_of(domain, wanted)?)),
@@ -177,7 +179,7 @@ impl<'a> Parser<'a> {
     fn value_of(&self, id: FieldId, term: &Term<'_>) -> Result<Expr> {
         match self.values_of(self.domain_of(id), term)?[..] {
             [value] => Ok(Expr::Number(value)),
-            _ => Err(Mistake::new(term.at.clone(), "expected one symbol")
+            _ => Err(ParseError::new(term.at.clone(), "expected one symbol")
                 .help("for any of several, use `in`")),
         }
     }
@@ -192,32 +194,36 @@ impl<'a> Parser<'a> {
 
     /// The values that a constant stands for in `domain`: an integer, a word, or any number of symbols.
     pub fn values_of(&self, domain: &Domain, term: &Term<'_>) -> Result<Vec<Int>> {
-        match (domain, &term.is) {
-            (Domain::Symbol(_), Is::Text(text)) if *text != " " => {
+        match (domain, &term.typed) {
+            (Domain::Symbol(_), Typed::Text(text)) if *text != " " => {
                 let symbols = alphabet(text, &term.at)?.into_iter();
                 symbols
                     .map(|symbol| constant(domain, &char::from(symbol).to_string(), term))
                     .collect()
             }
-            (Domain::Symbol(_) | Domain::Word(_), Is::Text(word)) => {
+            (Domain::Symbol(_) | Domain::Word(_), Typed::Text(word)) => {
                 Ok(vec![constant(domain, word, term)?])
             }
-            (Domain::Int { width, .. }, Is::Number(Expr::Number(number))) => {
+            (Domain::Int { width, .. }, Typed::Number(Expr::Number(number))) => {
                 Ok(vec![constant(domain, &format!("{number:0width$}"), term)?])
             }
-            (Domain::Int { .. } | Domain::Real { .. }, _) => Err(term.is_not("a constant integer")),
-            _ => Err(term.is_not("text").help("put symbols and words in quotes")),
+            (Domain::Int { .. } | Domain::Real { .. }, _) => {
+                Err(term.type_error("a constant integer"))
+            }
+            _ => Err(term
+                .type_error("text")
+                .help("put symbols and words in quotes")),
         }
     }
 }
 
-/// The value of `domain` that `token`, a part of `term`, spells.
+/// Parses `token` as a value of `domain`. An error points at `term`.
 fn constant(domain: &Domain, token: &str, term: &Term<'_>) -> Result<Int> {
     let value = domain
         .parse(token.as_bytes())
         .filter(|value| domain.span().contains(*value));
     value.ok_or_else(|| {
-        Mistake::new(term.at.clone(), format!("`{token}` cannot occur here"))
+        ParseError::new(term.at.clone(), format!("`{token}` cannot occur here"))
             .help(format!("expected {}", domain.describe(domain.span())))
     })
 }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::expression::scaled;
-use super::{Mistake, Parser, Result, Sort};
+use super::{ParseError, Parser, Result, TokenKind};
 use crate::spec::expr::Expr;
 use crate::spec::model::Domain;
 use crate::spec::value::{Int, Span};
 
-/// Each, with the example that its help shows.
+/// The types of a single value, each with the example that its errors show.
 const DOMAINS: [(&str, &str); 3] = [
     ("int", "int(1, 100)"),
     ("real", "real(0, 1.5, digits = 6)"),
@@ -28,21 +28,22 @@ impl Parser<'_> {
     pub fn domain(&mut self) -> Result<Domain> {
         let next = self.tokens.peek();
         let Some((name, example)) = DOMAINS.into_iter().find(|(name, _)| *name == next.text) else {
-            let mistake = self.tokens.unexpected("int, real or word");
-            return Err(match next.sort {
-                _ if next.text == "string" => mistake.help(
+            let error = self.tokens.unexpected("int, real or word");
+            return Err(match next.kind {
+                _ if next.text == "string" => error.help(
                     "for many strings, put one in a `repeat`, or in an `inline` for one line",
                 ),
-                Sort::Number | Sort::Sign => {
-                    mistake.help("give the items a type, as in `list(n, int(1, 100))`")
+                TokenKind::Number | TokenKind::Punctuation => {
+                    error.help("give the items a type, as in `list(n, int(1, 100))`")
                 }
-                _ => mistake.suggest(next.text, &Self::domain_names()),
+                _ => error.suggest(next.text, &Self::domain_names()),
             });
         };
         self.call(example, |parser| parser.single(name))
     }
 
-    /// Takes a type's name and `(`, and lets `rest` read on. Its mistakes get `example` as their help.
+    /// Takes a type's name and `(`, and parses the arguments with `rest`. An error without help of its
+    /// own gets `example`.
     pub fn call<T>(
         &mut self,
         example: &str,
@@ -50,22 +51,22 @@ impl Parser<'_> {
     ) -> Result<T> {
         self.tokens.take();
         let parsed = self.tokens.expect("(").and_then(|()| rest(self));
-        parsed.map_err(|mistake| match mistake.help {
-            Some(_) => mistake,
-            None => mistake.help(format!("for example, `{example}`")),
+        parsed.map_err(|error| match error.help {
+            Some(_) => error,
+            None => error.help(format!("for example, `{example}`")),
         })
     }
 
-    fn single(&mut self, sort: &'static str) -> Result<Domain> {
+    fn single(&mut self, kind: &'static str) -> Result<Domain> {
         let start = self.tokens.position();
-        let domain = match sort {
+        let domain = match kind {
             "int" => self.integers()?,
             "real" => self.reals()?,
             _ => self.words()?,
         };
         if domain.span().is_empty() {
             return Err(
-                Mistake::new(self.tokens.since(start), "this range is empty")
+                ParseError::new(self.tokens.since(start), "this range is empty")
                     .help("the lower bound comes first"),
             );
         }
@@ -75,7 +76,7 @@ impl Parser<'_> {
     fn integer_bound(&mut self) -> Result<Expr> {
         let start = self.tokens.position();
         match self.bound()? {
-            Expr::Number(number) if !Span::WIDEST.contains(number) => Err(Mistake::new(
+            Expr::Number(number) if !Span::WIDEST.contains(number) => Err(ParseError::new(
                 self.tokens.since(start),
                 "this does not fit in 64 bits",
             )
@@ -95,7 +96,7 @@ impl Parser<'_> {
             && digits > 0
         {
             if span.low < 0 || span.high >= Int::pow(10, digits) {
-                return Err(Mistake::new(
+                return Err(ParseError::new(
                     self.tokens.since(start),
                     "not every value of this range has a spelling of that width",
                 )
@@ -110,7 +111,7 @@ impl Parser<'_> {
         let mut bounds = Vec::new();
         for is_first in [true, false] {
             let sign = if self.tokens.eat("-") { -1 } else { 1 };
-            if self.tokens.peek().sort != Sort::Number {
+            if self.tokens.peek().kind != TokenKind::Number {
                 return Err(self.tokens.unexpected("a constant number"));
             }
             bounds.push((sign, self.tokens.take()));
@@ -125,7 +126,7 @@ impl Parser<'_> {
                 .map(|value| sign * value)
                 .filter(|value| Span::WIDEST.contains(*value));
             value.ok_or_else(|| {
-                Mistake::new(
+                ParseError::new(
                     token.at.clone(),
                     format!("with {digits} decimals, this does not fit in 64 bits exactly"),
                 )
@@ -143,7 +144,7 @@ impl Parser<'_> {
         while words.is_empty() || self.tokens.eat(",") {
             let (text, at) = self.text("a word in quotes")?;
             if words.contains(&text) {
-                return Err(Mistake::new(at, "this word is given twice").help("remove one"));
+                return Err(ParseError::new(at, "this word is given twice").help("remove one"));
             }
             words.push(word(&text, &at)?);
         }
@@ -152,14 +153,14 @@ impl Parser<'_> {
     }
 
     pub fn text(&mut self, expected: &str) -> Result<(String, Range<usize>)> {
-        if self.tokens.peek().sort != Sort::Text {
+        if self.tokens.peek().kind != TokenKind::Text {
             return Err(self.tokens.unexpected(expected));
         }
         let token = self.tokens.take();
         Ok((token.unquoted().to_owned(), token.at))
     }
 
-    /// An alphabet in quotes. That of a line of text has a space too, whether or not it is written.
+    /// Parses an alphabet. With `has_space`, a space is its last symbol, whether or not it is written.
     pub fn symbols(&mut self, has_space: bool) -> Result<Domain> {
         let (text, at) = match self.tokens.peek().text {
             "ascii" => (ASCII.into(), self.tokens.take().at),
@@ -185,7 +186,7 @@ pub fn word(text: &str, at: &Range<usize>) -> Result<String> {
         })
     {
         return Err(
-            Mistake::new(at.clone(), "a word is not empty and has no spaces")
+            ParseError::new(at.clone(), "a word is not empty and has no spaces")
                 .help("give each word its own quotes"),
         );
     }
@@ -195,7 +196,7 @@ pub fn word(text: &str, at: &Range<usize>) -> Result<String> {
 /// The symbols of an alphabet. A `-` between two digits, or two letters of one case, is a range.
 pub fn alphabet(text: &str, at: &Range<usize>) -> Result<Vec<u8>> {
     if text.is_empty() || !text.bytes().all(|symbol| symbol.is_ascii_graphic()) {
-        return Err(Mistake::new(
+        return Err(ParseError::new(
             at.clone(),
             "an alphabet is one or more visible ASCII symbols",
         )
@@ -204,7 +205,7 @@ pub fn alphabet(text: &str, at: &Range<usize>) -> Result<Vec<u8>> {
     let is_usual = |symbol: u8| symbol.is_ascii_alphanumeric() || b".#".contains(&symbol);
     if matches!(*text.as_bytes(), [before, b',', after] if is_usual(before) && is_usual(after)) {
         return Err(
-            Mistake::new(at.clone(), "this alphabet has a comma between its symbols")
+            ParseError::new(at.clone(), "this alphabet has a comma between its symbols")
                 .help("leave it out; if the comma is a symbol, put it last"),
         );
     }
@@ -226,7 +227,7 @@ pub fn alphabet(text: &str, at: &Range<usize>) -> Result<Vec<u8>> {
         };
         for symbol in *first..=*last {
             if symbols.contains(&symbol) {
-                return Err(Mistake::new(
+                return Err(ParseError::new(
                     at.clone(),
                     format!("`{}` is in this alphabet twice", char::from(symbol)),
                 )

@@ -1,92 +1,15 @@
-//! Parsing expressions and checking their types.
+//! Parsing the operators of an expression, from the loosest (`or`) to the tightest (`^`).
 
-use std::ops::Range;
-
-use super::{Mistake, Parser, Result, Sort};
+use super::term::{Term, Typed};
+use super::{ParseError, Parser, Result, TokenKind};
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{Domain, Kind};
 use crate::spec::spelling::decimal;
-use crate::spec::value::{FieldId, Int};
+use crate::spec::value::Int;
 
 const MAX_NODES: usize = 10_000;
 
-/// An expression with its type and its place in the text.
-#[derive(Debug, Clone)]
-pub struct Term<'a> {
-    pub is: Is<'a>,
-    pub at: Range<usize>,
-}
-
-#[derive(Debug, Clone)]
-pub enum Is<'a> {
-    Number(Expr),
-    /// A real, held multiplied by ten to this power. It can only be compared.
-    Real(Expr, u32),
-    Truth(Expr),
-    /// A symbol or a word of this field's domain.
-    Member(Expr, FieldId),
-    Text(&'a str),
-    Cell(FieldId),
-    /// A row or a grid.
-    Items(FieldId),
-    Tuple(Vec<Term<'a>>),
-}
-
-impl Term<'_> {
-    pub fn number(self) -> Result<Expr> {
-        match self.is {
-            Is::Number(number) => Ok(number),
-            Is::Real(Expr::Number(_), _) => Err(self
-                .is_not("a whole number")
-                .help("for fractions, use `real(low, high)`")),
-            Is::Real(..) => Err(self
-                .is_not("a whole number")
-                .help("a real can only be compared")),
-            Is::Cell(_) => Err(self.is_not("a number").help("add `.row` or `.col`")),
-            Is::Items(_) => Err(self
-                .is_not("a number")
-                .help("index it, or use len, sum, min, max or count")),
-            _ => Err(self.is_not("a number")),
-        }
-    }
-
-    /// 1 for a tuple, and 2 for a tuple of tuples, as follows `in`.
-    fn tuple_depth(&self) -> usize {
-        match &self.is {
-            Is::Tuple(terms) => 1 + terms.iter().map(Term::tuple_depth).max().unwrap_or(0),
-            _ => 0,
-        }
-    }
-
-    pub fn truth(self) -> Result<Expr> {
-        match self.is {
-            Is::Truth(truth) => Ok(truth),
-            _ => Err(self
-                .is_not("a condition")
-                .help("compare it, as in `n <= 10`")),
-        }
-    }
-
-    pub fn is_not(&self, expected: &str) -> Mistake {
-        let found = match self.is {
-            Is::Number(_) => "a number",
-            Is::Real(..) => "a real",
-            Is::Tuple(_) => "several values",
-            Is::Truth(_) => "a condition",
-            Is::Member(..) => "a symbol or a word",
-            Is::Text(_) => "text",
-            Is::Cell(_) => "a cell",
-            Is::Items(_) => "a list, a string or a grid",
-        };
-        Mistake::new(
-            self.at.clone(),
-            format!("expected {expected}, found {found}"),
-        )
-    }
-}
-
 impl<'a> Parser<'a> {
-    /// A number that only depends on fields with one value here.
+    /// Parses an integer expression that uses only fields in scope, such as a bound or a size.
     pub fn bound(&mut self) -> Result<Expr> {
         let term = self.expression()?;
         self.as_bound(term)
@@ -96,7 +19,7 @@ impl<'a> Parser<'a> {
         let at = term.at.clone();
         let bound = term.number()?;
         match bound.fields().into_iter().find(|id| !self.is_visible(*id)) {
-            Some(id) => Err(Mistake::new(
+            Some(id) => Err(ParseError::new(
                 at,
                 format!(
                     "`{}` belongs to a block that has ended",
@@ -107,7 +30,7 @@ impl<'a> Parser<'a> {
             None if bound.constant().is_none()
                 && !bound.has(|node| !matches!(node, Expr::Number(_) | Expr::Binary(..))) =>
             {
-                Err(Mistake::new(at, "this overflows or divides by zero"))
+                Err(ParseError::new(at, "this overflows or divides by zero"))
             }
             None => Ok(bound),
         }
@@ -117,13 +40,15 @@ impl<'a> Parser<'a> {
         let term = self.nested(|parser| parser.logic("or", Op::Or, Self::conjunction))?;
         // `in` and chained comparisons copy an operand, so nesting them could grow without bound.
         let mut nodes = 0;
-        if let Is::Number(expr) | Is::Truth(expr) | Is::Member(expr, _) | Is::Real(expr, _) =
-            &term.is
+        if let Typed::Number(expr)
+        | Typed::Bool(expr)
+        | Typed::Member(expr, _)
+        | Typed::Real(expr, _) = &term.typed
         {
             expr.walk(&mut |_| nodes += 1);
         }
         match nodes > MAX_NODES {
-            true => Err(Mistake::new(
+            true => Err(ParseError::new(
                 term.at,
                 format!("written out, this is past the limit of {MAX_NODES} terms"),
             )),
@@ -144,8 +69,8 @@ impl<'a> Parser<'a> {
         let mut left = operand(self)?;
         while self.tokens.eat(word) {
             let start = left.at.start;
-            let joined = op.of(left.truth()?, operand(self)?.truth()?);
-            left = self.term(start, Is::Truth(joined));
+            let joined = op.of(left.condition()?, operand(self)?.condition()?);
+            left = self.term(start, Typed::Bool(joined));
         }
         Ok(left)
     }
@@ -155,8 +80,8 @@ impl<'a> Parser<'a> {
         if !self.tokens.eat("not") {
             return self.comparison();
         }
-        let negated = self.nested(Self::negation)?.truth()?.negated();
-        Ok(self.term(start, Is::Truth(negated)))
+        let negated = self.nested(Self::negation)?.condition()?.negated();
+        Ok(self.term(start, Typed::Bool(negated)))
     }
 
     pub(super) fn sum(&mut self) -> Result<Term<'a>> {
@@ -184,7 +109,7 @@ impl<'a> Parser<'a> {
         while let Some((_, op)) = signs.iter().find(|(sign, _)| self.tokens.eat(sign)) {
             let start = left.at.start;
             let result = op.of(left.number()?, operand(self)?.number()?);
-            left = self.term(start, Is::Number(result));
+            left = self.term(start, Typed::Number(result));
         }
         Ok(left)
     }
@@ -194,10 +119,10 @@ impl<'a> Parser<'a> {
         if self.tokens.eat("-") {
             let negative = match self.nested(Self::power)? {
                 Term {
-                    is: Is::Real(real, digits),
+                    typed: Typed::Real(real, digits),
                     ..
-                } => Is::Real(Op::Subtract.of(Expr::ZERO, real), digits),
-                term => Is::Number(Op::Subtract.of(Expr::ZERO, term.number()?)),
+                } => Typed::Real(Op::Subtract.of(Expr::ZERO, real), digits),
+                term => Typed::Number(Op::Subtract.of(Expr::ZERO, term.number()?)),
             };
             return Ok(self.term(start, negative));
         }
@@ -206,41 +131,43 @@ impl<'a> Parser<'a> {
             return Ok(base);
         }
         let result = Op::Power.of(base.number()?, self.nested(Self::power)?.number()?);
-        Ok(self.term(start, Is::Number(result)))
+        Ok(self.term(start, Typed::Number(result)))
     }
 
     fn primary(&mut self) -> Result<Term<'a>> {
         let token = self.tokens.peek().clone();
-        let is = match token.sort {
-            Sort::Number => {
+        let typed = match token.kind {
+            TokenKind::Number => {
                 let text = self.tokens.take().text;
                 match (0..=18).find_map(|digits| Some((scaled(text, digits)?, digits))) {
-                    Some((whole, 0)) => Is::Number(Expr::Number(whole)),
-                    Some((real, digits)) => Is::Real(Expr::Number(real), digits),
+                    Some((whole, 0)) => Typed::Number(Expr::Number(whole)),
+                    Some((real, digits)) => Typed::Real(Expr::Number(real), digits),
                     None => {
-                        return Err(Mistake::new(
+                        return Err(ParseError::new(
                             token.at,
                             "expected a number of at most 38 digits",
                         ));
                     }
                 }
             }
-            Sort::Text => Is::Text(self.tokens.take().unquoted()),
-            Sort::Name if token.text == "if" && self.find("if").is_none() => self.conditional()?,
-            Sort::Name if self.tokens.peek_second().text == "(" => self.function()?,
-            Sort::Name => self.reference()?,
+            TokenKind::Text => Typed::Text(self.tokens.take().unquoted()),
+            TokenKind::Name if token.text == "if" && self.find("if").is_none() => {
+                self.conditional()?
+            }
+            TokenKind::Name if self.tokens.peek_second().text == "(" => self.function()?,
+            TokenKind::Name => self.reference()?,
             _ if self.tokens.eat("(") => match self.terms(")")? {
-                mut terms if terms.len() == 1 => terms.remove(0).is,
+                mut terms if terms.len() == 1 => terms.remove(0).typed,
                 terms => match terms.iter().find(|term| term.tuple_depth() > 1) {
                     Some(deep) => {
-                        return Err(Mistake::new(deep.at.clone(), "tuples nest too deeply"));
+                        return Err(ParseError::new(deep.at.clone(), "tuples nest too deeply"));
                     }
-                    None => Is::Tuple(terms),
+                    None => Typed::Tuple(terms),
                 },
             },
             _ => return Err(self.tokens.unexpected("a number or a field's name")),
         };
-        Ok(self.term(token.at.start, is))
+        Ok(self.term(token.at.start, typed))
     }
 
     /// One or more expressions with commas between them, and then `close`.
@@ -254,184 +181,33 @@ impl<'a> Parser<'a> {
     }
 
     /// `if … then … else …`. Between conditions, the `else` may be left out.
-    fn conditional(&mut self) -> Result<Is<'a>> {
+    fn conditional(&mut self) -> Result<Typed<'a>> {
         self.tokens.take();
-        let condition = self.expression()?.truth()?;
+        let condition = self.expression()?.condition()?;
         self.tokens.expect("then")?;
         let choose = |first, second| Expr::If(Box::new([condition, first, second]));
         match self.expression()? {
             Term {
-                is: Is::Truth(first),
+                typed: Typed::Bool(first),
                 ..
             } if self.tokens.eat("else") => {
-                Ok(Is::Truth(choose(first, self.expression()?.truth()?)))
+                Ok(Typed::Bool(choose(first, self.expression()?.condition()?)))
             }
             Term {
-                is: Is::Truth(first),
+                typed: Typed::Bool(first),
                 ..
-            } => Ok(Is::Truth(choose(first, Expr::ONE))),
+            } => Ok(Typed::Bool(choose(first, Expr::ONE))),
             first => {
                 let first = first.number()?;
                 self.tokens.expect("else")?;
-                Ok(Is::Number(choose(first, self.expression()?.number()?)))
+                Ok(Typed::Number(choose(first, self.expression()?.number()?)))
             }
         }
     }
 
-    /// A name, with any indices or a coordinate after it.
-    fn reference(&mut self) -> Result<Is<'a>> {
-        let name = self.tokens.take();
-        if let Some((_, local)) = self.locals.iter().rfind(|(local, _)| *local == name.text) {
-            return Ok(local.clone());
-        }
-        if let Some(counter) = self.find_counter(name.text) {
-            return Ok(Is::Number(Expr::Counter(
-                counter,
-                self.keys(counter, name.at)?,
-            )));
-        }
-        let Some(id) = self.find(name.text) else {
-            let fields = self
-                .named_fields()
-                .chain(self.format.counters.iter().copied());
-            let fields = fields.map(|id| self.format[id].name.as_str());
-            let known: Vec<_> = fields
-                .chain(self.locals.iter().map(|(local, _)| *local))
-                .collect();
-            return Err(Mistake::new(
-                name.at,
-                format!("no earlier field is called `{}`", name.text),
-            )
-            .suggest(name.text, &known));
-        };
-        let is_indexed = self.tokens.peek().text == "[";
-        let expr = match self.format[id].kind.clone() {
-            Kind::Scalar(_) if is_indexed => {
-                self.repeat_around(id, name.at)?;
-                Expr::Column(id, Box::new(self.index()?.number()?))
-            }
-            Kind::Row(_) if is_indexed => Expr::Item(id, vec![self.index()?.number()?]),
-            Kind::Grid(_) if is_indexed => Expr::Item(
-                id,
-                match self.index()? {
-                    Term {
-                        is: Is::Cell(cell), ..
-                    } => vec![Expr::RowOf(cell), Expr::ColOf(cell)],
-                    row => vec![row.number()?, self.index()?.number()?],
-                },
-            ),
-            Kind::Row(_) | Kind::Grid(_) => return Ok(Is::Items(id)),
-            Kind::Cell(cell) if self.tokens.eat(".") => {
-                let coordinate = match () {
-                    () if self.tokens.eat("row") => Expr::RowOf(id),
-                    () if self.tokens.eat("col") => Expr::ColOf(id),
-                    () => return Err(self.tokens.unexpected("`row` or `col`")),
-                };
-                return Ok(Is::Number(Op::Add.of(coordinate, Expr::Number(cell.base))));
-            }
-            Kind::Cell(_) => return Ok(Is::Cell(id)),
-            Kind::Graph(graph) => {
-                let help = "`edges[i][0]` and `edges[i][1]` are the vertices of edge `i`, and its integer weights follow";
-                let row = self
-                    .index()
-                    .map_err(|mistake| mistake.help(help))?
-                    .number()?;
-                let col = self.index().map_err(|mistake| mistake.help(help))?;
-                let item = |col| Expr::Item(id, vec![row, Expr::Number(col as Int)]);
-                return match col
-                    .clone()
-                    .number()?
-                    .constant()
-                    .and_then(|col| usize::try_from(col).ok())
-                {
-                    Some(col @ 0..2) => {
-                        Ok(Is::Number(Op::Add.of(item(col), Expr::Number(graph.base))))
-                    }
-                    Some(col) if matches!(graph.weights.get(col - 2), Some(Domain::Int { .. })) => {
-                        Ok(Is::Number(item(col)))
-                    }
-                    _ => Err(Mistake::new(col.at, "an edge has no such integer").help(help)),
-                };
-            }
-            _ => Expr::Field(id),
-        };
-        Ok(self.typed(expr, id))
-    }
-
-    /// `expr`, which is one value of the domain of `id`, with its type.
-    pub(super) fn typed(&self, expr: Expr, id: FieldId) -> Is<'a> {
-        match self.domain_of(id) {
-            Domain::Int { .. } => Is::Number(expr),
-            Domain::Real { digits, .. } => Is::Real(expr, *digits),
-            Domain::Word(_) | Domain::Symbol(_) => Is::Member(expr, id),
-        }
-    }
-
-    pub fn domain_of(&self, id: FieldId) -> &Domain {
-        self.format[id]
-            .kind
-            .domain()
-            .expect("members and items have a domain")
-    }
-
-    /// The repeat in whose every round the scalar `id` has a value.
-    pub(super) fn repeat_around(&self, id: FieldId, at: Range<usize>) -> Result<FieldId> {
-        self.format
-            .repeat_of(id)
-            .filter(|repeat| self.is_visible(*repeat))
-            .ok_or_else(|| {
-                Mistake::new(
-                    at,
-                    format!(
-                        "`{}` is not a field of a repeat in this block or one around it",
-                        self.format[id].name
-                    ),
-                )
-            })
-    }
-
-    /// The keys in brackets after a counter's name, if it has any.
-    pub fn keys(&mut self, counter: usize, name: Range<usize>) -> Result<Vec<Expr>> {
-        let terms = if self.tokens.eat("[") {
-            self.terms("]")?
-        } else {
-            Vec::new()
-        };
-        let keys: Vec<_> = self.key_parts(terms)?;
-        match self.key_counts[counter].get_or_insert(keys.len()) {
-            count if *count == keys.len() => Ok(keys),
-            _ => Err(Mistake::new(
-                name,
-                "this counter has a different number of keys elsewhere",
-            )
-            .help("declare one with keys as `let name[] = 0`")),
-        }
-    }
-
-    /// The parts of a key: numbers, symbols, words, cells and whole rows.
-    pub(super) fn key_parts(&self, terms: Vec<Term<'_>>) -> Result<Vec<Expr>> {
-        let mut parts = Vec::new();
-        for term in terms {
-            match term.is {
-                Is::Member(part, _) | Is::Real(part, _) => parts.push(part),
-                Is::Items(id) => parts.push(Expr::Field(id)),
-                Is::Cell(id) => parts.extend([Expr::RowOf(id), Expr::ColOf(id)]),
-                _ => parts.push(term.number()?),
-            }
-        }
-        Ok(parts)
-    }
-
-    fn index(&mut self) -> Result<Term<'a>> {
-        self.tokens.expect("[")?;
-        let index = self.expression()?;
-        self.tokens.expect("]")?;
-        Ok(index)
-    }
-
-    pub(super) fn term(&self, start: usize, is: Is<'a>) -> Term<'a> {
+    pub(super) fn term(&self, start: usize, typed: Typed<'a>) -> Term<'a> {
         Term {
-            is,
+            typed,
             at: self.tokens.since(start),
         }
     }

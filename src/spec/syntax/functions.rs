@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::expression::{Is, Term};
-use super::{Mistake, Parser, Result};
+use super::term::{Term, Typed};
+use super::{ParseError, Parser, Result};
 use crate::spec::expr::{Expr, Fold, Loop, MAX_LOOPS, Op};
 use crate::spec::model::{Domain, Key, Kind, Total};
 use crate::spec::value::FieldId;
@@ -13,37 +13,42 @@ const FUNCTIONS: [&str; 14] = [
     "prev", "index",
 ];
 
-/// `distinct` compares each of its arguments with every other.
+/// `distinct` is written out as a comparison of every pair, so its size is quadratic.
 const MAX_DISTINCT: usize = 20;
 
 impl<'a> Parser<'a> {
-    pub(super) fn function(&mut self) -> Result<Is<'a>> {
+    pub(super) fn function(&mut self) -> Result<Typed<'a>> {
         let name = self.tokens.take();
         if !FUNCTIONS.contains(&name.text) {
             return Err(
-                Mistake::new(name.at, format!("there is no function `{}`", name.text))
+                ParseError::new(name.at, format!("there is no function `{}`", name.text))
                     .suggest(name.text, &FUNCTIONS),
             );
         }
         self.tokens.expect("(")?;
-        let is_truth = matches!(name.text, "all" | "any" | "prime" | "distinct" | "unique");
-        let typed = if is_truth { Is::Truth } else { Is::Number };
+        let is_condition = matches!(name.text, "all" | "any" | "prime" | "distinct" | "unique");
+        let typed = if is_condition {
+            Typed::Bool
+        } else {
+            Typed::Number
+        };
         if let Some(clauses) = self.tokens.find_for() {
             return self.comprehension(name.text, name.at, clauses).map(typed);
         }
+        let start = self.tokens.index();
         let terms = self.terms(")")?;
         let at = self.tokens.since(name.at.start);
         let first = terms[0].clone();
-        let result = match (name.text, &first.is, &terms[1..]) {
+        let result = match (name.text, &first.typed, &terms[1..]) {
             (
                 "prev",
-                &Is::Number(Expr::Field(id))
-                | &Is::Real(Expr::Field(id), _)
-                | &Is::Member(Expr::Field(id), _),
+                &Typed::Number(Expr::Field(id))
+                | &Typed::Real(Expr::Field(id), _)
+                | &Typed::Member(Expr::Field(id), _),
                 [],
             ) => {
                 if self.format.repeat_of(id).is_none() {
-                    return Err(Mistake::new(
+                    return Err(ParseError::new(
                         first.at,
                         "this is not a field that every round of a repeat has",
                     )
@@ -51,30 +56,37 @@ impl<'a> Parser<'a> {
                 }
                 return Ok(self.typed(Expr::Previous(id), id));
             }
-            ("prev", _, []) => return Err(first.is_not("the name of a single value")),
-            ("index", Is::Member(index, _), []) => index.clone(),
+            ("prev", _, []) => return Err(first.type_error("the name of a single value")),
+            ("index", Typed::Member(index, _), []) => index.clone(),
             ("unique", ..) => self.unique(terms, at)?,
             ("distinct", ..) => self.distinct(terms, at)?,
-            ("len", Is::Items(id), []) => Expr::Fold(Fold::Len, *id),
-            ("count", Is::Items(id), [wanted]) => self.count_in(*id, wanted)?,
-            ("count", Is::Truth(truth), []) => self.total(truth.clone(), &first)?,
-            ("any", _, []) => Op::AtMost.of(Expr::ONE, self.total(first.clone().truth()?, &first)?),
+            ("len", Typed::Items(id), []) => Expr::Fold(Fold::Len, *id),
+            ("count", Typed::Items(id), [wanted]) => self.count_in(*id, wanted)?,
+            ("count", Typed::Bool(_), []) => {
+                self.total(start, first, |_, term| term.condition())?
+            }
+            ("any", _, []) => Op::AtMost.of(
+                Expr::ONE,
+                self.total(start, first, |_, term| term.condition())?,
+            ),
             ("all", _, []) => self
-                .total(first.clone().truth()?.negated(), &first)?
+                .total(start, first, |_, term| Ok(term.condition()?.negated()))?
                 .negated(),
             ("len", _, []) | ("count", _, [_]) => {
-                return Err(first.is_not("a list, a string or a grid"));
+                return Err(first.type_error("a list, a string or a grid"));
             }
-            ("min", Is::Items(id), []) => self.fold(Fold::Min, *id, &first)?,
-            ("max", Is::Items(id), []) => self.fold(Fold::Max, *id, &first)?,
-            ("sum", Is::Items(id), []) if self.is_visible(*id) => {
+            ("min", Typed::Items(id), []) => self.fold(Fold::Min, *id, &first)?,
+            ("max", Typed::Items(id), []) => self.fold(Fold::Max, *id, &first)?,
+            ("sum", Typed::Items(id), []) if self.is_visible(*id) => {
                 self.fold(Fold::Sum, *id, &first)?
             }
-            ("sum", Is::Items(id), []) => self.total(self.fold(Fold::Sum, *id, &first)?, &first)?,
-            ("sum", _, []) => self.total(first.clone().number()?, &first)?,
+            ("sum", _, []) => self.total(start, first, |parser, term| match term.typed {
+                Typed::Items(id) => parser.fold(Fold::Sum, id, &term),
+                _ => term.number(),
+            })?,
             ("abs", _, []) => Op::Distance.of(first.number()?, Expr::ZERO),
             ("prime", _, []) => Expr::Prime(Box::new(first.number()?)),
-            ("min" | "max", &Is::Number(Expr::Field(id)), []) if !self.is_visible(id) => {
+            ("min" | "max", &Typed::Number(Expr::Field(id)), []) if !self.is_visible(id) => {
                 let (rounds, round) = (
                     Expr::Field(self.repeat_around(id, first.at)?),
                     self.variable(at)?,
@@ -98,7 +110,7 @@ impl<'a> Parser<'a> {
                 })?
             }
             _ => {
-                return Err(Mistake::new(
+                return Err(ParseError::new(
                     at,
                     format!("`{}` does not take these arguments", name.text),
                 ));
@@ -110,7 +122,7 @@ impl<'a> Parser<'a> {
     /// The variable of a loop that would open here.
     fn variable(&self, at: Range<usize>) -> Result<Expr> {
         match self.loops {
-            MAX_LOOPS => Err(Mistake::new(
+            MAX_LOOPS => Err(ParseError::new(
                 at,
                 format!("loops nest past the limit of {MAX_LOOPS}"),
             )),
@@ -120,7 +132,7 @@ impl<'a> Parser<'a> {
 
     /// `BODY for x in … for y in …)`. The clauses, from the token `clauses` on, are parsed first, as they name the variables.
     fn comprehension(&mut self, function: &str, at: Range<usize>, clauses: usize) -> Result<Expr> {
-        let (combine, is_of_truths) = match function {
+        let (combine, takes_conditions) = match function {
             "all" => (Op::And, true),
             "any" => (Op::Or, true),
             "count" => (Op::Add, true),
@@ -128,7 +140,7 @@ impl<'a> Parser<'a> {
             "min" => (Op::Min, false),
             "max" => (Op::Max, false),
             _ => {
-                return Err(Mistake::new(at, "this function takes no `for`")
+                return Err(ParseError::new(at, "this function takes no `for`")
                     .help("all, any, count, sum, min and max do"));
             }
         };
@@ -140,7 +152,8 @@ impl<'a> Parser<'a> {
             self.tokens.expect("in")?;
             let (local, low, high) = match self.nested(Self::sum)? {
                 Term {
-                    is: Is::Items(id), ..
+                    typed: Typed::Items(id),
+                    ..
                 } => {
                     let last = Op::Subtract.of(Expr::Fold(Fold::Len, id), Expr::ONE);
                     (
@@ -150,11 +163,11 @@ impl<'a> Parser<'a> {
                     )
                 }
                 low => {
-                    self.tokens.expect("..").map_err(|mistake| {
-                        mistake.help("write `for i in 0..n - 1`, or `for x in` a list")
+                    self.tokens.expect("..").map_err(|error| {
+                        error.help("write `for i in 0..n - 1`, or `for x in` a list")
                     })?;
                     (
-                        Is::Number(variable),
+                        Typed::Number(variable),
                         low.number()?,
                         self.nested(Self::sum)?.number()?,
                     )
@@ -168,8 +181,8 @@ impl<'a> Parser<'a> {
         let end = self.tokens.index();
         self.tokens.seek(start);
         let body = self.expression()?;
-        let mut body = if is_of_truths {
-            body.truth()?
+        let mut body = if takes_conditions {
+            body.condition()?
         } else {
             body.number()?
         };
@@ -204,9 +217,12 @@ impl<'a> Parser<'a> {
             owners.find(|owner| matches!(self.format[*owner].kind, Kind::Repeat(_)))
         });
         let Some((after, repeat)) = after.zip(repeat) else {
-            return Err(Mistake::new(at, "`unique` compares the rounds of a repeat")
-                .help("for values side by side, use `distinct`"));
+            return Err(
+                ParseError::new(at, "`unique` compares the rounds of a repeat")
+                    .help("for values side by side, use `distinct`"),
+            );
         };
+        let after = self.guarded(after);
         self.format.keys.push(Key {
             parts,
             after,
@@ -215,11 +231,11 @@ impl<'a> Parser<'a> {
         Ok(unique)
     }
 
-    /// That no two of these values, or of the items of these rows and grids, are equal.
+    /// The condition that no two of these values, or of the items of these rows and grids, are equal.
     fn distinct(&mut self, mut terms: Vec<Term<'a>>, at: Range<usize>) -> Result<Expr> {
         let variable = self.variable(at.clone())?;
         if terms.len() > MAX_DISTINCT {
-            return Err(Mistake::new(
+            return Err(ParseError::new(
                 at,
                 format!("this is past the limit of {MAX_DISTINCT} arguments"),
             )
@@ -227,7 +243,7 @@ impl<'a> Parser<'a> {
         }
         // A list is tested against the earlier ones, so that the generator can change its items to suit them.
         terms.sort_by_key(|term| {
-            if let Is::Items(id) = term.is {
+            if let Typed::Items(id) = term.typed {
                 Some(id)
             } else {
                 None
@@ -235,20 +251,20 @@ impl<'a> Parser<'a> {
         });
         let mut tests = Vec::new();
         for (index, term) in terms.iter().enumerate() {
-            let Is::Items(id) = term.is else {
+            let Typed::Items(id) = term.typed else {
                 for earlier in &terms[..index] {
                     tests.push(self.compare(Op::Unequal, earlier.clone(), term.clone())?);
                 }
                 continue;
             };
             let item = Term {
-                is: self.typed(Expr::Item(id, vec![variable.clone()]), id),
+                typed: self.typed(Expr::Item(id, vec![variable.clone()]), id),
                 at: term.at.clone(),
             };
             let mut is_alone = Op::Equal.of(self.count_in(id, &item)?, Expr::ONE);
             for earlier in &terms[..index] {
-                match earlier.is {
-                    Is::Items(other) => {
+                match earlier.typed {
+                    Typed::Items(other) => {
                         is_alone = Op::And.of(is_alone, self.count_in(other, &item)?.negated())
                     }
                     _ if earlier
@@ -275,7 +291,7 @@ impl<'a> Parser<'a> {
         }
         let all = tests.into_iter().reduce(|all, test| Op::And.of(all, test));
         all.ok_or_else(|| {
-            Mistake::new(at, "there is only one value here")
+            ParseError::new(at, "there is only one value here")
                 .help("to differ from round to round, use `unique`")
         })
     }
@@ -283,19 +299,44 @@ impl<'a> Parser<'a> {
     fn fold(&self, fold: Fold, id: FieldId, term: &Term<'_>) -> Result<Expr> {
         match self.domain_of(id) {
             Domain::Int { .. } => Ok(Expr::Fold(fold, id)),
-            _ => Err(Mistake::new(term.at.clone(), "its items are not integers")
-                .help("`count` and `len` work on any items")),
+            _ => Err(
+                ParseError::new(term.at.clone(), "its items are not integers")
+                    .help("`count` and `len` work on any items"),
+            ),
         }
     }
 
-    /// The sum of `term` over all the rounds of a block that has ended.
-    fn total(&mut self, term: Expr, written: &Term<'_>) -> Result<Expr> {
+    /// The sum over all the rounds of a block that has ended. `argument` was parsed from the token
+    /// `start` on, and `summand` turns it into the number that each round adds.
+    fn total(
+        &mut self,
+        start: usize,
+        argument: Term<'a>,
+        summand: fn(&Self, Term<'a>) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let sum = self.format.totals.len();
+        let total = |parser: &Self, argument: Term<'a>| {
+            let at = argument.at.clone();
+            parser.term_of_sum(sum, summand(parser, argument)?, at)
+        };
+        let first = total(self, argument)?;
+        self.format.totals.push(first.clone());
+        let others = self.in_other_branches(start, &first.term, |parser| {
+            let argument = parser.expression()?;
+            total(parser, argument)
+        });
+        self.format.totals.extend(others);
+        Ok(Expr::Total(sum))
+    }
+
+    /// Works out when `term` is added to the total with the index `sum`, and when that starts from zero.
+    fn term_of_sum(&self, sum: usize, term: Expr, at: Range<usize>) -> Result<Total> {
         let after = self
-            .anchor(&term, written.at.clone())?
+            .anchor(&term, at.clone())?
             .filter(|id| !self.is_visible(*id) && term.mentions(*id) && self.loops == 0);
         let Some(after) = after else {
-            return Err(Mistake::new(
-                written.at.clone(),
+            return Err(ParseError::new(
+                at,
                 "there is only one of these here, so nothing to add up",
             )
             .help("use `sum` after the `}` of the repeat that holds it"));
@@ -304,13 +345,13 @@ impl<'a> Parser<'a> {
         let shared = path
             .iter()
             .zip(&self.path)
-            .take_while(|(theirs, ours)| theirs == ours)
-            .count();
-        self.format.totals.push(Total {
+            .take_while(|(theirs, ours)| theirs == ours);
+        let repeat = path[shared.count()].owner;
+        Ok(Total {
             term,
             after,
-            repeat: path[shared].owner,
-        });
-        Ok(Expr::Total(self.format.totals.len() - 1))
+            repeat,
+            sum,
+        })
     }
 }

@@ -1,71 +1,68 @@
-//! Splitting a `require` into conditions, and hanging each on the field that settles it.
+//! Splitting a `require` into conditions, and attaching each to its anchor: the last field or block that
+//! it needs.
 //!
-//! The reader then reports a broken one on the right line, and the generator can meet it while
+//! The reader then reports a broken condition on the right line, and the generator can meet it while
 //! drawing that field.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Mistake, Parser, Result};
+use super::term::Term;
+use super::{ParseError, Parser, Result};
 use crate::base::text::escape_line;
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{Check, Domain, Kind, Trend};
+use crate::spec::model::{Block, Check, Domain, Kind, Trend};
 use crate::spec::scope::Scope;
 use crate::spec::value::FieldId;
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    /// Parses what follows `require`. The operands of `and` are attached one by one, so that an error
+    /// quotes only the one that fails.
     pub fn requirement(&mut self) -> Result<()> {
-        let start = self.tokens.position();
-        let mut parts = Vec::new();
-        loop {
-            let part = self.negation()?;
-            parts.push((part.at.clone(), part.truth()?));
-            if !self.tokens.eat("and") {
-                break;
-            }
+        let (start, totals, keys) = (
+            self.tokens.index(),
+            self.format.totals.len(),
+            self.format.keys.len(),
+        );
+        let mut parts = self.condition_per_branch(Self::negation)?;
+        while self.tokens.eat("and") {
+            parts.extend(self.condition_per_branch(Self::negation)?);
         }
-        // `or` binds more loosely, so what looked like separate conditions is one.
-        if self.tokens.eat("or") {
-            let left = parts
-                .drain(..)
-                .map(|(_, part)| part)
-                .reduce(|all, part| Op::And.of(all, part));
-            let whole = Op::Or.of(
-                left.expect("one part was parsed"),
-                self.expression()?.truth()?,
-            );
-            parts.push((self.tokens.since(start), whole));
+        // `or` binds more loosely, so what looked like separate conditions is one. Parse it again as such.
+        if self.tokens.peek().text == "or" {
+            self.tokens.seek(start);
+            self.format.totals.truncate(totals);
+            self.format.keys.truncate(keys);
+            parts = self.condition_per_branch(Self::expression)?;
         }
         for (at, condition) in parts {
             let text = format!("`{}`", escape_line(self.tokens.source(at.clone())));
-            self.attach(Check { condition, text }, at)?;
+            self.attach(condition, &text, at)?;
         }
         Ok(())
     }
 
-    pub fn attach(
+    /// Parses a condition with `parse`, and again for each branch that has namesakes of its fields.
+    fn condition_per_branch(
         &mut self,
-        Check {
-            mut condition,
-            text,
-        }: Check,
-        at: Range<usize>,
-    ) -> Result<()> {
+        parse: fn(&mut Self) -> Result<Term<'a>>,
+    ) -> Result<Vec<(Range<usize>, Expr)>> {
+        let condition = |parser: &mut Self| {
+            let term = parse(parser)?;
+            Ok((term.at.clone(), term.condition()?))
+        };
+        let start = self.tokens.index();
+        let first = condition(self)?;
+        let mut all = self.in_other_branches(start, &first.1, condition);
+        all.push(first);
+        Ok(all)
+    }
+
+    /// Adds `condition` to the checks of its anchor. `text` is how errors quote it.
+    pub fn attach(&mut self, mut condition: Expr, text: &str, at: Range<usize>) -> Result<()> {
         if let Expr::Binary(Op::And, left, right) = condition {
-            self.attach(
-                Check {
-                    condition: *left,
-                    text: text.clone(),
-                },
-                at.clone(),
-            )?;
-            return self.attach(
-                Check {
-                    condition: *right,
-                    text,
-                },
-                at,
-            );
+            self.attach(*left, text, at.clone())?;
+            return self.attach(*right, text, at);
         }
         self.note_trend(&condition);
         self.look_ahead(&condition);
@@ -83,14 +80,48 @@ impl Parser<'_> {
         for repeat in repeats {
             condition = Op::Or.of(Op::Equal.of(Expr::Round(repeat), Expr::ONE), condition);
         }
-        match self.anchor(&condition, at.clone())? {
-            Some(anchor) => self.format.fields[anchor.0]
-                .checks
-                .push(Check { condition, text }),
-            None if Scope::new(&self.format).context().holds(&condition) => {}
-            None => return Err(Mistake::new(at, format!("no input can have {text}"))),
+        let Some(anchor) = self.anchor(&condition, at.clone())? else {
+            return match Scope::new(&self.format).context().holds(&condition) {
+                true => Ok(()),
+                false => Err(ParseError::new(at, format!("no input can have {text}"))),
+            };
+        };
+        let guarded = self.guarded(anchor);
+        // A repeat is seldom empty, so the generator does best to meet the condition before it starts.
+        if guarded != anchor && self.format.repeat_of(guarded).is_some() {
+            self.format.fields[anchor.0]
+                .lookahead
+                .push(condition.clone());
         }
+        let text = text.to_owned();
+        self.format.fields[guarded.0]
+            .checks
+            .push(Check { condition, text });
         Ok(())
+    }
+
+    /// The field at which to check a condition of the current block whose anchor is `anchor`.
+    ///
+    /// `require n > 1` in a branch of an `either`, or in a repeat that may have no round, binds only
+    /// the inputs that get there. So it is checked at the block's first field, and not at `n`.
+    pub(super) fn guarded(&self, anchor: FieldId) -> FieldId {
+        let format = &self.format;
+        let may_be_skipped = |block: &Block| match &format[block.owner].kind {
+            Kind::Repeat(repeat) => repeat.rounds.bounds().0.span(&format.fields).low < 1,
+            _ => true,
+        };
+        match self.path.strip_prefix(&format[anchor].path[..]) {
+            Some(entered) if entered.iter().any(may_be_skipped) => {
+                self.first_of_block().unwrap_or(anchor)
+            }
+            _ => anchor,
+        }
+    }
+
+    fn first_of_block(&self) -> Option<FieldId> {
+        self.format
+            .ids()
+            .find(|id| self.format[*id].path == self.path)
     }
 
     /// Marks the fields that `condition` makes rise or fall from round to round.
@@ -113,7 +144,7 @@ impl Parser<'_> {
             .for_each(|id| self.format.fields[id.0].trend = Some(trend));
     }
 
-    /// Where `condition` bounds an integer by earlier fields of its block, bounds those in turn by the integer's range.
+    /// From `u < v` with `v: int(1, n)`, derives `u < n`, so that the generator leaves `v` a value.
     fn look_ahead(&mut self, condition: &Expr) -> Option<()> {
         let Expr::Binary(op @ (Op::Less | Op::AtMost), left, right) = condition else {
             return None;
@@ -130,7 +161,8 @@ impl Parser<'_> {
         self.leave_room(last, implied)
     }
 
-    /// Has the generator meet `comparison` when it draws the fields before `later`, which needs it.
+    /// Asks the generator to meet `comparison` while it draws an earlier field of the same block,
+    /// because otherwise `later` would have no valid value.
     pub fn leave_room(&mut self, later: FieldId, comparison: Expr) -> Option<()> {
         let earlier = comparison.fields().into_iter().max()?;
         (earlier < later && self.format[earlier].path == self.format[later].path)
@@ -141,7 +173,8 @@ impl Parser<'_> {
     fn needs(&self, expr: &Expr, at: &Range<usize>) -> Result<Vec<FieldId>> {
         let format = &self.format;
         let mut needed = expr.fields();
-        // A round's number and a counter mean what they are at this point, so at least in this block.
+        // A round's number and a counter change over time, so they must be read inside the current
+        // block.
         let mut is_local = false;
         let mut is_across_either = false;
         expr.walk(&mut |node| match node {
@@ -163,20 +196,20 @@ impl Parser<'_> {
             _ => {}
         });
         if is_across_either {
-            return Err(Mistake::new(at.clone(), "a sum goes across a repeat")
+            return Err(ParseError::new(at.clone(), "a sum goes across a repeat")
                 .help("use `sum` after the `}` of the repeat that holds it"));
         }
         if is_local {
-            let first = format.ids().find(|id| format[*id].path == self.path);
-            needed.push(first.ok_or_else(|| {
-                Mistake::new(at.clone(), "this comes before the first line of its block")
+            needed.push(self.first_of_block().ok_or_else(|| {
+                ParseError::new(at.clone(), "this comes before the first line of its block")
                     .help("move it after that line")
             })?);
         }
         Ok(needed)
     }
 
-    /// The field or the ended block of the current block that last changed a counter.
+    /// The latest change of `counter` in the current block: the field itself, or the inner block that
+    /// holds it.
     fn last_change(&self, counter: usize) -> Option<FieldId> {
         let changes = |id: &FieldId| {
             let field = &self.format[*id];
@@ -210,7 +243,7 @@ impl Parser<'_> {
             .iter()
             .find(|id| !format[anchor].path.starts_with(&format[**id].path))
         {
-            Some(apart) => Err(Mistake::new(
+            Some(apart) => Err(ParseError::new(
                 at,
                 format!(
                     "`{}` has no single value where `{}` is known",

@@ -1,18 +1,18 @@
-//! The words and signs of a description.
+//! Splitting a description into tokens, and a cursor over them.
 
 use std::ops::Range;
 
 use logos::Logos;
 
-use super::mistake::{Mistake, Result};
+use super::error::{ParseError, Result};
 
 /// Keeps expressions shallow enough to evaluate by recursion.
-const MAX_TOKENS_A_LINE: usize = 500;
+const MAX_TOKENS_PER_LINE: usize = 500;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Logos)]
 #[logos(skip r"[ \t\r\u{a0}\u{3000}]+")]
 #[logos(skip(r"#[^\n]*", allow_greedy = true))]
-pub enum Sort {
+pub enum TokenKind {
     #[regex(r"[a-zA-Z_\u{ac00}-\u{d7a3}][a-zA-Z0-9_\u{ac00}-\u{d7a3}]*")]
     Name,
     #[regex(r"[0-9][0-9_]*(\.[0-9]+)?([eE][-+]?[0-9]+)?")]
@@ -23,7 +23,7 @@ pub enum Sort {
     #[token("'\n'")]
     Text,
     #[regex(r"[-+*/%^<>=:,.(){}\[\]]|\*\*|//|<=|>=|==|!=|\+=|-=|\.\.")]
-    Sign,
+    Punctuation,
     #[token("\n")]
     Newline,
     End,
@@ -31,7 +31,7 @@ pub enum Sort {
 
 #[derive(Debug, Clone)]
 pub struct Token<'a> {
-    pub sort: Sort,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub at: Range<usize>,
 }
@@ -46,29 +46,29 @@ impl<'a> Tokens<'a> {
     pub fn new(source: &'a str) -> Result<Self> {
         let mut all = Vec::new();
         let mut on_line = 0;
-        for (sort, at) in Sort::lexer(source).spanned() {
-            let Ok(sort) = sort else {
-                return Err(stray(source, at.start));
+        for (kind, at) in TokenKind::lexer(source).spanned() {
+            let Ok(kind) = kind else {
+                return Err(unexpected_character(source, at.start));
             };
-            on_line = if sort == Sort::Newline {
+            on_line = if kind == TokenKind::Newline {
                 0
             } else {
                 on_line + 1
             };
-            if on_line > MAX_TOKENS_A_LINE {
-                return Err(Mistake::new(
+            if on_line > MAX_TOKENS_PER_LINE {
+                return Err(ParseError::new(
                     at,
-                    format!("this line is past the limit of {MAX_TOKENS_A_LINE} words and signs"),
+                    format!("this line is past the limit of {MAX_TOKENS_PER_LINE} words and signs"),
                 ));
             }
             all.push(Token {
-                sort,
+                kind,
                 text: &source[at.clone()],
                 at,
             });
         }
         all.push(Token {
-            sort: Sort::End,
+            kind: TokenKind::End,
             text: "",
             at: source.len()..source.len(),
         });
@@ -110,8 +110,8 @@ impl<'a> Tokens<'a> {
     pub fn find_for(&self) -> Option<usize> {
         let mut depth = 0_usize;
         for (index, words) in (self.next..).zip(self.all[self.next..].windows(3)) {
-            match (words[0].text, words[1].sort, words[2].text) {
-                ("for", Sort::Name, "in") if depth == 0 => return Some(index),
+            match (words[0].text, words[1].kind, words[2].text) {
+                ("for", TokenKind::Name, "in") if depth == 0 => return Some(index),
                 ("(" | "[", ..) => depth += 1,
                 (")" | "]", ..) => depth = depth.checked_sub(1)?,
                 ("\n", ..) => break,
@@ -143,22 +143,22 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    pub fn unexpected(&self, expected: &str) -> Mistake {
+    pub fn unexpected(&self, expected: &str) -> ParseError {
         let found = match self.peek() {
             Token {
-                sort: Sort::Newline | Sort::End,
+                kind: TokenKind::Newline | TokenKind::End,
                 ..
             } => "the end of the line".into(),
             token => format!("`{}`", token.text),
         };
-        Mistake::new(
+        ParseError::new(
             self.peek().at.clone(),
             format!("expected {expected}, found {found}"),
         )
     }
 
     pub fn at_line_end(&self) -> bool {
-        matches!(self.peek().sort, Sort::Newline | Sort::End)
+        matches!(self.peek().kind, TokenKind::Newline | TokenKind::End)
     }
 
     /// Where the next token begins.
@@ -183,22 +183,23 @@ impl<'a> Token<'a> {
     }
 }
 
-fn stray(source: &str, start: usize) -> Mistake {
+/// The error for a character that starts no token. Most are pasted from a statement or from code.
+fn unexpected_character(source: &str, start: usize) -> ParseError {
     let character = source[start..].chars().next().unwrap_or(' ');
-    let mistake = Mistake::new(
+    let error = ParseError::new(
         start..start + character.len_utf8(),
         format!("unexpected {character:?}"),
     );
     match character {
-        '"' | '\'' => mistake.help("close the quotes on the same line"),
-        '“' | '”' | '‘' | '’' => mistake.help("use straight quotes"),
-        '&' => mistake.help("write `and`"),
-        '|' => mistake.help("write `or`"),
-        '!' => mistake.help("write `not`"),
-        '≤' | '≥' | '≠' => mistake.help("write `<=`, `>=` or `!=`"),
-        '×' | '·' | '⋅' => mistake.help("write `*`"),
-        '−' | '–' => mistake.help("write a plain `-`"),
-        ';' => mistake.help("separate the fields of a line with commas"),
-        _ => mistake,
+        '"' | '\'' => error.help("close the quotes on the same line"),
+        '“' | '”' | '‘' | '’' => error.help("use straight quotes"),
+        '&' => error.help("write `and`"),
+        '|' => error.help("write `or`"),
+        '!' => error.help("write `not`"),
+        '≤' | '≥' | '≠' => error.help("write `<=`, `>=` or `!=`"),
+        '×' | '·' | '⋅' => error.help("write `*`"),
+        '−' | '–' => error.help("write a plain `-`"),
+        ';' => error.help("separate the fields of a line with commas"),
+        _ => error,
     }
 }

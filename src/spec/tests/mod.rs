@@ -5,7 +5,7 @@ pub mod rules;
 
 use std::collections::BTreeSet;
 
-use super::edit::{Cut, Manner};
+use super::edit::{Cut, CutMode};
 use super::generate::Scale;
 use super::rng::Rng;
 use super::{Format, Instance};
@@ -51,8 +51,8 @@ fn generated_inputs_are_valid_round_trip_and_reach_every_bound() {
         let mut reached = BTreeSet::new();
         for instance in drawn(&format, 700) {
             let bytes = format.render(&instance);
-            let read = format.read(&bytes).unwrap_or_else(|flaw| {
-                panic!("{text}\n{}\n{flaw}", String::from_utf8_lossy(&bytes))
+            let read = format.read(&bytes).unwrap_or_else(|error| {
+                panic!("{text}\n{}\n{error}", String::from_utf8_lossy(&bytes))
             });
             assert_eq!(read, instance, "{text}");
             assert_eq!(format.check_layout(&bytes, &read), Ok(()), "{text}");
@@ -85,7 +85,7 @@ fn most_cuts_give_a_valid_smaller_input() {
                     place: axis.place,
                     start: rng.between(0, axis.len - count),
                     count,
-                    manner: rng.pick(&[Manner::Follow, Manner::Drop]),
+                    mode: rng.pick(&[CutMode::Follow, CutMode::Drop]),
                 };
                 let read = format
                     .cut(&instance, &[cut])
@@ -107,7 +107,7 @@ fn random_descriptions_generate_read_and_shrink_valid_inputs() {
     for (seed, part) in (0..).zip(random::parts()) {
         let rng = &mut Rng::new(3, seed);
         let text = random::description(&part, rng);
-        let format = Format::parse(&text).unwrap_or_else(|mistake| panic!("{text}\n{mistake:?}"));
+        let format = Format::parse(&text).unwrap_or_else(|error| panic!("{text}\n{error:?}"));
         let (mut cuts, mut good) = (0, 0);
         for scale in [Scale::Least, Scale::UpTo(4), Scale::UpTo(7), Scale::Full] {
             let drawn = format
@@ -120,8 +120,8 @@ fn random_descriptions_generate_read_and_shrink_valid_inputs() {
             assert_eq!(format.check_layout(&bytes, &drawn), Ok(()), "{context}");
             format.reached(&drawn);
             let mut edits = vec![
-                format.concentrated(&drawn, rng),
-                format.jostled(&drawn, rng),
+                format.randomly_saturated(&drawn, rng),
+                format.randomly_trimmed(&drawn, rng),
             ];
             for axis in format
                 .axes(&drawn)
@@ -130,14 +130,14 @@ fn random_descriptions_generate_read_and_shrink_valid_inputs() {
             {
                 // Until one has worked, every single position is tried.
                 for start in (0..axis.len).filter(|start| good == 0 || *start == axis.len / 2) {
-                    let manner = rng.pick(&[Manner::Follow, Manner::Drop]);
+                    let mode = rng.pick(&[CutMode::Follow, CutMode::Drop]);
                     edits.push(format.cut(
                         &drawn,
                         &[Cut {
                             place: axis.place,
                             start,
                             count: 1,
-                            manner,
+                            mode,
                         }],
                     ));
                 }
@@ -171,7 +171,7 @@ fn cut(description: &str, input: &str, axis: usize, start: usize, count: usize) 
         place: format.axes(&instance)[axis].place,
         start,
         count,
-        manner: Manner::Follow,
+        mode: CutMode::Follow,
     };
     String::from_utf8(format.render(&format.cut(&instance, &[cut]).unwrap())).unwrap()
 }
@@ -249,22 +249,22 @@ fn a_requirement_that_cannot_be_met_is_named() {
 #[test]
 fn a_bad_input_is_explained_by_line_field_value_and_range() {
     let format = Format::parse(DESCRIPTIONS[0]).unwrap();
-    let flaw = |input: &str| format.read(input.as_bytes()).unwrap_err().to_string();
-    assert_eq!(flaw("31\n1 1\n0\n"), "1: k is 31, expected 0..=30");
+    let error = |input: &str| format.read(input.as_bytes()).unwrap_err().to_string();
+    assert_eq!(error("31\n1 1\n0\n"), "1: k is 31, expected 0..=30");
     assert_eq!(
-        flaw("0\n1 1000000000\n0\n"),
+        error("0\n1 1000000000\n0\n"),
         "2: h is 1000000000, expected 1..=60"
     );
     assert_eq!(
-        flaw("0\n2 2\n0 0\n0 2\n"),
+        error("0\n2 2\n0 0\n0 2\n"),
         "4: b[1][1] is \"2\", expected one symbol of \"01\""
     );
     assert_eq!(
-        flaw("0\n2 1\n0\n0\n"),
+        error("0\n2 1\n0\n0\n"),
         "3: b[0][1] is missing: the line ends here, expected one symbol of \"01\""
     );
     assert_eq!(
-        flaw("0\n1 1\n0\n7\n"),
+        error("0\n1 1\n0\n7\n"),
         "4: unexpected \"7\" after the end of the input"
     );
 }

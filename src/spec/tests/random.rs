@@ -16,7 +16,12 @@ const DOMAINS: [&str; 6] = [
 
 /// The start of each type, and its options. `$` is a name that is new in each part, and `@` a domain.
 #[rustfmt::skip]
-const TYPES: [(&str, &[&str]); 19] = [
+const TYPES: [(&str, &[&str]); 24] = [
+    ("grid(n, 3, int(0, 5)", &["exactly_one = 0", "at_least_one = 5"]),
+    ("grid(2, n, ascii", &["sep = ','"]),
+    ("permutation(n", &["sep = ', '"]),
+    ("parents(n, root = -1, forest", &["base = 0"]),
+    ("graph(n, m, weight = (@, @)", &["simple", "base = 0"]),
     ("list(n, @", &["distinct", "sorted", "sep = 'newline'"]),
     ("list(n, @", &["distinct", "sep = ','"]),
     ("list(int(1, 6), @", &["distinct", "sorted", "sep = '; '"]),
@@ -51,7 +56,13 @@ const GRAPH_OPTIONS: [&str; 9] = [
 ];
 
 /// The constructs that are not one type.
-pub const RULES: [&str; 36] = [
+pub const RULES: [&str; 42] = [
+    "$: grid(n, 3, int(0, 2))\n$c: cell($, on = 1), $d: cell($)\nrequire $[$d] != 2 and $c.row <= $d.row and not $c.col > 2",
+    "$: list(n, int(-20, 20))\n$k: int(0, abs(min($)) + max(sum($), 0) / 2)\nrequire max($) < 2 ^ 4 and $k not in (7, 8)",
+    "$k: int(1, 3), $: string(n, 'abc')\nrequire all(index(c) < $k for c in $) and min(index(c) for c in $) < 3",
+    "repeat n { $: int(1, 3) }\nrequire count($ == 1) <= 5 and all($ < 3)",
+    "let $[] = 0\nrepeat n { $x: int(1, 4), $y: word('a', 'b', 'c')\n$[$x, $y] += 1\nrequire $[$x, $y] < 3 }",
+    "repeat m { either {\n'1', $: int(0, 9)\nrequire n > 1\n'2', $: int(0, 5) } }\nrequire sum($) <= 40",
     "inline n { either { '?'\n'0', $y: @\nelse $: int(-1, 2) } }",
     "let $w = 0\nrepeat n as $i { $: string(int(1, 9), 'ab')\nrequire $i == 1 or len($) == $w\n$w = len($) }",
     "$: @, 'to', $b: @",
@@ -133,4 +144,24 @@ pub fn description(part: &str, rng: &mut Rng) -> String {
         2 => format!("repeat int(1, 3) until '0' {{\n{test}\n}}"),
         _ => test,
     }
+}
+
+#[test]
+fn the_parts_use_every_type_option_and_function_of_the_manual() {
+    let manual = include_str!("../../../docs/problem-file.md");
+    let (language, _) = manual.split_once("| The statement says |").unwrap();
+    let rows: String = language
+        .lines()
+        .filter(|line| line.starts_with('|'))
+        .collect();
+    // A name that is called, is given a value, or stands alone in backticks.
+    let names = regex_lite::Regex::new(r"([a-z_]{3,})(?:\(| = )|`([a-z_]{3,})`").unwrap();
+    let used = [parts().concat(), DOMAINS.concat()].concat();
+    let mut count = 0;
+    for found in names.captures_iter(&rows) {
+        let name = found.get(1).or(found.get(2)).unwrap().as_str();
+        assert!(used.contains(name), "no random description uses `{name}`");
+        count += 1;
+    }
+    assert!(count > 50, "the manual's tables have moved");
 }

@@ -6,7 +6,12 @@ use crate::spec::rng::Rng;
 
 /// A description, a valid input, an invalid one, and a part of the complaint. A `;` stands for a line feed.
 #[rustfmt::skip]
-pub const EXAMPLES: [(&str, &str, &str, &str); 40] = [
+pub const EXAMPLES: [(&str, &str, &str, &str); 45] = [
+    ("repeat 2 { either { 'a', s: string(int(1, 3), 'x');'b', s: string(int(1, 3), 'y') } };require sum(len(s)) <= 4", "a xxx;b y;", "a xxx;b yy;", "the sum is 5"),
+    ("repeat 2 { either { 'a', x: int(0, 9);'b', x: int(0, 9), y: int(0, 9) } };require x > 0 and x + y < 5", "a 9;b 1 3;", "a 0;b 1 3;", "1: the input must have `x > 0`"),
+    ("n: int(1, 9);either { 'swap';require n > 1;'get' }", "1;get;", "1;swap;", "2: the input must have `n > 1`"),
+    ("n: int(1, 9), q: int(0, 2);repeat q { a: list(n, int(1, 3), distinct) }", "9 0;", "4 1;1 2 3 3;", "repeats an earlier item"),
+    ("repeat 3 { x: int(1, 2);either { 'new';require unique(x);'old' } }", "1;old;1;new;1;old;", "1;new;2;old;1;new;", "6: "),
     ("repeat 2 { either { 'a', x: int(1, 9);'b' };y: int(0, sum(x)) }", "a 5;5;b;0;", "a 5;5;b;1;", "y is 1, expected 0..=0"),
     ("k: int(1, 26), s: string(2, 'a-z');require all(index(c) < k for c in s)", "2 ab;", "2 ac;", "s[1] is c and k is 2"),
     ("e: graph(3, 2, directed, reaches_all)", "1 3;3 2;", "1 3;2 3;", "no path from 1 to 2"),
@@ -50,7 +55,7 @@ pub const EXAMPLES: [(&str, &str, &str, &str); 40] = [
 ];
 
 fn parse(text: &str) -> Format {
-    Format::parse(&text.replace(';', "\n")).unwrap_or_else(|mistake| panic!("{text}\n{mistake:?}"))
+    Format::parse(&text.replace(';', "\n")).unwrap_or_else(|error| panic!("{text}\n{error:?}"))
 }
 
 #[test]
@@ -59,7 +64,7 @@ fn each_construct_accepts_its_input_and_names_the_fault_in_another() {
         let (format, valid) = (parse(text), valid.replace(';', "\n"));
         let instance = format
             .read(valid.as_bytes())
-            .unwrap_or_else(|flaw| panic!("{text}\n{flaw}"));
+            .unwrap_or_else(|error| panic!("{text}\n{error}"));
         assert_eq!(
             format.check_layout(valid.as_bytes(), &instance),
             Ok(()),
@@ -71,10 +76,10 @@ fn each_construct_accepts_its_input_and_names_the_fault_in_another() {
             Ok(instance),
             "{text}"
         );
-        let flaw = format
+        let error = format
             .read(invalid.replace(';', "\n").as_bytes())
             .expect_err(text);
-        assert!(flaw.to_string().contains(complaint), "{text}\n{flaw}");
+        assert!(error.to_string().contains(complaint), "{text}\n{error}");
     }
 }
 
@@ -89,6 +94,23 @@ fn outer_spaces_are_part_of_the_line() {
             .message
             .contains("5 symbols")
     );
+}
+
+#[test]
+fn a_line_with_outer_spaces_does_not_take_in_the_field_before_it() {
+    let format = parse("n: int(1, 9);s: line(int(1, 9), '0-9', outer_spaces)");
+    let error = format.read(b"1 2\n").unwrap_err();
+    assert_eq!(error.message, "unexpected \"2\" before the line of s");
+}
+
+/// A pass over the list for each item would be past the limit on steps.
+#[test]
+fn an_aggregate_is_computed_once_for_each_list() {
+    let format =
+        parse("repeat 2 { a: list(60000, int(1, 9));require all(2 * x > max(a) for x in a) }");
+    let input = |last: &str| format!("{}9\n{}{last}\n", "5 ".repeat(59_999), "2 ".repeat(59_999));
+    assert!(format.read(input("3").as_bytes()).is_ok());
+    assert_eq!(format.read(input("4").as_bytes()).unwrap_err().line, 2);
 }
 
 /// Filtering random inputs would never find one of these.
@@ -108,6 +130,7 @@ fn tight_rules_are_met_at_full_size() {
         "p: permutation(n);require all(p[i] != i + 1 for i in 0..n - 1)",
         "s: string(n, '()[]', balanced)",
         "s: line(n, 'a')",
+        "a: string(n, 'a');repeat 400 { either { 'a', s: string(int(1, 999), 'x');'b', s: string(int(1, 999), 'y') } };require sum(len(s)) <= 999",
         "p: parents(n, root = 0)",
         "e: graph(n, n + 9, strongly_connected, simple)",
         "e: graph(n, n, connected, simple, min_degree = 2, max_degree = 2)",
@@ -202,8 +225,8 @@ fn a_construct_that_could_not_be_read_back_is_refused() {
             "cannot be combined",
         ),
     ] {
-        let mistake = Format::parse(&text.replace(';', "\n")).expect_err(text);
-        assert!(mistake.message.contains(message), "{text}\n{mistake:?}");
+        let error = Format::parse(&text.replace(';', "\n")).expect_err(text);
+        assert!(error.message.contains(message), "{text}\n{error:?}");
     }
 }
 
@@ -220,8 +243,8 @@ fn an_expression_that_would_grow_without_bound_is_refused() {
             "limit of 20 arguments",
         ),
     ] {
-        let mistake = Format::parse(&format!("x: int(0, 9)\nrequire {condition}")).unwrap_err();
-        assert!(mistake.message.contains(message), "{mistake:?}");
+        let error = Format::parse(&format!("x: int(0, 9)\nrequire {condition}")).unwrap_err();
+        assert!(error.message.contains(message), "{error:?}");
     }
 }
 

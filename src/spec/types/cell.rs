@@ -1,25 +1,25 @@
 //! `cell(board)`: a row and a column of an earlier grid.
 
-use super::{Declaring, Type};
+use super::{Declaration, Type};
 use crate::spec::cutter::Cutter;
 use crate::spec::draw::{self, Drawer};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Cell, Field, Kind};
 use crate::spec::reader::{self, Reader, quoted};
 use crate::spec::spelling::write_integer;
-use crate::spec::syntax::{Is, Mistake, Parser, Result};
+use crate::spec::syntax::{ParseError, Parser, Result, Typed};
 use crate::spec::value::{FieldId, Int, Span, Table, Value};
 
-pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Result<Kind> {
+pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaration<'_>) -> Result<Kind> {
     let term = parser.expression()?;
-    let grid = match term.is {
-        Is::Items(id)
+    let grid = match term.typed {
+        Typed::Items(id)
             if matches!(parser.format[id].kind, Kind::Grid(_)) && parser.is_visible(id) =>
         {
             id
         }
         _ => {
-            return Err(Mistake::new(
+            return Err(ParseError::new(
                 term.at,
                 "expected the name of a grid in this block or one around it",
             ));
@@ -30,7 +30,7 @@ pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Res
         .term("on")
         .map(|term| parser.values_of(parser.domain_of(grid), term));
     let on = on.transpose()?.unwrap_or_default();
-    // A cell inside a repeat may never occur, and then needs no place.
+    // A cell inside a repeat may never occur, and then the grid needs no allowed cell.
     if !on.is_empty() && parser.format[grid].path == parser.path {
         let text = format!(
             "a cell in {} for {} to stand on",
@@ -71,7 +71,7 @@ impl Type for Cell {
                 col as Int + self.base,
                 quoted(domain.spell(under).as_bytes()),
             );
-            return Err(reader.flaw(format!(
+            return Err(reader.error(format!(
                 "{name} is {row} {col}, a {under} cell, expected a {} cell",
                 allowed.join(" or ")
             )));
@@ -125,7 +125,8 @@ impl Type for Cell {
 }
 
 impl Cell {
-    /// A cell to stand on: any, the first or the last, or the same as an earlier one. `None` if there is none.
+    /// Picks an allowed cell: a random one, the first, the last, or the same as an earlier `cell` field.
+    /// `None` if the grid has none.
     fn place(&self, drawer: &mut Drawer<'_>, id: FieldId) -> Option<Value> {
         let format = drawer.scope.format;
         let table = drawer.scope.table(self.grid);

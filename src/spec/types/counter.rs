@@ -8,7 +8,7 @@ use crate::spec::draw::{self, Drawer};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Assignment, Field, Kind};
 use crate::spec::reader::{self, Reader};
-use crate::spec::syntax::{self, Mistake, Parser};
+use crate::spec::syntax::{self, ParseError, Parser};
 use crate::spec::value::{FieldId, Value};
 
 /// Parses a line that declares or changes a counter, if the next line is one.
@@ -41,7 +41,7 @@ pub fn declare(parser: &mut Parser<'_>) -> syntax::Result<Option<FieldId>> {
         let keys = parser.keys(counter, name.at.clone())?;
         let current = Expr::Counter(counter, keys.clone());
         if !current.fields().into_iter().all(|id| parser.is_visible(id)) {
-            return Err(Mistake::new(
+            return Err(ParseError::new(
                 parser.tokens.since(name.at.start),
                 "a key belongs to a block that has ended",
             ));

@@ -1,31 +1,31 @@
 //! `grid(rows, cols, …)`: rows of symbols, numbers or words.
 
-use super::{Declaring, Type};
+use super::{Declaration, Type};
 use crate::base::text::counted;
 use crate::spec::cutter::{Band, Cutter, MAX_PADDING};
 use crate::spec::draw::numbers::Spread;
 use crate::spec::draw::patterns::Pattern;
 use crate::spec::draw::{self, Drawer};
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{Check, Domain, Field, Gap, Grid, Kind, Role};
+use crate::spec::model::{Check, Domain, Field, Grid, Kind, Role, Separator};
 use crate::spec::reader::{self, Reader};
-use crate::spec::solve::Demand;
-use crate::spec::syntax::{Parser, Result, Sort};
+use crate::spec::solve::RangeConstraint;
+use crate::spec::syntax::{Parser, Result, TokenKind};
 use crate::spec::value::{Atoms, FieldId, Int, Span, Table, Value};
 
-/// A range with more values than this is numbers, not an alphabet.
-const ALPHABET: Int = 4;
+/// A range of at most this many integers is drawn like an alphabet, as walls and free cells.
+const MAX_ALPHABET: Int = 4;
 
-pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Result<Kind> {
+pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaration<'_>) -> Result<Kind> {
     let rows = parser.size(Role::Side)?;
     parser.tokens.expect(",")?;
     let cols = parser.size(Role::Side)?;
     parser.tokens.expect(",")?;
-    let (domain, gaps): (_, &[_]) = match parser.tokens.peek() {
-        next if next.sort == Sort::Text || next.text == "ascii" => {
-            (parser.symbols(false)?, &[Gap::None, Gap::Space])
+    let (domain, seps): (_, &[_]) = match parser.tokens.peek() {
+        next if next.kind == TokenKind::Text || next.text == "ascii" => {
+            (parser.symbols(false)?, &[Separator::None, Separator::Space])
         }
-        _ => (parser.domain()?, &[Gap::Space]),
+        _ => (parser.domain()?, &[Separator::Space]),
     };
     let arguments = parser.arguments(&[], &["sep", "exactly_one", "at_least_one"])?;
     let name = field.name;
@@ -55,7 +55,7 @@ pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Res
     Ok(Kind::Grid(Grid {
         rows,
         cols,
-        gap: arguments.gap(gaps, &domain)?,
+        sep: arguments.sep(seps, &domain)?,
         domain,
     }))
 }
@@ -68,18 +68,16 @@ impl Type for Grid {
             reader.count(name, &self.cols)?,
         );
         reader.claim(name, rows.saturating_mul(cols.max(1)))?;
-        if reader.scanner.token_line == reader.scanner.line {
-            reader.end_line(&format_args!("before the first row of {name}"))?;
-        }
+        reader.start_line(&format_args!("before the first row of {name}"))?;
         let mut cells = Atoms::with_capacity((rows * cols).min(reader.scanner.rest().len()));
         let indices = self
             .domain
             .symbol_indices()
-            .filter(|_| matches!(self.gap, Gap::None | Gap::Space));
+            .filter(|_| matches!(self.sep, Separator::None | Separator::Space));
         for row in 0..if cols == 0 { 0 } else { rows } {
             reader.scanner.skip_lines();
             if let (Some(indices), Atoms::Narrow(cells)) = (&indices, &mut cells)
-                && let Some(len) = clean_row(reader.scanner.rest(), cols, self.gap, indices, cells)
+                && let Some(len) = clean_row(reader.scanner.rest(), cols, self.sep, indices, cells)
             {
                 reader.scanner.take(len);
             } else {
@@ -88,7 +86,7 @@ impl Type for Grid {
                     &format_args!("{name}[{row}]"),
                     &self.domain,
                     width,
-                    self.gap,
+                    self.sep,
                     &mut cells,
                 )?;
             }
@@ -106,7 +104,7 @@ impl Type for Grid {
         };
         for row in 0..*rows {
             self.domain
-                .write_run(cells, row * cols..(row + 1) * cols, self.gap, out);
+                .write_run(cells, row * cols..(row + 1) * cols, self.sep, out);
             out.push(b'\n');
         }
     }
@@ -115,8 +113,8 @@ impl Type for Grid {
         let (rows, cols) = (drawer.count(id, &self.rows)?, drawer.count(id, &self.cols)?);
         drawer.claim(id, rows as Int * cols.max(1) as Int)?;
         let span = drawer.span(id, &self.domain)?;
-        let is_alphabet =
-            matches!(self.domain, Domain::Symbol(_) | Domain::Word(_)) || span.count() <= ALPHABET;
+        let is_alphabet = matches!(self.domain, Domain::Symbol(_) | Domain::Word(_))
+            || span.count() <= MAX_ALPHABET;
         let cells = match is_alphabet || drawer.rng.percent(30) {
             true => patterned(drawer, id, (rows, cols), span, is_alphabet),
             false => drawer
@@ -171,7 +169,7 @@ impl Type for Grid {
             cols,
             cells: places.map(cell).collect(),
         };
-        carry_rare(
+        restore_required(
             &cutter.scope.format[id].checks,
             (lost_rows, lost_cols),
             old,
@@ -186,14 +184,18 @@ impl Type for Grid {
 fn clean_row(
     rest: &[u8],
     cols: usize,
-    gap: Gap,
+    sep: Separator,
     indices: &[u8; 256],
     cells: &mut Vec<u8>,
 ) -> Option<usize> {
-    let len = if gap == Gap::None { cols } else { 2 * cols - 1 };
+    let len = if sep == Separator::None {
+        cols
+    } else {
+        2 * cols - 1
+    };
     let (row, start) = (rest.get(..len)?, cells.len());
     let mut odd = u8::from(!rest.get(len).is_none_or(u8::is_ascii_whitespace));
-    if gap == Gap::None {
+    if sep == Separator::None {
         cells.extend(row.iter().map(|symbol| indices[usize::from(*symbol)]));
     } else {
         let (pairs, last) = row.as_chunks::<2>();
@@ -259,18 +261,21 @@ fn patterned(
     cells
 }
 
-/// The values, simplest first, apart from those that may only occur a few times: repair places these.
+/// The values that may fill the grid, simplest first. Those that may occur only once or twice, such as a
+/// start, are left for `repair` to place.
 fn common_values(drawer: &Drawer<'_>, id: FieldId, span: Span) -> Vec<Int> {
-    let demands = drawer.scope.format[id].checks.iter().filter_map(|check| {
-        Demand::of(
+    let constraints = drawer.scope.format[id].checks.iter().filter_map(|check| {
+        RangeConstraint::of(
             &check.condition,
             |node| node.field() == Some(id),
             drawer.scope.context(),
         )
     });
-    let rare: Vec<Int> = demands
-        .flat_map(|demand| match demand.figure {
-            Expr::Count(_, values) if !demand.avoid && demand.wanted.high <= 2 => values.clone(),
+    let rare: Vec<Int> = constraints
+        .flat_map(|constraint| match constraint.quantity {
+            Expr::Count(_, values) if !constraint.is_excluded && constraint.wanted.high <= 2 => {
+                values.clone()
+            }
             _ => Vec::new(),
         })
         .collect();
@@ -285,8 +290,9 @@ fn common_values(drawer: &Drawer<'_>, id: FieldId, span: Span) -> Vec<Int> {
     }
 }
 
-/// A symbol that must occur and was cut away, such as a start, moves to the edge of the cut.
-fn carry_rare(
+/// If the cut removed the last of a symbol that a requirement counts, such as a start, puts it back at
+/// the edge of the cut.
+fn restore_required(
     checks: &[Check],
     (lost_rows, lost_cols): (Band, Band),
     old: &Table,

@@ -1,14 +1,13 @@
-//! The types that a field can have. Each file holds one: how it is declared, read, written, drawn and cut.
+//! The types that a field can have. Each file or folder holds one: how it is declared, read, written,
+//! drawn and cut.
 //!
 //! A new type adds its data to `model::Kind`, a file here, a line each to `of` and `DECLARATIONS`, and
 //! its reading to the exported validator.
 
-mod brackets;
 mod cell;
 pub mod counter;
 mod graph;
 mod grid;
-mod parents;
 mod row;
 mod scalar;
 
@@ -27,9 +26,11 @@ pub trait Type {
     /// Writes the value without the whitespace around it, unless it takes whole lines.
     fn write(&self, value: &Value, out: &mut Vec<u8>);
 
+    /// Draws a random value that keeps all that the type itself promises.
     fn draw(&self, drawer: &mut Drawer<'_>, id: FieldId) -> draw::Result<Value>;
 
-    /// The value nearest to the one that the drawer's guide suggests. `None` has it drawn instead.
+    /// The valid value nearest to the one that the drawer's guide suggests. On `None`, a random one is
+    /// drawn instead.
     fn fit(&self, _drawer: &mut Drawer<'_>, _id: FieldId) -> Option<Value> {
         None
     }
@@ -47,14 +48,14 @@ pub trait Type {
         false
     }
 
-    /// `None` if it cannot be joined to a neighbour without a space.
-    fn edges(&self, _format: &Format) -> Option<Edges<'_>> {
+    /// What decides whether `+` may join it to a neighbour without a space. `None` if it never may.
+    fn boundary(&self, _format: &Format) -> Option<Boundary<'_>> {
         None
     }
 }
 
 /// The bytes that a value's text may start with, and those after it that would be read as more of it.
-pub struct Edges<'a> {
+pub struct Boundary<'a> {
     pub starts_with: Box<dyn Fn(u8) -> bool + 'a>,
     pub continues_with: Box<dyn Fn(u8) -> bool + 'a>,
 }
@@ -73,15 +74,15 @@ pub fn of(kind: &Kind) -> &dyn Type {
 }
 
 /// Parses the arguments of a type, after its `(`.
-type Declare = fn(&mut Parser<'_>, &mut Declaring<'_>) -> syntax::Result<Kind>;
+type Declare = fn(&mut Parser<'_>, &mut Declaration<'_>) -> syntax::Result<Kind>;
 
-/// The name of each type beyond those of a single value, the example that its help shows, and its parser.
+/// Every type but `int`, `real` and `word`: its name, the example that its errors show, and its parser.
 const DECLARATIONS: [(&str, &str, Declare); 9] = [
-    ("string", "string(n, \"a-z\")", row::string),
-    ("line", "line(int(1, 100), \"a-z\")", row::line),
-    ("list", "list(n, int(1, 100))", row::list),
-    ("permutation", "permutation(n)", row::permutation),
-    ("parents", "parents(n)", parents::declare),
+    ("string", "string(n, \"a-z\")", row::declare::string),
+    ("line", "line(int(1, 100), \"a-z\")", row::declare::line),
+    ("list", "list(n, int(1, 100))", row::declare::list),
+    ("permutation", "permutation(n)", row::declare::permutation),
+    ("parents", "parents(n)", row::parents::declare),
     ("grid", "grid(rows, cols, \".#\")", grid::declare),
     ("cell", "cell(board, on = \".\", base = 1)", cell::declare),
     ("tree", "tree(n)", graph::tree),
@@ -89,13 +90,13 @@ const DECLARATIONS: [(&str, &str, Declare); 9] = [
 ];
 
 /// The field that is being declared, and the requirements that its type implies.
-struct Declaring<'a> {
+pub struct Declaration<'a> {
     id: FieldId,
     name: &'a str,
     implied: Vec<Check>,
 }
 
-impl Declaring<'_> {
+impl Declaration<'_> {
     fn imply(&mut self, condition: Expr, text: String) {
         self.implied.push(Check { condition, text });
     }
@@ -103,7 +104,7 @@ impl Declaring<'_> {
 
 /// Parses the type after `name:`, and adds the field.
 pub fn declare(parser: &mut Parser<'_>, name: &Token<'_>) -> syntax::Result<FieldId> {
-    let mut field = Declaring {
+    let mut field = Declaration {
         id: parser.next_id(),
         name: name.text,
         implied: Vec::new(),
@@ -127,6 +128,6 @@ pub fn declare(parser: &mut Parser<'_>, name: &Token<'_>) -> syntax::Result<Fiel
     field
         .implied
         .into_iter()
-        .try_for_each(|check| parser.attach(check, name.at.clone()))?;
+        .try_for_each(|check| parser.attach(check.condition, &check.text, name.at.clone()))?;
     Ok(id)
 }

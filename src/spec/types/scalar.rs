@@ -1,6 +1,6 @@
 //! A single value (`int`, `real` or `word`), and a fixed word in quotes.
 
-use super::{Edges, Type};
+use super::{Boundary, Type};
 use crate::spec::cutter::Cutter;
 use crate::spec::draw::{self, Drawer};
 use crate::spec::expr::Op;
@@ -11,7 +11,7 @@ use crate::spec::solve::{Rule, Unknown};
 use crate::spec::syntax::Parser;
 use crate::spec::value::{FieldId, Int, Span, Value};
 
-/// Has the generator keep the range of `id` from being empty, as `int(l + 1, n)` is when `l` is `n`.
+/// Asks the generator to keep the range of `id` from being empty, as `int(l + 1, n)` is when `l` is `n`.
 pub fn leave_room(parser: &mut Parser<'_>, id: FieldId) {
     if let Kind::Scalar(Domain::Int { low, high, .. }) = &parser.format[id].kind {
         let fields = &parser.format.fields;
@@ -33,7 +33,7 @@ impl Type for Domain {
     fn draw(&self, drawer: &mut Drawer<'_>, id: FieldId) -> draw::Result<Value> {
         let role = drawer.scope.format[id].role;
         let whole = drawer.span(id, self)?;
-        // If the narrowing leaves nothing, any value lets the check name the obstacle.
+        // If no value meets the comparisons, draw any: the failing check then names the requirement.
         let span = Some(drawer.allowed(id, whole))
             .filter(|span| !span.is_empty())
             .unwrap_or(whole);
@@ -53,7 +53,7 @@ impl Type for Domain {
             }
         };
         let mut unknown = Unknown::scalar(&drawer.scope, id);
-        // After `require any(t == 3)`, the last rounds must make up for the earlier ones.
+        // With `require any(t == 3)` and no such round so far, the last round must be one.
         let overdue = drawer.budgets(id).into_iter().filter(|(term, budget)| {
             budget.low == 1 && term.span(&drawer.scope.format.fields) == Span::new(0, 1)
         });
@@ -71,7 +71,8 @@ impl Type for Domain {
             None if cutter.scope.format[id].role == Role::Plain => cutter.fitter(self)(old),
             None => span.nearest(old),
         };
-        // A cut may break a requirement such as `k <= n` or `u != v`, which a value close by or a lower one meets.
+        // A cut may break a requirement such as `k <= n` or `u != v`. Try the values close by, then
+        // halves, and only then the solver.
         let unknown = Unknown::scalar(&cutter.scope, id);
         let halves = std::iter::successors(Some(value), |value| {
             Some(value / 2).filter(|half| half != value)
@@ -96,8 +97,8 @@ impl Type for Domain {
         Some(Value::Atom(found.unwrap_or(value)))
     }
 
-    fn edges(&self, _: &Format) -> Option<Edges<'_>> {
-        Some(Edges {
+    fn boundary(&self, _: &Format) -> Option<Boundary<'_>> {
+        Some(Boundary {
             starts_with: Box::new(|byte| self.may_start_with(byte)),
             continues_with: Box::new(|byte| self.may_continue_with(byte)),
         })
@@ -124,8 +125,8 @@ impl Type for String {
         Some(old.clone())
     }
 
-    fn edges(&self, _: &Format) -> Option<Edges<'_>> {
-        Some(Edges {
+    fn boundary(&self, _: &Format) -> Option<Boundary<'_>> {
+        Some(Boundary {
             starts_with: Box::new(|byte| self.as_bytes()[0] == byte),
             continues_with: Box::new(|_| false),
         })

@@ -207,7 +207,8 @@ impl<'a> Writer<'a> {
     fn remember(&mut self, id: FieldId) {
         for variant in self.variants() {
             for index in variant.own(|format| format.totals.len()) {
-                let (total, name) = (&variant.format.totals[index], variant.total(index));
+                let total = &variant.format.totals[index];
+                let name = variant.total(total.sum);
                 if total.repeat == id {
                     self.put(format!("{name} = Num(0);"));
                 } else if total.after == id {

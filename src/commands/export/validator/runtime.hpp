@@ -117,13 +117,19 @@ struct Items {
     Num at(Num index) const { return below(index, all.size()) ? Num(all[index.value]) : UNDEFINED; }
     Num at(Num row, Num col) const { return below(row, rows) && below(col, cols) ? at(row * cols + col) : UNDEFINED; }
     Num len() const { return Int(all.size()); }
-    Num min() const { return all.empty() ? UNDEFINED : Num(*std::min_element(all.begin(), all.end())); }
-    Num max() const { return all.empty() ? UNDEFINED : Num(*std::max_element(all.begin(), all.end())); }
-    Num sum() const {
-        Int total = 0;
-        for (Int item : all) total += item;
-        return total;
+    // Computed once, since every query may have a bound such as `sum(a)`.
+    mutable Int least = 0, greatest = 0, whole = 0;
+    mutable bool is_folded = false;
+    const Items &folded() const {
+        if (is_folded || all.empty()) return *this;
+        least = *std::min_element(all.begin(), all.end()), greatest = *std::max_element(all.begin(), all.end());
+        for (Int item : all) whole += item;
+        is_folded = true;
+        return *this;
     }
+    Num min() const { return all.empty() ? UNDEFINED : Num(folded().least); }
+    Num max() const { return all.empty() ? UNDEFINED : Num(folded().greatest); }
+    Num sum() const { return folded().whole; }
     Num count(const std::vector<Num> &values) const {
         if (counts.empty())
             for (Int item : all) counts[item]++;

@@ -2,7 +2,7 @@
 
 use super::literal;
 use crate::spec::expr::{Expr, Fold, Op};
-use crate::spec::model::{Domain, FieldId, Gap, Graph, Kind, Length, Row};
+use crate::spec::model::{Domain, FieldId, Graph, Kind, Length, Row, Separator};
 use crate::spec::{Format, Int};
 
 /// The description, or a group's, which has the same fields with more checks, totals and keys after its own.
@@ -62,7 +62,7 @@ impl Variant<'_> {
                 self.expr(&grid.rows),
                 self.expr(&grid.cols),
                 self.domain(&grid.domain),
-                gap(grid.gap)
+                gap(grid.sep)
             ),
             Kind::Cell(cell) => {
                 format!(
@@ -105,7 +105,7 @@ impl Variant<'_> {
         let (lengths, domain) = (self.lengths(name, &row.length), self.domain(&row.domain));
         let reading = format!(
             "{variable} = read_row({name}, {lengths}, {domain}, {}, {flags})",
-            gap(row.gap)
+            gap(row.sep)
         );
         match row.parents {
             Some(parents) => {
@@ -291,7 +291,7 @@ fn braced(items: impl Iterator<Item = String>) -> String {
     format!("{{{}}}", items.collect::<Vec<_>>().join(", "))
 }
 
-fn gap(gap: Gap) -> String {
+fn gap(gap: Separator) -> String {
     let (bytes, len) = gap.bytes();
     literal(&bytes[..len])
 }

@@ -6,7 +6,7 @@ use crate::problem::Problem;
 use crate::problem::cases::import::Literal;
 use crate::spec::Format;
 use crate::spec::expr::Expr;
-use crate::spec::model::{FieldId, Gap, Item, Kind, Length};
+use crate::spec::model::{FieldId, Item, Kind, Length, Separator};
 
 /// The text is read back like any other, so its whitespace need not be exact.
 /// Without a description, it is a value a line and each array after its length.
@@ -37,21 +37,21 @@ pub fn laid_out(problem: &Problem, arguments: &[Literal]) -> Result<String, Stri
                 size(&grid.rows, rows.len());
                 size(
                     &grid.cols,
-                    rows.first().map_or(0, |row| items(row, grid.gap)),
+                    rows.first().map_or(0, |row| items(row, grid.sep)),
                 );
                 rows.join("\n")
             }
             (_, Some(Kind::Row(row))) => {
                 let text = match argument {
                     Literal::One(string) => string.clone(),
-                    Literal::Array(list) => list.join(&match row.gap {
-                        Gap::Newline => "\n".into(),
-                        Gap::Mark(mark, _) => char::from(mark).to_string(),
-                        Gap::None | Gap::Space => " ".into(),
+                    Literal::Array(list) => list.join(&match row.sep {
+                        Separator::Newline => "\n".into(),
+                        Separator::Mark(mark, _) => char::from(mark).to_string(),
+                        Separator::None | Separator::Space => " ".into(),
                     }),
                 };
                 if let Length::Exact(length) = &row.length {
-                    size(length, items(&text, row.gap));
+                    size(length, items(&text, row.sep));
                 }
                 text
             }
@@ -77,11 +77,11 @@ pub fn laid_out(problem: &Problem, arguments: &[Literal]) -> Result<String, Stri
     format.body.iter().map(line).collect()
 }
 
-fn items(text: &str, gap: Gap) -> usize {
+fn items(text: &str, gap: Separator) -> usize {
     match gap {
-        Gap::None => text.chars().count(),
-        Gap::Space | Gap::Newline => text.split_whitespace().count(),
-        Gap::Mark(mark, _) => text.split(char::from(mark)).count(),
+        Separator::None => text.chars().count(),
+        Separator::Space | Separator::Newline => text.split_whitespace().count(),
+        Separator::Mark(mark, _) => text.split(char::from(mark)).count(),
     }
 }
 

@@ -12,10 +12,10 @@ use crate::spec::model::Graph;
 use crate::spec::value::{Int, Span};
 
 /// A broken promise, with the index of the edge to blame if there is one.
-type Breach = (Option<usize>, String);
+type Violation = (Option<usize>, String);
 
 impl Graph {
-    /// What makes two edges the same.
+    /// A key that is equal for two edges if one repeats the other.
     pub(super) fn identity(&self, (from, to): Pair) -> Pair {
         if self.directed {
             (from, to)
@@ -29,22 +29,28 @@ impl Graph {
         vertices: usize,
         pairs: &[Pair],
         degrees: Span,
-    ) -> Result<(), Breach> {
+    ) -> Result<(), Violation> {
         let parts = self.check_each_edge(vertices, pairs)?;
-        self.breach_of_whole(vertices, pairs, degrees, &parts)
-            .map_or(Ok(()), |fault| Err((None, fault)))
+        self.check_whole(vertices, pairs, degrees, &parts)
+            .map_or(Ok(()), |violation| Err((None, violation)))
     }
 
     fn label(&self, vertex: usize) -> Int {
         vertex as Int + self.base
     }
 
-    /// The promises that one edge can be blamed for. Returns the connected parts, if an option needs them.
-    fn check_each_edge(&self, vertices: usize, pairs: &[Pair]) -> Result<UnionFind<usize>, Breach> {
+    /// Checks the options that a single edge can break. Returns the connected components, if an option
+    /// needs them.
+    fn check_each_edge(
+        &self,
+        vertices: usize,
+        pairs: &[Pair],
+    ) -> Result<UnionFind<usize>, Violation> {
         let sized = |is_needed: bool| if is_needed { vertices } else { 0 };
         let mut seen = HashSet::new();
         let mut parts = UnionFind::new(sized(self.connected || self.acyclic || self.reaches_last));
-        // Vertex `v` on one side is `2 * v`, and on the other `2 * v + 1`.
+        // For bipartiteness, `2 * v` stands for `v` on the left side and `2 * v + 1` for `v` on the
+        // right.
         let mut sides = UnionFind::new(2 * sized(self.bipartite));
         let mut is_used = vec![false; sized(self.functional || self.rooted)];
         for (index, &(from, to)) in pairs.iter().enumerate() {
@@ -53,7 +59,7 @@ impl Graph {
                 sides.union(2 * from, 2 * to + 1);
                 sides.union(2 * from + 1, 2 * to);
             }
-            let fault = match () {
+            let violation = match () {
                 () if self.no_loops && from == to => "is a loop",
                 () if self.ordered && from >= to => "does not give its lower vertex first",
                 () if self.no_repeats && !seen.insert(self.identity((from, to))) => {
@@ -75,7 +81,7 @@ impl Graph {
             return Err((
                 Some(index),
                 format!(
-                    "has the edge {} {}, which {fault}",
+                    "has the edge {} {}, which {violation}",
                     self.label(from),
                     self.label(to)
                 ),
@@ -84,7 +90,8 @@ impl Graph {
         Ok(parts)
     }
 
-    fn breach_of_whole(
+    /// Checks the options that only the whole graph can break, such as connectivity and degrees.
+    fn check_whole(
         &self,
         vertices: usize,
         pairs: &[Pair],

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use petgraph::unionfind::UnionFind;
 
 use super::Pair;
-use crate::spec::cutter::{Band, Cutter, Manner};
+use crate::spec::cutter::{Band, CutMode, Cutter};
 use crate::spec::expr::Expr;
 use crate::spec::model::Graph;
 use crate::spec::value::{Int, Table, Value};
 
-/// The new edges, and for each the old edge that it was. Any past those are padding.
+/// The edges after the cut, and the old index of each. Edges past the end of those indices are padding.
 pub(super) fn edges(
     graph: &Graph,
     cutter: &mut Cutter<'_>,
@@ -33,9 +33,9 @@ pub(super) fn edges(
         used,
         old,
         band,
-        cut.map_or(Manner::Follow, |cut| cut.manner),
+        cut.map_or(CutMode::Follow, |cut| cut.mode),
     );
-    // The edges that went with their vertices come off the stated number.
+    // Edges that were removed with their vertices are subtracted from the stated number of edges.
     if let (Some(_), Expr::Field(stated)) = (cut, &graph.edges)
         && !graph.vertices.mentions(*stated)
     {
@@ -55,15 +55,16 @@ fn without_vertices(
     vertices: usize,
     old: &Table,
     band: Band,
-    manner: Manner,
+    mode: CutMode,
 ) -> Vec<(Pair, usize)> {
-    // Each vertex that goes merges into one that stays, its heir. No two that stay are merged.
+    // Each removed vertex is contracted into a remaining one, its heir. Two remaining vertices never
+    // merge.
     let mut parts = UnionFind::<usize>::new(vertices);
     let mut heirs: Vec<_> = (0..vertices)
         .map(|vertex| (!band.holds(vertex)).then_some(vertex))
         .collect();
     let merges =
-        manner == Manner::Follow || graph.connected || graph.functional || graph.reaches_last;
+        mode == CutMode::Follow || graph.connected || graph.functional || graph.reaches_last;
     // In a functional graph a vertex merges into its successor, and in a rooted tree into its parent.
     let is_merged = |(from, to): &Pair| {
         merges

@@ -1,5 +1,5 @@
-//! The families of graphs. Each starts from a frame that keeps the type's promises, such as a
-//! spanning tree, and adds only edges that keep them too.
+//! Drawing random graphs. Each starts from a skeleton that keeps the type's promises, such as a spanning
+//! tree, and adds only edges that keep them too.
 
 use std::collections::HashSet;
 
@@ -10,8 +10,9 @@ use crate::spec::rng::Rng;
 use crate::spec::value::{Int, Span};
 
 /// How many random pairs in a row may be refused before another way is tried.
-const PATIENCE: usize = 30;
-/// The most vertices whose pairs are all listed. A generated graph on more is far from complete.
+const MAX_MISSES: usize = 30;
+/// The last resort tries every pair of up to this many vertices. A graph on more is too sparse to need
+/// it.
 const MAX_LISTED: usize = 4500;
 
 /// Where the edges beyond a spanning tree go.
@@ -107,10 +108,10 @@ pub(super) fn edges(
     }
     let mut pairs = builder.pairs;
     // These promises are met greedily, which may fall short.
-    let is_doubtful = graph.min_degree.is_some() || graph.max_degree.is_some() || graph.functional;
+    let needs_check = graph.min_degree.is_some() || graph.max_degree.is_some() || graph.functional;
     let is_valid =
-        pairs.len() == count && (!is_doubtful || graph.check(vertices, &pairs, degrees).is_ok());
-    disguise(graph, vertices, &mut pairs, rng);
+        pairs.len() == count && (!needs_check || graph.check(vertices, &pairs, degrees).is_ok());
+    relabel(graph, vertices, &mut pairs, rng);
     is_valid.then_some((pairs, family))
 }
 
@@ -286,27 +287,28 @@ impl<'a> Builder<'a> {
 
     fn fill(&mut self, mut filling: Filling) {
         let mut misses = 0;
-        while self.pairs.len() < self.count && misses < 2 * PATIENCE {
+        while self.pairs.len() < self.count && misses < 2 * MAX_MISSES {
             let pair = filling.pair(self.vertices, self.rng);
             misses = if pair.0.max(pair.1) < self.vertices && self.add(pair) {
                 0
             } else {
                 misses + 1
             };
-            if misses == PATIENCE {
+            if misses == MAX_MISSES {
                 filling = Filling::Uniform;
             }
         }
         if self.pairs.len() == self.count {
             return;
         }
-        // Chance keeps missing, so few vertices can take another edge, or few pairs are left. Try them in turn.
+        // Random pairs keep being refused, so the graph is nearly saturated. Try the vertices that still
+        // have room.
         let has_room =
             |builder: &Self, vertex: &usize| builder.degrees[*vertex] < builder.allowed.high;
         let mut open: Vec<_> = (0..self.vertices)
             .filter(|vertex| has_room(self, vertex))
             .collect();
-        for _ in 0..PATIENCE {
+        for _ in 0..MAX_MISSES {
             self.rng.shuffle(&mut open);
             open.windows(2)
                 .for_each(|pair| _ = self.add((pair[0], pair[1])));
@@ -318,12 +320,13 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Hides the order of construction, which programs rely on by mistake.
-fn disguise(graph: &Graph, vertices: usize, pairs: &mut [Pair], rng: &mut Rng) {
+/// Relabels the vertices and shuffles the edges. Otherwise a wrong solution that assumes, say, that
+/// parents come before their children would pass.
+fn relabel(graph: &Graph, vertices: usize, pairs: &mut [Pair], rng: &mut Rng) {
     let mut labels: Vec<_> = (0..vertices).collect();
     let movable = &mut labels[usize::from(graph.has_source()).min(vertices)..];
     match rng.below(5) {
-        // Putting the lower vertex first would turn edges that the paths need.
+        // After relabelling, `ordered` would reverse some edges and so break the promised paths.
         _ if graph.has_source() && graph.directed && graph.ordered => {}
         _ if graph.reaches_last => rng.shuffle(
             labels

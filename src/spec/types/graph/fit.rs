@@ -30,7 +30,8 @@ pub fn edges(
     let rises = graph.ordered || 2 * rising >= suggested.len();
     let has_direction = graph.ordered || (graph.acyclic && graph.directed);
     let vertex = |atom: Int| atom.clamp(0, last as Int) as usize;
-    // Each comes with whether it is wanted only to join two parts.
+    // The suggested edges, then a path that is used only where it joins two components, then random
+    // edges.
     let candidates = (suggested
         .iter()
         .map(|edge| (vertex(edge[0]), vertex(edge[1]), false)))

@@ -5,15 +5,15 @@ mod cut;
 mod draw;
 mod fit;
 
-use super::{Declaring, Type};
+use super::{Declaration, Type};
 use crate::spec::cutter::Cutter;
 use crate::spec::draw::{Drawer, Unmet};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Field, Graph, Kind, Role};
-use crate::spec::reader::{self, Flaw, Reader};
+use crate::spec::reader::{self, ReadError, Reader};
 use crate::spec::scope::Scope;
 use crate::spec::spelling::write_integer;
-use crate::spec::syntax::{Arguments, Mistake, Parser, Result};
+use crate::spec::syntax::{Arguments, ParseError, Parser, Result};
 use crate::spec::value::{Atoms, FieldId, Int, Span, Table, Value};
 
 /// The two vertices of an edge, from zero.
@@ -34,7 +34,7 @@ const FLAGS: [&str; 12] = [
     "reaches_last",
 ];
 
-pub(super) fn tree(parser: &mut Parser<'_>, _: &mut Declaring<'_>) -> Result<Kind> {
+pub(super) fn tree(parser: &mut Parser<'_>, _: &mut Declaration<'_>) -> Result<Kind> {
     let vertices = parser.size(Role::Length)?;
     let edges = Op::Subtract.of(vertices.clone(), Expr::ONE);
     let arguments = parser.arguments(&["ordered", "rooted"], &["base", "weight", "max_degree"])?;
@@ -48,7 +48,7 @@ pub(super) fn tree(parser: &mut Parser<'_>, _: &mut Declaring<'_>) -> Result<Kin
     }))
 }
 
-pub(super) fn graph(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Result<Kind> {
+pub(super) fn graph(parser: &mut Parser<'_>, field: &mut Declaration<'_>) -> Result<Kind> {
     let (start, vertices) = (parser.tokens.position(), parser.size(Role::Length)?);
     parser.tokens.expect(",")?;
     let edges = parser.size(Role::Edges)?;
@@ -63,7 +63,7 @@ pub(super) fn graph(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Resul
     if (graph.strongly_connected && graph.functional)
         || ((graph.strongly_connected || graph.functional) && is_restricted)
     {
-        return Err(Mistake::new(parser.tokens.since(start), "these options cannot be combined")
+        return Err(ParseError::new(parser.tokens.since(start), "these options cannot be combined")
             .help("`strongly_connected` and `functional` each go only with `connected` and the options on loops and repeats"));
     }
     graph.imply_sizes(field);
@@ -125,7 +125,7 @@ impl Graph {
     }
 
     /// Requires the numbers of edges that the options allow, so that the generator draws only those.
-    fn imply_sizes(&self, field: &mut Declaring<'_>) {
+    fn imply_sizes(&self, field: &mut Declaration<'_>) {
         let (name, vertices, edges) = (field.name, || self.vertices.clone(), || self.edges.clone());
         let two = || Expr::Number(2);
         let spanning = || Op::Subtract.of(vertices(), Expr::ONE);
@@ -195,7 +195,7 @@ impl Graph {
         }
     }
 
-    /// The degrees that a vertex may have here. None, if a bound cannot be evaluated.
+    /// The degrees that a vertex may have here. The range is empty if a bound cannot be evaluated.
     fn degrees(&self, scope: &Scope<'_>) -> Span {
         let bound = |degree: &Option<Expr>, default| {
             degree
@@ -211,7 +211,7 @@ impl Graph {
         }
     }
 
-    /// The value with these edges, where `weight` gives an edge's weight in a column.
+    /// Builds the value from the edges' vertices and `weight(edge, column)`.
     fn table(&self, pairs: &[Pair], weight: impl Fn(usize, usize) -> Int) -> Value {
         let mut cells = Atoms::with_capacity(pairs.len() * self.width());
         for (edge, (from, to)) in pairs.iter().enumerate() {
@@ -269,10 +269,10 @@ impl Type for Graph {
             lines.push(reader.scanner.token_line);
         }
         self.check(vertices, &pairs, self.degrees(&reader.scope))
-            .map_err(|(edge, fault)| Flaw {
+            .map_err(|(edge, violation)| ReadError {
                 line: edge.map_or(reader.scanner.token_line.max(1), |edge| lines[edge]),
                 column: 1,
-                message: format!("{name} {fault}"),
+                message: format!("{name} {violation}"),
             })?;
         Ok(self.table(&pairs, |edge, column| {
             weights[edge * self.weights.len() + column]
@@ -312,7 +312,7 @@ impl Type for Graph {
         drawer.note(Some(family));
         let mut columns = Vec::new();
         for domain in self.weights.iter().filter(|_| count > 0) {
-            // The columns share one field, but each needs a spread of its own.
+            // The spread is stored per field, so clear it to give each column of weights its own.
             if !columns.is_empty() {
                 drawer.spreads[id.0] = None;
             }

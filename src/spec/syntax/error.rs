@@ -1,10 +1,10 @@
-//! A mistake in a description, with a suggestion of what was meant.
+//! An error in a description, with a suggestion of what was meant.
 
 use std::ops::Range;
 
 use crate::base::text::closest;
 
-/// Our words, each with those that other languages have for it.
+/// Words of the description language, each with what a user might type for it.
 const SYNONYMS: [(&str, &[&str]); 9] = [
     ("int", &["long", "ll", "number", "range"]),
     ("real", &["float", "double", "decimal"]),
@@ -19,15 +19,15 @@ const SYNONYMS: [(&str, &[&str]); 9] = [
 
 /// What is wrong with a description, and where in its text.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Mistake {
+pub struct ParseError {
     pub at: Range<usize>,
     pub message: String,
     pub help: Option<String>,
 }
 
-pub type Result<T> = std::result::Result<T, Mistake>;
+pub type Result<T> = std::result::Result<T, ParseError>;
 
-impl Mistake {
+impl ParseError {
     pub fn new(at: Range<usize>, message: impl Into<String>) -> Self {
         Self {
             at,
@@ -48,8 +48,8 @@ impl Mistake {
         let synonym = SYNONYMS
             .iter()
             .find(|(ours, others)| known.contains(ours) && others.contains(&word));
-        // The likeness of short words says little, so two swapped letters are looked for apart.
-        let slip = || {
+        // `closest` misses a single typo in a short word, such as `itn` for `int`.
+        let typo = || {
             known
                 .iter()
                 .copied()
@@ -57,7 +57,7 @@ impl Mistake {
         };
         match synonym
             .map(|(ours, _)| *ours)
-            .or_else(slip)
+            .or_else(typo)
             .or_else(|| closest(word, known.iter().copied()))
         {
             Some(likely) => self.help(format!("did you mean `{likely}`?")),

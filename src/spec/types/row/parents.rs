@@ -2,16 +2,16 @@
 
 use petgraph::unionfind::UnionFind;
 
-use super::Declaring;
 use crate::spec::cutter::Band;
 use crate::spec::draw::Drawer;
 use crate::spec::draw::trees::Tree;
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{Domain, Gap, Kind, Length, Parents, Role, Row};
-use crate::spec::syntax::{Mistake, Parser, Result};
+use crate::spec::model::{Domain, Kind, Length, Parents, Role, Row, Separator};
+use crate::spec::syntax::{ParseError, Parser, Result};
+use crate::spec::types::Declaration;
 use crate::spec::value::{Atoms, FieldId, Int, Span};
 
-pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Result<Kind> {
+pub fn declare(parser: &mut Parser<'_>, field: &mut Declaration<'_>) -> Result<Kind> {
     let (start, vertices) = (parser.tokens.position(), parser.size(Role::Length)?);
     let arguments = parser.arguments(&["any_order", "forest"], &["base", "sep", "root"])?;
     let base = arguments.small("base", 1, 1)?;
@@ -22,7 +22,7 @@ pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Res
             .constant()
             .filter(|mark| (-1..base).contains(mark));
         mark.ok_or_else(|| {
-            Mistake::new(
+            ParseError::new(
                 term.at.clone(),
                 "the root's parent is -1, or 0 if the vertices count from 1",
             )
@@ -30,7 +30,7 @@ pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Res
     });
     let (root, forest) = (root.transpose()?, arguments.has("forest"));
     if forest && root.is_none() {
-        return Err(Mistake::new(
+        return Err(ParseError::new(
             parser.tokens.since(start),
             "a forest needs a mark for its roots",
         )
@@ -53,7 +53,7 @@ pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Res
         None => Op::Subtract.of(vertices, Expr::ONE),
     };
     let any_order = root.is_some() || arguments.has("any_order");
-    let gap = arguments.gap(&[Gap::Space, Gap::Newline], &domain)?;
+    let sep = arguments.sep(&[Separator::Space, Separator::Newline], &domain)?;
     Ok(Kind::Row(Row {
         parents: Some(Parents {
             base,
@@ -61,12 +61,12 @@ pub(super) fn declare(parser: &mut Parser<'_>, field: &mut Declaring<'_>) -> Res
             root,
             forest,
         }),
-        ..Row::plain(Length::Exact(length), domain, gap)
+        ..Row::plain(Length::Exact(length), domain, sep)
     }))
 }
 
 impl Parents {
-    /// How many vertices come before the one that the first item belongs to.
+    /// 1 if the root is the first vertex and has no item, and else 0.
     fn skipped(self) -> usize {
         usize::from(self.root.is_none())
     }
@@ -91,7 +91,7 @@ impl Parents {
     }
 
     /// The first item that keeps `items`, which are in range, from being a tree, and why.
-    pub(super) fn fault(self, items: &Atoms) -> Option<(usize, &'static str)> {
+    pub(super) fn violation(self, items: &Atoms) -> Option<(usize, &'static str)> {
         let parents = self.of_vertices(items);
         let (mut parts, mut has_root) = (UnionFind::new(parents.len()), false);
         // Without a cycle there is a root, so only a second one needs looking for.
@@ -101,7 +101,7 @@ impl Parents {
             .enumerate()
             .find_map(|(index, (item, parent))| {
                 let child = index + self.skipped();
-                let fault = match *parent {
+                let violation = match *parent {
                     None if Some(item) != self.root => "is not a vertex",
                     None if std::mem::replace(&mut has_root, true) && !self.forest => {
                         "marks a second root"
@@ -112,7 +112,7 @@ impl Parents {
                     Some(parent) if !parts.union(parent, child) => "closes a cycle",
                     _ => return None,
                 };
-                Some((index, fault))
+                Some((index, violation))
             })
     }
 
@@ -141,8 +141,8 @@ impl Parents {
         self.items(&parents)
     }
 
-    /// The guide's `len` items. It may leave the root's out. If they are no tree, the first vertex becomes
-    /// the root and each parent is made lower than its child.
+    /// Makes `len` items from the guide's suggestion, which may leave out the root's. If they do not
+    /// form a tree, the first vertex becomes the root and each parent is made lower than its child.
     pub(super) fn fit(self, drawer: &mut Drawer<'_>, id: FieldId, len: usize) -> Option<Vec<Int>> {
         let vertices = len + self.skipped();
         let span = Span::new(self.base, self.base + vertices as Int - 1);
@@ -155,7 +155,7 @@ impl Parents {
         for item in items.iter_mut().filter(|item| Some(**item) != self.root) {
             *item = span.nearest(*item);
         }
-        if self.fault(&items.iter().copied().collect()).is_some() {
+        if self.violation(&items.iter().copied().collect()).is_some() {
             for (item, child) in items.iter_mut().zip(self.skipped() as Int..) {
                 let lower = Span::new(self.base, self.base + child - 1).nearest(*item);
                 *item = self.root.filter(|_| child == 0).unwrap_or(lower);
@@ -178,7 +178,8 @@ impl Parents {
             }
         };
         let mut heirs: Vec<_> = (0..parents.len()).map(heir_of).collect();
-        // Each pass doubles how far up an heir is looked for, and so ends even if an edit has made a cycle.
+        // A vertex's heir is its nearest ancestor that stays, or itself. Pointer jumping finds them in a
+        // bounded number of passes, even if an edit has made a cycle.
         for _ in 0..=band.count.max(1).ilog2() {
             heirs = heirs.iter().map(|heir| *heirs.get((*heir)?)?).collect();
         }
