@@ -426,6 +426,20 @@ fn standard_output_may_be_opened_again_and_again() {
 }
 
 #[test]
+fn the_kernel_may_copy_standard_input_to_standard_output() {
+    if have("go") && have("python3") {
+        let desk = Desk::new();
+        desk.write("cases/1.in", "1 2\n")
+            .write("cases/1.out", "1 2\n");
+        let go =
+            "package main\nimport (\"io\"; \"os\")\nfunc main() { io.Copy(os.Stdout, os.Stdin) }\n";
+        desk.write("a.go", go)
+            .write("a.py", "import os\nos.sendfile(1, 0, 0, 100)\n");
+        desk.run("test a.go a.py --cases cases").exits(0);
+    }
+}
+
+#[test]
 fn python_may_use_a_pool_of_processes() {
     if have("python3") {
         let desk = adding_desk();

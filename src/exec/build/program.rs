@@ -93,7 +93,7 @@ impl Recipe {
         launch.env.extend(warm.env.iter().cloned());
         launch.is_ungated |= warm.is_ungated;
         // A server's streams are always files. If that changes an output, the cold run settles it.
-        launch.reopens_output = false;
+        launch.needs_output_pipe = false;
         if let Some(access) = &mut launch.access {
             access.read.extend(warm.read.iter().cloned());
         }

@@ -12,6 +12,17 @@ use crate::base::{Context, Result, files};
 use crate::exec::os::{Access, Launch, WARM_STARTS};
 use crate::exec::{Dialect, Role};
 
+/// Opening a file anew would empty it.
+const REOPENS_OUTPUT: [&str; 3] = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
+/// These have the kernel copy a file, which it refuses to do into one that is open for appending.
+const COPIES_IN_KERNEL: [&str; 5] = [
+    "io.Copy",
+    ".ReadFrom(",
+    ".WriteTo(",
+    "sendfile",
+    "copy_file_range",
+];
+
 impl Builder {
     /// Where a program runs and what it may touch. Its words are still to come.
     ///
@@ -33,7 +44,7 @@ impl Builder {
             names.iter().any(has)
         };
         let mut launch = Launch {
-            reopens_output: mentions(&["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]),
+            needs_output_pipe: mentions(&REOPENS_OUTPUT) || mentions(&COPIES_IN_KERNEL),
             ..Launch::default()
         };
         match purpose.role {
@@ -66,8 +77,12 @@ impl Builder {
                     .filter(|_| purpose.role != Role::Solution),
             );
             launch.access = Some(access);
-        } else if !modules.is_empty() {
-            modules.extend(env::var_os("PYTHONPATH").iter().flat_map(env::split_paths));
+        } else {
+            // Containers often set this, and a generator then makes a system call for each number.
+            launch.env.push(("PYTHONUNBUFFERED".into(), "".into()));
+            if !modules.is_empty() {
+                modules.extend(env::var_os("PYTHONPATH").iter().flat_map(env::split_paths));
+            }
         }
         if !modules.is_empty() {
             let path = env::join_paths(modules).or_input(|| "--include")?;

@@ -31,8 +31,8 @@ pub struct Launch {
     /// Its processes and threads are counted after they start, and not held at the fork gate. A shell
     /// needs this, since it gives up when a signal interrupts a `fork` that is being held.
     pub is_ungated: bool,
-    /// It may open `/dev/stdout`. Its output is then a pipe, since opening a file anew would empty it.
-    pub reopens_output: bool,
+    /// Its standard output is a pipe, where other programs get a file that is open for appending.
+    pub needs_output_pipe: bool,
     /// Sends standard error to standard output.
     pub joins_errors: bool,
 }

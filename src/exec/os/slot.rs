@@ -47,7 +47,7 @@ impl Slot {
         if !is_repeat {
             self.last = Some(launch.clone());
         }
-        let relays = launch.reopens_output && job.pipes.output.is_none();
+        let relays = launch.needs_output_pipe && job.pipes.output.is_none();
         let relay = relays
             .then(|| self.streams.relay(job.limits.output))
             .transpose()?;
