@@ -8,13 +8,21 @@ use std::time::Instant;
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub const DISPROVE: &str = env!("CARGO_BIN_EXE_disprove");
-
-pub struct Desk(TempDir);
+pub struct Desk {
+    folder: TempDir,
+    /// The build that is measured.
+    disprove: PathBuf,
+    /// A desk for an earlier build, which then takes the place of every row's other runner.
+    pub baseline: Option<Box<Desk>>,
+}
 
 impl Desk {
-    pub fn new() -> Self {
-        let desk = Self(TempDir::new().expect("a temporary folder"));
+    pub fn new(disprove: PathBuf, baseline: Option<PathBuf>) -> Self {
+        let desk = Self {
+            folder: TempDir::new().expect("a temporary folder"),
+            disprove: std::path::absolute(disprove).expect("a path"),
+            baseline: baseline.map(|build| Box::new(Self::new(build, None))),
+        };
         let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/runners");
         for name in [
             "generator.cpp",
@@ -36,16 +44,21 @@ impl Desk {
         desk
     }
 
+    /// This desk, and the baseline's.
+    pub fn all(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.baseline.as_deref())
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     /// What a script prints. It must succeed. `$disprove` is the program under test.
     pub fn output(&self, script: &str) -> String {
         let mut shell = Command::new("bash");
-        shell.args(["-c", script]).current_dir(self.0.path());
+        shell.args(["-c", script]).current_dir(self.folder.path());
         shell
-            .env("disprove", DISPROVE)
+            .env("disprove", &self.disprove)
             .env("DISPROVE_CACHE", self.path("cache"));
         // Cargo's search path would slow every start of a dynamically linked program.
         let output = shell.env_remove("LD_LIBRARY_PATH").output().expect("bash");
