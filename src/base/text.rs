@@ -133,13 +133,39 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 
 /// `words` as a command line that a shell reads back as they are.
 pub fn join_command(words: &[String]) -> String {
+    if cfg!(windows) {
+        return Vec::from_iter(words.iter().map(|word| quoted_for_windows(word))).join(" ");
+    }
     let quoter = shlex::Quoter::new().allow_nul(true);
     (quoter.join(words.iter().map(String::as_str))).unwrap_or_default()
+}
+
+/// Double quotes suit both `cmd` and PowerShell. A word that either would expand inside them gets
+/// PowerShell's single quotes.
+fn quoted_for_windows(word: &str) -> String {
+    let is_plain = |it: char| it.is_alphanumeric() || r"\/.:_-+".contains(it);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into()
+    } else if word.contains(['"', '$', '`', '%', '“', '”', '„']) || word.ends_with('\\') {
+        let doubled = |it| std::iter::repeat_n(it, 1 + usize::from("'‘’‚‛".contains(it)));
+        format!("'{}'", String::from_iter(word.chars().flat_map(doubled)))
+    } else {
+        format!("\"{word}\"")
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn windows_shells_get_their_own_quotes() {
+        let words = [r"cases\풀이.cpp", r"my folder\a.cpp", "it's $x", ""];
+        assert_eq!(
+            words.map(quoted_for_windows),
+            [words[0], r#""my folder\a.cpp""#, "'it''s $x'", r#""""#]
+        );
+    }
 
     #[test]
     fn escapes_what_could_drive_a_terminal() {
