@@ -70,7 +70,11 @@ impl Oracle {
         }
         // With neither a description nor a model, the generator decides the size and we cannot lower it.
         let must_finish = size.is_tiny() || (case.instance.is_none() && !has_model);
-        let patience = if must_finish { STUCK } else { SLOW };
+        // An input that may be invalid is not worth a long wait.
+        let patience = match must_finish && !self.may_draw_invalid() {
+            true => STUCK,
+            false => SLOW,
+        };
         let (answer, time) = match reference.answer(case.input(), patience, Start::Warm)? {
             Reply::Given(answer, time) => {
                 if !must_finish && time > SLOW / 4 {

@@ -219,6 +219,12 @@ impl Oracle {
             || (problem.format.is_some() && problem.unread.is_empty() && !problem.is_guessed)
     }
 
+    /// Whether the description may allow invalid inputs. A reference that fails on one of its inputs
+    /// then says more about the input than about the reference.
+    pub fn may_draw_invalid(&self) -> bool {
+        self.problem.format.is_some() && self.jury.generator.is_none() && !self.knows_all_rules()
+    }
+
     pub fn nothing_generates(&self) -> Error {
         if self.problem.package.is_some() {
             return Error::Input("no new input can be known to be valid, as the package has no validator or one that cannot be run here; pass --gen".into());

@@ -34,7 +34,7 @@ pub enum Generated {
     Valid(Proposal),
     /// The generator's input is outside the narrower description, or no variation of a test was valid.
     Outside,
-    /// Only its answer could tell whether it is valid, and it is too large to be answered.
+    /// It may be invalid, and the reference gave no answer that could tell.
     Unknown,
 }
 
@@ -78,6 +78,9 @@ impl Inputs<'_> {
             match self.oracle.drawn(drawn.instance)? {
                 Admission::Valid(case) => return Ok(proposal(case, index, drawn.family, None)),
                 Admission::Invalid(invalid) => obstacle = invalid.message,
+                Admission::Unknown(_) if self.oracle.may_draw_invalid() => {
+                    return Ok(Generated::Unknown);
+                }
                 Admission::Unknown(error) => return error.map_or(Ok(Generated::Unknown), Err),
             }
             // A small input is likelier to meet an unstated constraint by chance, and cheaper to reject.

@@ -114,6 +114,13 @@ fn require_evidence(driver: &Driver<'_>) -> Result<()> {
         _ if statistics.tried == 0 && statistics.was_cut_off => {
             "no run finished in time; give a longer --time".into()
         }
+        Some(reference)
+            if statistics.tried == 0 && statistics.unknown > 0 && oracle.may_draw_invalid() =>
+        {
+            format!(
+                "{reference} failed on every generated input. Either it is broken, or `input` lacks a rule of the statement"
+            )
+        }
         _ if statistics.tried == 0 && statistics.unknown > 0 => {
             "no generated input could be answered, so none is known to respect `never_answer`"
                 .into()

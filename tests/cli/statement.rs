@@ -117,3 +117,27 @@ fn what_cannot_be_judged_by_comparing_is_not_called_wrong() {
         .exits(2)
         .says("name an `interactor`");
 }
+
+#[test]
+fn an_input_that_the_reference_refuses_is_passed_over_only_while_something_is_unread() {
+    if !have("python3") {
+        return;
+    }
+    let search = "stress right.py --statement page.html --reference strict.py --seed 1 -n 12";
+    let with = |page: &str, rule: &str| {
+        let desk = desk(page);
+        desk.write("strict.py", format!("{RIGHT}\nassert {rule}"));
+        desk
+    };
+    let promise = "It is guaranteed that some crate is worth taking.";
+    let unread = page().replace("the weights.", &format!("the weights. {promise}"));
+    with(&unread, "max(a) > 0")
+        .run(search)
+        .exits(0)
+        .says("passed over: the reference failed on them");
+    with(&unread, "a == [5, -1, 7, 3]")
+        .run(search)
+        .exits(3)
+        .says("failed on every generated input");
+    with(&page(), "max(a) > 0").run(search).exits(3);
+}

@@ -95,6 +95,10 @@ impl Strategy for Pool<'_> {
         match candidate(self.inputs, self.batch.start + index)? {
             Generated::Valid(proposal) if proposal.case.answer().is_some() => Ok(Some(proposal)),
             Generated::Outside => Ok(None),
+            Generated::Unknown if self.inputs.oracle.may_draw_invalid() => {
+                self.inputs.oracle.events.notice("inputs on which the reference fails are left out, since they may break a rule that `input` lacks");
+                Ok(None)
+            }
             Generated::Valid(_) | Generated::Unknown => {
                 self.inputs.oracle.events.notice("the largest inputs are left out, since the reference does not finish them; name a fast `model`");
                 Ok(None)

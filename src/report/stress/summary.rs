@@ -59,7 +59,12 @@ impl StressReport<'_> {
                 counted(statistics.skipped, "large case")
             ));
         }
-        if statistics.unknown > 0 {
+        if statistics.unknown > 0 && self.judge.oracle.may_draw_invalid() {
+            lines.push(format!(
+                "{} passed over: the reference failed on them, so they may break a rule that `input` lacks.",
+                counted(statistics.unknown, "case")
+            ));
+        } else if statistics.unknown > 0 {
             lines.push(format!(
                 "{} passed over: without an answer, they may break `never_answer`. A fast `model` would answer them.",
                 counted(statistics.unknown, "large case")

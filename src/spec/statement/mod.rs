@@ -68,7 +68,7 @@ impl Statement {
         let sentences = sections
             .into_iter()
             .flat_map(|(blocks, section)| sentence::sentences(blocks, section));
-        let sentences: Vec<_> = sentences.take(MAX_SENTENCES + 1).collect();
+        let mut sentences: Vec<_> = sentences.take(MAX_SENTENCES + 1).collect();
         let is_interactive =
             page.has_interaction || sentences.iter().any(|it| it.signals(Signal::Interactive));
         if page.input.is_empty() && !is_interactive {
@@ -77,6 +77,7 @@ impl Statement {
         if sentences.len() > MAX_SENTENCES {
             return Err(Refusal::TooLong);
         }
+        sentence::mark_symbols(&mut sentences, &page.samples);
         let limit = |units: [&str; 2]| {
             units
                 .iter()
@@ -162,18 +163,20 @@ impl Statement {
 
 /// Copying turns 2^30 into 230, which unlike 105 could well be meant.
 fn unclear_power(sentence: &Sentence) -> Option<String> {
-    let mut numbers = sentence.text.split(|it: char| !it.is_ascii_digit());
-    let number = numbers.find(|it| {
-        [
-            "215", "216", "220", "230", "231", "232", "260", "262", "263", "264",
-        ]
-        .contains(it)
-    })?;
-    Some(format!(
-        "{} [{number} may be 2^{}]",
-        sentence.text,
-        &number[1..]
-    ))
+    let text = &sentence.text;
+    let restored = text.split_once("2^{").map(|(_, rest)| rest);
+    // Nobody writes 231 - 1 for 230.
+    let restored = restored
+        .filter(|rest| !rest.replace(' ', "").contains("}-1"))
+        .and_then(|it| it.get(..2));
+    let mut numbers = text.split(|it: char| !it.is_ascii_digit());
+    match (
+        restored,
+        numbers.find(|it| ["215", "216", "217", "218", "220"].contains(it)),
+    ) {
+        (Some(exponent), _) => Some(format!("{text} [2^{exponent} may be 2{exponent}]")),
+        (None, number) => Some(format!("{text} [{} may be 2^{}]", number?, &number?[1..])),
+    }
 }
 
 /// The sentence by which an answer that differs from the expected one may be right.

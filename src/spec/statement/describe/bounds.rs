@@ -207,10 +207,10 @@ impl Draft<'_> {
                 || matches!(whole, Expr::Call(function, _) if ["sum", "total", "max"].contains(&function.as_str()));
             whole == term || (adds && whole.parts().iter().any(|part| is_part(part, term)))
         }
-        let comparisons = self
-            .facts
-            .iter()
-            .filter(|fact| fact.weight != Weight::Fallback)
+        let comparisons = (self.facts.iter())
+            .filter(|fact| {
+                fact.weight != Weight::Fallback && matches!(fact.claim, Claim::Compare(_))
+            })
             .flat_map(|fact| fact.claim.comparisons());
         let mut wholes = comparisons.filter(|it| {
             end == End::High
@@ -227,7 +227,7 @@ impl Draft<'_> {
             })
     }
 
-    /// The loosest bound among the options of "a = -1 or 1 ≤ a ≤ n".
+    /// The loosest bound among the options of "a = -1 or 1 ≤ a ≤ n", or the cases of "if t = 1, a ≤ n".
     fn hull(&self, id: FieldId, end: End) -> Option<Expr> {
         let term = self.term(id);
         let of_option = |option: &Vec<Comparison>| {
@@ -236,12 +236,14 @@ impl Draft<'_> {
                 .map(|(far, _)| far.clone())
                 .find(|far| self.is_known(far, id))
         };
-        let mut bounds = self.facts.iter().find_map(|fact| match &fact.claim {
-            Claim::Cases { premises, options } if premises.is_empty() => {
+        let cases = self.facts.iter().filter_map(|fact| match &fact.claim {
+            Claim::Cases { options, .. } if fact.weight != Weight::Fallback => {
                 options.iter().map(of_option).collect::<Option<Vec<_>>>()
             }
             _ => None,
-        })?;
+        });
+        let mut bounds: Vec<_> = cases.flatten().collect();
+        bounds.first()?;
         match bounds.iter().position(|loosest| {
             bounds
                 .iter()

@@ -86,6 +86,7 @@ impl Draft<'_> {
                         || field.words().all(|word| word.len() == 1))
             }
             (Some(_), _) | (None, Kind::Digits) => false,
+            (None, Kind::Text) if field.is_line => false,
             (None, Kind::Text) => {
                 self.row_length(id).is_some() && !self.states(&Claim::Distinct(vec![id]))
             }
@@ -194,6 +195,9 @@ impl Draft<'_> {
             Cue::NoLoops,
             Cue::NoRepeats,
             Cue::Acyclic,
+            Cue::Bipartite,
+            Cue::ReachesAll,
+            Cue::ReachesLast,
         ]
         .into_iter()
         .any(says);
@@ -237,6 +241,8 @@ impl Draft<'_> {
         let has_no_repeats = has_no_repeats || is_simple || is_unique;
         let is_acyclic = says(Cue::Acyclic);
         let is_connected = says(Cue::Connected);
+        let [is_bipartite, reaches_all, reaches_last] =
+            [Cue::Bipartite, Cue::ReachesAll, Cue::ReachesLast].map(says);
         let is_strong = is_connected && is_directed && !is_acyclic;
         let mut arguments = vec![graph.vertices.to_string()];
         if graph.is_tree {
@@ -245,10 +251,16 @@ impl Draft<'_> {
         } else {
             arguments.push(graph.edges.to_string());
             let options = [
-                ("directed", is_directed && !is_ordered),
+                (
+                    "directed",
+                    is_directed && (!is_ordered || reaches_all || reaches_last),
+                ),
                 ("connected", is_connected && !is_strong),
                 ("strongly_connected", is_strong),
                 ("acyclic", is_acyclic && !(is_ordered && is_directed)),
+                ("bipartite", is_bipartite),
+                ("reaches_all", reaches_all),
+                ("reaches_last", reaches_last && !reaches_all),
                 ("simple", has_no_loops && has_no_repeats),
                 ("no_loops", has_no_loops && !has_no_repeats),
                 ("no_repeats", has_no_repeats && !has_no_loops),
@@ -259,6 +271,16 @@ impl Draft<'_> {
                     .filter(|(_, holds)| *holds)
                     .map(|(name, _)| (*name).to_owned()),
             );
+        }
+        for (cue, option) in [
+            (Cue::MaxDegree, "max_degree"),
+            (Cue::MinDegree, "min_degree"),
+        ] {
+            let degree = self.take(|claim| match claim {
+                Claim::Degree(of, degree) if *of == cue => Some(*degree),
+                _ => None,
+            });
+            arguments.extend(degree.map(|degree| format!("{option} = {degree}")));
         }
         arguments.extend(is_ordered.then(|| "ordered".to_owned()));
         arguments.extend(is_from_zero.then(|| "base = 0".to_owned()));

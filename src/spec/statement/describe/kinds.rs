@@ -2,7 +2,7 @@
 
 use crate::spec::statement::facts::{Claim, Fact, Weight};
 use crate::spec::statement::formula::{Comparison, Expr, Op};
-use crate::spec::statement::layout::{Count, FieldId, Layout};
+use crate::spec::statement::layout::{Count, Field, FieldId, Layout};
 use crate::spec::statement::phrases::Cue;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,12 @@ pub fn of(layout: &Layout, id: FieldId, facts: &[Fact]) -> Kind {
             let is_listed = field
                 .words()
                 .all(|word| symbols.iter().any(|it| it == word));
+            // Numbers that are said to be digits stay numbers.
+            let is_digit = field.noun == Some(Cue::Integer)
+                && field.words().all(|word| word.len() == 1)
+                && comparisons().any(|it| it.left == name);
             !is_listed
+                && !is_digit
                 && (*spells || symbols.iter().all(|it| it.len() == 1) && field.length.is_none())
         }
         _ => false,
@@ -65,7 +70,8 @@ pub fn of(layout: &Layout, id: FieldId, facts: &[Fact]) -> Kind {
         .iter()
         .flat_map(|fact| fact.claim.comparisons())
         .any(|it| it.left == Expr::call("len", name.clone()) && it.op == Op::Equal);
-    let is_long = field.noun == Some(Cue::Integer)
+    let is_positive = comparisons().any(|it| it.left == Expr::Int(0) && it.right == name);
+    let is_long = (field.noun == Some(Cue::Integer) || is_positive)
         && field.length.is_none()
         && !field.is_text()
         && field
@@ -174,6 +180,24 @@ pub fn restated(layout: &Layout, kinds: &[Kind], fact: &Fact) -> Vec<Fact> {
                     _ => vec![compare(left, *op, right)],
                 },
             }
+        }
+        // A value that shares its lines with others cannot have the type of a permutation.
+        Claim::Is(id, Cue::Permutation)
+            if let Field {
+                length: None,
+                rounds: Some((Count::Of(count), _)),
+                name,
+                path,
+                ..
+            } = &layout.fields[*id]
+                && layout.fields.iter().filter(|it| it.path == *path).count() > 1 =>
+        {
+            let name = Expr::name(name);
+            vec![
+                compare(&Expr::Int(1), Op::AtMost, &name),
+                compare(&name, Op::AtMost, count),
+                Claim::Distinct(vec![*id]),
+            ]
         }
         other => vec![other.clone()],
     };

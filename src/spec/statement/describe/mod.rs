@@ -4,6 +4,7 @@ mod bounds;
 mod graphs;
 mod kinds;
 mod requirements;
+mod speller;
 mod texts;
 mod types;
 mod writer;
@@ -99,6 +100,7 @@ impl<'a> Draft<'a> {
             let claim = Claim::Is(id, Cue::NoLeadingZero);
             if draft.kinds[id] == Kind::Digits
                 && !draft.states(&claim)
+                && (field.var.is_some() || field.sized_by.is_empty())
                 && field
                     .words()
                     .all(|word| word == "0" || !word.starts_with('0'))

@@ -2,9 +2,10 @@
 
 use super::Draft;
 use super::kinds::Kind;
+use super::speller::{Speller, is_total};
 use crate::spec::statement::facts::Claim;
-use crate::spec::statement::formula::{Expr, Op, Var, listed, quoted};
-use crate::spec::statement::layout::{Count, FieldId, INDEX, OTHER_INDEX};
+use crate::spec::statement::formula::{Expr, Op, listed, quoted};
+use crate::spec::statement::layout::{Count, FieldId, INDEX};
 use crate::spec::statement::phrases::Cue;
 
 /// A requirement goes in the block at `path`, once the field `after` has been read.
@@ -12,22 +13,6 @@ pub struct Requirement {
     pub path: Vec<usize>,
     pub after: FieldId,
     pub text: String,
-}
-
-/// Spells the values of one claim, and collects the loops that they need.
-struct Speller<'a> {
-    draft: &'a Draft<'a>,
-    path: &'a [usize],
-    /// Whether items must be picked by their index.
-    is_indexed: bool,
-    offsets: (i128, i128),
-    /// The first index of the lists, as the statement counts.
-    first: i128,
-    loops: Vec<String>,
-}
-
-fn is_total(expr: &Expr) -> bool {
-    matches!(expr, Expr::Call(function, _) if function == "sum" || function == "total")
 }
 
 impl Draft<'_> {
@@ -41,7 +26,7 @@ impl Draft<'_> {
     }
 
     /// The block in which the description declares the field.
-    fn scope(&self, id: FieldId) -> &[usize] {
+    pub(super) fn scope(&self, id: FieldId) -> &[usize] {
         let path = &self.field(id).path;
         &path[..path.len() - usize::from(self.is_merged(id))]
     }
@@ -89,6 +74,14 @@ impl Draft<'_> {
             .unwrap_or_default()
     }
 
+    /// The index of the last row, if the field is written as a grid.
+    fn last_row(&self, id: FieldId) -> Option<Expr> {
+        match &self.field(id).rounds {
+            Some((Count::Of(rows), _)) if self.is_merged(id) => Some(rows.plus(-1)),
+            _ => None,
+        }
+    }
+
     pub(super) fn requirement(&self, claim: &Claim) -> Option<Requirement> {
         let name = |id: &FieldId| Expr::name(&self.field(*id).name);
         let of_fields = |function: &str, ids: &[FieldId]| {
@@ -102,6 +95,12 @@ impl Draft<'_> {
                 path: self.scope(after).to_vec(),
                 after,
                 text,
+            })
+        };
+        let about = |id: FieldId, text: String| {
+            Some(Requirement {
+                text,
+                ..of_fields("", &[id])?
             })
         };
         let is_in_rounds = |id: &FieldId| {
@@ -129,18 +128,86 @@ impl Draft<'_> {
             }
             Claim::Is(id, Cue::NoLeadingZero) => {
                 let name = name(id);
-                Some(Requirement {
-                    text: format!("len({name}) == 1 or {name}[0] != \"0\""),
-                    ..of_fields("", &[*id])?
-                })
+                about(*id, format!("len({name}) == 1 or {name}[0] != \"0\""))
             }
             Claim::Occurs(id, symbol, cue) => {
                 let sign = if *cue == Cue::Exactly { "==" } else { ">=" };
                 let text = format!("count({}, {}) {sign} 1", name(id), quoted(symbol));
-                (!is_in_rounds(id)).then_some(Requirement {
-                    text,
-                    ..of_fields("", &[*id])?
-                })
+                about(*id, text).filter(|_| !is_in_rounds(id))
+            }
+            Claim::Any(comparison) => {
+                let mut all = self.requirement(&Claim::Compare(comparison.clone()))?;
+                all.text = match all.text.strip_prefix("all(") {
+                    Some(rest) => format!("any({rest}"),
+                    None => {
+                        self.field(all.after).rounds.as_ref().and(all.path.pop())?;
+                        format!("any({})", all.text)
+                    }
+                };
+                Some(all)
+            }
+            Claim::FirstSymbols(id, count) if self.is_known(count, *id) => {
+                let symbol = self.free_name("c");
+                about(
+                    *id,
+                    format!(
+                        "all(index({symbol}) < {count} for {symbol} in {})",
+                        name(id)
+                    ),
+                )
+            }
+            Claim::End(id, symbol, cue) if !self.is_merged(*id) && symbol.len() == 1 => {
+                let name = name(id);
+                let at = match cue {
+                    Cue::StartsWith => Expr::Int(0),
+                    _ => Expr::call("len", name.clone()).plus(-1),
+                };
+                about(*id, format!("{name}[{at}] == {}", quoted(symbol)))
+            }
+            Claim::Covers(id, range, cue) if !is_in_rounds(id) => {
+                let value = self.free_name("v");
+                let times = if *cue == Cue::EachTwice {
+                    "== 2"
+                } else {
+                    ">= 1"
+                };
+                about(
+                    *id,
+                    format!(
+                        "all(count({}, {value}) {times} for {value} in {range})",
+                        name(id)
+                    ),
+                )
+            }
+            Claim::Is(id, Cue::Palindrome) if !self.is_merged(*id) => {
+                let (name, at) = (name(id), self.free_name("j"));
+                let last = format!("len({name}) - 1");
+                about(
+                    *id,
+                    format!("all({name}[{at}] == {name}[{last} - {at}] for {at} in 0..{last})"),
+                )
+            }
+            Claim::Is(id, Cue::Symmetric) => {
+                let (grid, last) = (name(id), self.last_row(*id)?);
+                let [row, column] = ["r", "c"].map(|it| self.free_name(it));
+                let mirrored = format!("{grid}[{row}][{column}] == {grid}[{column}][{row}]");
+                about(
+                    *id,
+                    format!("all({mirrored} for {row} in 0..{last} for {column} in 0..{row})"),
+                )
+            }
+            Claim::Diagonal(id, value) => {
+                let (grid, last, row) = (name(id), self.last_row(*id)?, self.free_name("r"));
+                let value = match value {
+                    Expr::Int(digit) if self.kinds[*id] == Kind::Text => {
+                        Expr::Literal(digit.to_string())
+                    }
+                    other => other.clone(),
+                };
+                about(
+                    *id,
+                    format!("all({grid}[{row}][{row}] == {value} for {row} in 0..{last})"),
+                )
             }
             Claim::Symbols { field, .. } => {
                 let options = listed(self.options(*field)?.1, ", ");
@@ -233,127 +300,5 @@ impl Draft<'_> {
             loops => format!("all({} {})", write(&values), loops.join(" ")),
         };
         Some(Requirement { path, after, text })
-    }
-}
-
-impl Speller<'_> {
-    fn spell(&mut self, expr: &Expr) -> Option<Expr> {
-        let draft = self.draft;
-        match expr {
-            Expr::Call(function, parts) if function == "count" => draft
-                .layout
-                .ids(&parts[0])
-                .iter()
-                .all(|id| self.path.starts_with(draft.scope(*id)))
-                .then(|| expr.clone()),
-            Expr::Call(function, parts) if function == "len" => {
-                let is_one =
-                    |id: &FieldId| self.path.starts_with(draft.scope(*id)) && !draft.is_merged(*id);
-                draft
-                    .layout
-                    .ids(&parts[0])
-                    .iter()
-                    .all(is_one)
-                    .then(|| expr.clone())
-            }
-            Expr::Call(_, parts) if is_total(expr) => {
-                // One sum for a list's items, and one for each repeat that has closed.
-                let ids = draft.layout.ids(expr);
-                let is_list = |id: &FieldId| {
-                    (draft.field(*id).length.is_some() && !draft.field(*id).is_joined)
-                        || draft.is_merged(*id)
-                };
-                let closed = ids
-                    .iter()
-                    .map(|id| draft.scope(*id).len().saturating_sub(self.path.len()))
-                    .max()?;
-                let sums = closed + usize::from(ids.iter().any(is_list));
-                let is_plain = !ids.iter().any(is_list) || matches!(parts[0], Expr::Var(_));
-                (sums > 0 && is_plain)
-                    .then(|| (0..sums).fold(parts[0].clone(), |inner, _| Expr::call("sum", inner)))
-            }
-            Expr::Var(var) if var.base == INDEX => match self.loops.is_empty()
-                && draft
-                    .layout
-                    .fields
-                    .iter()
-                    .any(|it| it.path == self.path && it.rounds.is_some())
-            {
-                true => Some(expr.clone()),
-                false => Some(Expr::name(&draft.free_name("j")).plus(self.first)),
-            },
-            Expr::Var(var) => self.item(var),
-            _ => expr.map(&mut |part| self.spell(part)),
-        }
-    }
-
-    fn item(&mut self, var: &Var) -> Option<Expr> {
-        let draft = self.draft;
-        let id = draft.layout.id(&var.base)?;
-        let field = draft.field(id);
-        let is_text = draft.kinds[id] == Kind::Text;
-        let is_grid = draft.is_merged(id) && (field.length.is_some() || is_text);
-        let is_closed = !self.path.starts_with(draft.scope(id));
-        let zeroth = Var {
-            base: var.base.clone(),
-            indices: vec![Expr::Int(0)],
-        };
-        let is_from_zero = draft
-            .facts
-            .iter()
-            .flat_map(|fact| fact.claim.sides())
-            .any(|side| side.vars().contains(&&zeroth));
-        let (length, first) = match (&field.length, &field.rounds) {
-            (Some(Count::Of(length)), _) if !is_closed => {
-                (Some(length.clone()), field.first.unwrap_or(1))
-            }
-            (None, Some((Count::Of(count), first))) if is_closed || draft.is_merged(id) => {
-                (Some(count.clone()), *first)
-            }
-            (None, None) if is_text && (self.offsets != (0, 0) || !var.indices.is_empty()) => {
-                (Some(draft.term(id)), i128::from(!is_from_zero))
-            }
-            (None, _) if !is_closed => (None, 1),
-            _ => return None,
-        };
-        let at = |indices: Vec<Expr>| {
-            Some(Expr::Var(Var {
-                base: var.base.clone(),
-                indices,
-            }))
-        };
-        let mut over_values = |name: &str| {
-            let name = draft.free_name(name);
-            self.loops.push(format!("for {name} in {}", var.base));
-            Some(Expr::name(&name))
-        };
-        let offset = match var.indices.as_slice() {
-            [] => 0,
-            [index] if *index.offset().0 == Expr::name(INDEX) => index.offset().1,
-            [index] if *index == Expr::name(OTHER_INDEX) => {
-                return length.and_then(|_| over_values("w"));
-            }
-            indices if indices.len() == 1 + usize::from(is_grid) && length.is_some() => {
-                return at(indices.iter().map(|index| index.plus(-first)).collect());
-            }
-            _ => return None,
-        };
-        match length {
-            None if offset == self.offsets.1 || field.rounds.is_none() => at(Vec::new()),
-            None => {
-                (offset + 1 == self.offsets.1).then(|| Expr::call("prev", Expr::name(&var.base)))
-            }
-            Some(_) if !self.is_indexed && !is_closed => over_values("v"),
-            Some(_) if is_grid => None,
-            Some(length) => {
-                let index = draft.free_name("j");
-                self.loops.push(format!(
-                    "for {index} in {}..{}",
-                    -self.offsets.0,
-                    length.plus(-1 - self.offsets.1)
-                ));
-                at(vec![Expr::name(&index).plus(offset)])
-            }
-        }
     }
 }

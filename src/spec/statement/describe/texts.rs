@@ -7,6 +7,11 @@ use crate::spec::statement::formula::{Expr, Op, listed, quoted};
 use crate::spec::statement::layout::{Count, FieldId};
 use crate::spec::statement::phrases::Cue;
 
+/// How an alphabet of the phrase files writes a space.
+const SPACE: &str = "space";
+/// Samples with this many symbols of a class are taken to allow all of it.
+const WHOLE_CLASS: usize = 7;
+
 /// Symbols and ranges as an alphabet, in which a hyphen must come last to mean itself.
 fn alphabet(symbols: &[String]) -> Option<String> {
     let is_range = |symbol: &&String| matches!(symbol.as_bytes(), [low, b'-', high] if low < high);
@@ -68,6 +73,13 @@ impl Draft<'_> {
                 .collect();
             seen.sort();
             seen.dedup();
+            for class in ["a-z", "A-Z"] {
+                let is_within = |it: &String| (&class[..1]..=&class[2..]).contains(&it.as_str());
+                if seen.iter().filter(|it| is_within(it)).count() >= WHOLE_CLASS {
+                    seen.retain(|it| !is_within(it));
+                    seen.push(class.into());
+                }
+            }
             alphabet(&seen).unwrap_or_else(|| "a-z".into())
         });
         quoted(&text)
@@ -115,6 +127,14 @@ impl Draft<'_> {
                 (low, high) => format!("int({low}, {high})"),
             },
         };
+        let has_spaces = stated.is_some_and(|it| it.iter().any(|it| it == SPACE || it == " "));
+        if field.is_line || (has_spaces && field.length.is_none()) {
+            // A sample with spaces disproves an alphabet without them, but not its other symbols.
+            if !has_spaces && stated.is_some() {
+                self.guess(id, "the spacing");
+            }
+            return format!("line({length}, {})", self.alphabet(id, stated));
+        }
         let mut text = format!("string({length}, {}", self.alphabet(id, stated));
         if field.rounds.is_none()
             && (field.is_joined || field.length.is_none())

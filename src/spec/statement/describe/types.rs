@@ -11,9 +11,6 @@ use crate::spec::statement::phrases::Cue;
 /// How many items or lines there may be where the statement sets no limit.
 pub const UNSTATED_COUNT: usize = 100;
 
-/// How an alphabet of the phrase files writes a space.
-const SPACE: &str = "space";
-
 /// The least of 10, 100, … that is not below the size.
 fn round(size: i128) -> i128 {
     (1..19)
@@ -42,12 +39,7 @@ impl Draft<'_> {
             values.iter().copied().max().unwrap_or(1),
         );
         let is_length = matches!(self.kinds[id], Kind::Text | Kind::Digits);
-        let counts = |field: &Option<Count>| matches!(field, Some(Count::Of(count)) if self.layout.ids(count).contains(&id));
-        let is_size =
-            is_length
-                || self.layout.fields.iter().any(|it| {
-                    counts(&it.length) || counts(&it.rounds.clone().map(|(count, _)| count))
-                });
+        let is_size = is_length || self.layout.is_size(id);
         let is_tests = id == 0 && self.layout.has_tests();
         let low = self.bound(id, End::Low).unwrap_or_else(|| {
             // No count or length is below 1 unless the statement says so.
@@ -116,6 +108,17 @@ impl Draft<'_> {
         let sources = self.sources.len();
         let mut bounds = self.bounds(id);
         let is_guess = self.guesses.len() > guesses;
+        // Values with no bounds that are never above 2 in the samples are codes, not amounts.
+        let values = self.values(id);
+        if self.guesses.len() == guesses + 2
+            && self.field(id).length.is_some()
+            && values.contains(&0)
+            && values.contains(&1)
+            && let (Some(0), Some(most @ 1..=2)) =
+                (values.iter().copied().min(), values.iter().copied().max())
+        {
+            bounds = (Expr::Int(0), Expr::Int(most));
+        }
         if let Some((at, numbers)) = self.options(id) {
             let (low, high) = (numbers[0], numbers[numbers.len() - 1]);
             let is_firm = self.facts[at].weight == Weight::Firm;
@@ -235,9 +238,7 @@ impl Draft<'_> {
         let is_text = matches!(self.kinds[id], Kind::Text | Kind::Digits);
         let stated = if is_text { self.symbols(id) } else { None };
         let symbols = stated.as_ref().map(|(symbols, _)| symbols.as_slice());
-        let has_spaces =
-            symbols.is_some_and(|symbols| symbols.iter().any(|it| it == SPACE || it == " "));
-        if field.is_guessed && !has_spaces {
+        if field.is_guessed && !field.is_line {
             self.guess(id, "the size");
         }
         let word = self.word_type(id, stated.as_ref());
@@ -247,14 +248,6 @@ impl Draft<'_> {
             (_, Some(word)) => word.clone(),
             (_, None) => draft.string_type(id, symbols),
         };
-        if is_text && field.length == Some(Count::Unstated) && has_spaces {
-            let (low, high) = self.bounds(id);
-            return Some(format!(
-                "{}: line(int({low}, {high}), {})",
-                field.name,
-                self.alphabet(id, symbols)
-            ));
-        }
         let rows = match &field.rounds {
             Some((Count::Of(rows), _)) if self.columns.contains(&id) => Some(rows),
             _ => None,

@@ -190,6 +190,14 @@ impl Draft<'_> {
         let most = inside
             .map(|field| field.seen.len())
             .fold(UNSTATED_COUNT, usize::max);
+        let stated = match repeat.count {
+            Count::Of(_) => None,
+            _ => self.take(|claim| match claim {
+                Claim::MostRounds(rounds) => Some(*rounds),
+                _ => None,
+            }),
+        };
+        let most = Expr::Int(stated.unwrap_or(most as i128));
         let count = match &repeat.count {
             Count::Of(count) => count.to_string(),
             Count::Unstated => format!("int(1, {most}) until end"),

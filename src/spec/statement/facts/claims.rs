@@ -1,12 +1,15 @@
-//! What a relation, or a predicate such as "is even" together with its subjects, claims.
+//! What a predicate such as "is even" claims of its subjects.
 
 use super::Claim;
 use super::names::Names;
-use crate::spec::statement::formula::{Comparison, Expr, Op, Var};
-use crate::spec::statement::layout::{Field, FieldId, INDEX, OTHER_INDEX};
+use crate::spec::statement::formula::{Expr, Op, Var};
+use crate::spec::statement::layout::{Count, Field, FieldId, INDEX};
 use crate::spec::statement::phrases::Cue;
 
-pub const GRAPH_CUES: [Cue; 7] = [
+pub const GRAPH_CUES: [Cue; 10] = [
+    Cue::Bipartite,
+    Cue::ReachesAll,
+    Cue::ReachesLast,
     Cue::Tree,
     Cue::Connected,
     Cue::Simple,
@@ -32,21 +35,60 @@ pub struct Predicate {
     pub values: Vec<Expr>,
     /// Whether it stands among words that only describe a value.
     pub in_gloss: bool,
+    /// Whether it is said of at least one item, and not of all.
+    pub is_of_some: bool,
     /// The functions through which it speaks of the subject, the innermost first.
     pub measures: Vec<&'static str>,
+}
+
+impl Subject {
+    /// The subject with `s_1, s_2, s_3` as one member, if there are just three of s.
+    fn as_whole(&self, names: &Names) -> Self {
+        let ids: Vec<_> = self
+            .members
+            .iter()
+            .flat_map(|it| names.layout.ids(it))
+            .collect();
+        let field = ids.first().map(|id| &names.layout.fields[*id]);
+        let all = Count::Of(Expr::Int(ids.len() as i128));
+        let is_whole = |field: &&Field| {
+            let count = (field.rounds.as_ref().map(|(count, _)| count)).or(field.length.as_ref());
+            ids.len() > 1 && ids.iter().all(|id| *id == ids[0]) && count == Some(&all)
+        };
+        match field.filter(is_whole) {
+            Some(field) => Self {
+                members: vec![Expr::name(&field.name)],
+                ..self.clone()
+            },
+            None => self.clone(),
+        }
+    }
 }
 
 impl Predicate {
     /// Whether it can be said of a field, for a sentence that does not name its subject.
     pub fn suits(&self, field: &Field) -> bool {
         match self.cue {
-            _ if self.measures.contains(&"len") => field.is_text() || field.var.is_none(),
+            _ if self.measures.contains(&"len") => {
+                let is_summed = self.measures.len() > 1 && field.length.is_some();
+                field.is_text() || field.var.is_none() || is_summed
+            }
             Cue::Consists
             | Cue::Balanced
+            | Cue::FirstLower
+            | Cue::FirstUpper
+            | Cue::StartsWith
+            | Cue::EndsWith
             | Cue::SameLength
             | Cue::Exactly
             | Cue::AtLeastOf
             | Cue::AtMostOf => field.is_text(),
+            Cue::EachTwice | Cue::EachPresent => field.is_many() && !field.is_text(),
+            Cue::NeighboursDiffer | Cue::Palindrome => field.is_many() || field.is_text(),
+            Cue::Symmetric | Cue::ZeroDiagonal => {
+                field.rounds.is_some() && (field.length.is_some() || field.is_text())
+            }
+            _ if self.is_of_some => field.is_many() || field.is_text(),
             Cue::Or if self.in_gloss => {
                 field.is_text() || (field.var.is_none() && field.noun.is_none())
             }
@@ -62,92 +104,37 @@ impl Predicate {
     }
 }
 
-/// The claims of a comparison as the statement writes it. None means that it is not understood.
-pub fn of_comparison(
-    names: &Names,
-    comparison: &Comparison,
-    sentence: usize,
-) -> Option<Vec<Claim>> {
-    // `a_{i,j} ≠ a_{i,k}` is about one row.
-    if let (Expr::Var(left), Op::Unequal, Expr::Var(right)) =
-        (&comparison.left, comparison.op, &comparison.right)
-        && let ([row, Expr::Var(_)], [same, Expr::Var(_)]) = (&left.indices[..], &right.indices[..])
-        && left.base == right.base
-        && row == same
-    {
-        let field = field_of(names, names.resolve(&comparison.left, sentence).first()?)?;
-        return Some(vec![Claim::Is(field, Cue::Distinct)]);
-    }
-    // In `s_i ∈ {R, P, S}` the letters are symbols.
-    if let (Op::In, Expr::Set(values)) = (comparison.op, &comparison.right) {
-        let symbol = |value: &Expr| match value {
-            Expr::Var(var) if names.resolve(value, sentence).is_empty() || var.base.len() == 1 => {
-                Expr::Literal(var.base.clone())
-            }
-            other => other.clone(),
-        };
-        let values: Vec<_> = values.iter().map(symbol).collect();
-        let claim = |left: &Expr| symbols(field_of(names, left)?, &values, false);
-        let claims = names
-            .resolve(&comparison.left, sentence)
-            .iter()
-            .map(claim)
-            .collect::<Option<Vec<_>>>();
-        return claims.filter(|claims| !claims.is_empty());
-    }
-    let both = Expr::Tuple(vec![comparison.left.clone(), comparison.right.clone()]);
-    let mut claims = Vec::new();
-    for reading in names.resolve(&both, sentence) {
-        let [left, right] = reading.parts()[..] else {
-            return None;
-        };
-        let is_other = |var: &&Var| var.indices == [Expr::name(OTHER_INDEX)];
-        let compare = |left: &Expr, op, right: &Expr| {
-            Claim::Compare(left.clone().compared(op, right.clone()))
-        };
-        match (comparison.op, right) {
-            (Op::Unequal, _)
-                if right.vars().iter().all(is_other)
-                    && names.layout.ids(left) == names.layout.ids(right) =>
-            {
-                let ids = names.layout.ids(left);
-                claims.push(if ids.len() == 1 {
-                    Claim::Distinct(ids)
-                } else {
-                    Claim::Unique(ids)
-                });
-            }
-            (Op::In | Op::Equal, Expr::Range(low, high)) => {
-                claims.extend([
-                    compare(low, Op::AtMost, left),
-                    compare(left, Op::AtMost, high),
-                ]);
-            }
-            // `A = (A_1, …, A_N)` only names the list.
-            (Op::Equal, _) if left == right => {}
-            (Op::Unequal, _)
-                if names.layout.ids(left) > names.layout.ids(right) && !right.vars().is_empty() =>
-            {
-                claims.push(compare(right, Op::Unequal, left));
-            }
-            (Op::In, Expr::Tuple(values)) if values.len() > 2 => {
-                claims.push(symbols(field_of(names, left)?, values, false)?)
-            }
-            _ => claims.push(compare(left, comparison.op, right)),
+/// The claim as one about at least one item.
+pub fn of_some(names: &Names, claim: Claim) -> Option<Claim> {
+    match claim {
+        Claim::Compare(comparison) => Some(Claim::Any(comparison)),
+        Claim::Symbols {
+            field,
+            symbols,
+            spells: false,
+        } => {
+            let ([symbol], of) = (&symbols[..], &names.layout.fields[field]) else {
+                return None;
+            };
+            Some(match symbol.parse().ok().filter(|_| !of.is_text()) {
+                Some(number) => {
+                    Claim::Any(Expr::name(&of.name).compared(Op::Equal, Expr::Int(number)))
+                }
+                None => Claim::Occurs(field, symbol.clone(), Cue::AtLeastOf),
+            })
         }
-        claims.dedup();
+        _ => None,
     }
-    (!names.resolve(&both, sentence).is_empty()).then_some(claims)
 }
 
-fn field_of(names: &Names, expr: &Expr) -> Option<FieldId> {
+pub(super) fn field_of(names: &Names, expr: &Expr) -> Option<FieldId> {
     match expr {
         Expr::Var(var) if var.indices.is_empty() => names.layout.id(&var.base),
         _ => None,
     }
 }
 
-fn symbols(field: FieldId, values: &[Expr], spells: bool) -> Option<Claim> {
+pub(super) fn symbols(field: FieldId, values: &[Expr], spells: bool) -> Option<Claim> {
     let symbol = |value: &Expr| match value {
         Expr::Literal(text) => Some(text.clone()),
         number => Some(number.constant()?.to_string()),
@@ -172,6 +159,7 @@ pub fn of_predicate(
         measures,
         ..
     } = predicate;
+    let subject = &subject.as_whole(names);
     let fields = || {
         subject
             .members
@@ -209,7 +197,18 @@ pub fn of_predicate(
             let pairs = subject.members.windows(2);
             let claims = pairs
                 .map(|pair| Claim::Compare(length(&pair[0]).compared(Op::Equal, length(&pair[1]))));
-            return (subject.members.len() > 1).then(|| claims.collect());
+            if let ([member], Some([id])) = (&subject.members[..], fields().as_deref()) {
+                let next = Expr::Var(Var {
+                    base: member.to_string(),
+                    indices: vec![Expr::name(INDEX).plus(1)],
+                });
+                let claim = Claim::Compare(length(&next).compared(Op::Equal, length(member)));
+                return names.layout.fields[*id]
+                    .rounds
+                    .as_ref()
+                    .map(|_| vec![claim]);
+            }
+            return Some(claims.collect());
         }
         _ => {}
     }
@@ -235,6 +234,16 @@ pub fn of_predicate(
         let term = measures
             .iter()
             .fold(member.clone(), |term, measure| match (*measure, &term) {
+                ("len", _)
+                    if let Some(Field {
+                        length: Some(Count::Of(length)),
+                        is_joined: false,
+                        ..
+                    }) = field
+                        && !field.is_some_and(Field::is_text) =>
+                {
+                    length.clone()
+                }
                 ("len", Expr::Call(function, parts)) if function == "abs" => {
                     Expr::Call("len".into(), parts.clone())
                 }
@@ -271,6 +280,40 @@ pub fn of_predicate(
                 Expr::Int((*cue == Cue::Odd).into()),
             ),
             Cue::MultipleOf => claim(term.binary('%', value(0)?), Op::Equal, Expr::Int(0)),
+            Cue::NotMultipleOf => {
+                for at in 0..values.len() {
+                    claim(
+                        term.clone().binary('%', value(at)?),
+                        Op::Unequal,
+                        Expr::Int(0),
+                    );
+                }
+            }
+            Cue::FirstLower | Cue::FirstUpper => {
+                let first = if *cue == Cue::FirstLower { b'a' } else { b'A' };
+                let count = value(0)?;
+                let fixed = count.constant().filter(|it| (2..=26).contains(it));
+                let last = first + fixed.unwrap_or(26) as u8 - 1;
+                let range = Expr::Literal(format!("{}-{}", char::from(first), char::from(last)));
+                claims.push(symbols(id?, &[range], true)?);
+                claims.extend(fixed.is_none().then_some(Claim::FirstSymbols(id?, count)));
+            }
+            Cue::StartsWith | Cue::EndsWith => {
+                let symbol = match values.last()? {
+                    Expr::Literal(text) => text.clone(),
+                    digit => digit.constant()?.to_string(),
+                };
+                claims.push(Claim::End(id?, symbol, *cue));
+            }
+            Cue::ZeroDiagonal => claims.push(Claim::Diagonal(id?, Expr::Int(0))),
+            Cue::NeighboursDiffer => claim(term, Op::Unequal, next()?),
+            Cue::EachTwice | Cue::EachPresent => {
+                let range = match value(0)? {
+                    range @ Expr::Range(..) => range,
+                    low => Expr::Range(Box::new(low), Box::new(value(1)?)),
+                };
+                claims.push(Claim::Covers(id?, range, *cue));
+            }
             Cue::Increasing => claim(term, Op::Less, next()?),
             Cue::NonDecreasing => claim(term, Op::AtMost, next()?),
             Cue::Decreasing => claim(next()?, Op::Less, term),
@@ -282,7 +325,9 @@ pub fn of_predicate(
             },
             Cue::Decimals => claims.push(Claim::Decimals(id?, value(0)?.constant()?)),
             Cue::Exactly | Cue::AtLeastOf | Cue::AtMostOf => {
-                let mut times = Expr::Int(1);
+                // The number of times may come after its symbol.
+                let counted = values.iter().position(|it| !matches!(it, Expr::Literal(_)));
+                let mut times = counted.map_or(Some(Expr::Int(1)), value)?;
                 for (at, stated) in values.iter().enumerate() {
                     let Expr::Literal(symbol) = stated else {
                         times = value(at)?;

@@ -1,7 +1,7 @@
 //! Sentences with "if" and "or" that can be understood: formulas alone, or what one value means.
 
 use super::Claim;
-use super::claims::{self};
+use super::comparisons::of_comparison;
 use super::reader::Reader;
 use crate::spec::statement::formula::{Comparison, Expr, Op};
 use crate::spec::statement::phrases::Cue;
@@ -42,7 +42,7 @@ impl Reader<'_> {
         {
             return None;
         }
-        let read = |comparison: &Comparison| claims::of_comparison(self.names, comparison, self.id);
+        let read = |comparison: &Comparison| of_comparison(self.names, comparison, self.id);
         let mut each = Vec::new();
         for comparison in options.iter().flatten() {
             each.extend(read(comparison)?);

@@ -3,7 +3,7 @@
 use super::claims::{GRAPH_CUES, Predicate, Subject};
 use super::reader::{Item, Naming, Reader};
 use super::{Claim, Weight};
-use crate::spec::statement::formula::Expr;
+use crate::spec::statement::formula::{Expr, Op};
 use crate::spec::statement::layout::Field;
 use crate::spec::statement::phrases::Cue;
 use crate::spec::statement::sentence::{Section, Token};
@@ -29,6 +29,11 @@ impl Reader<'_> {
             Cue::Or
                 if is_symbol(tokens.get(at + 1))
                     || matches!(self.items.iter().rfind(|it| !matches!(it, Item::Break)), Some(Item::Predicate(it, _)) if [Cue::Or, Cue::Consists].contains(&it.cue)) =>
+                {}
+            // "If i ≠ j" only says which items are meant.
+            Cue::If
+                if matches!(tokens.get(at + 1), Some(Token::Relation(test, _)) if test.iter().all(|it| it.op == Op::Unequal && self.names.is_quantifier(it)))
+                    && matches!(tokens[..at].last(), Some(Token::Relation(said, _)) if said.iter().all(|it| it.op == Op::Unequal)) =>
                 {}
             Cue::If | Cue::Implies | Cue::Or | Cue::Not => {
                 self.is_conditional |= !(is_excused
@@ -111,7 +116,42 @@ impl Reader<'_> {
                 self.add(vec![Claim::Graph(cue)], weight, &self.sentence.text);
                 self.settle();
             }
+            // In "a and b are integers, and c is odd", c starts a new list of subjects.
+            Cue::Integer
+                if self.verb == Some(Cue::Is)
+                    && matches!(
+                        tokens[at + 1..],
+                        [Token::Cue(Cue::And, _) | Token::Sign(','), ..]
+                    ) =>
+            {
+                self.settle();
+                self.items.push(Item::Stop);
+            }
             Cue::Integer | Cue::String | Cue::Character => self.settle(),
+            Cue::Some => self.is_of_some |= !is_excused,
+            Cue::EqualTo => self.predicate(Cue::Is, values.to_vec()),
+            Cue::MostRounds | Cue::MaxDegree | Cue::MinDegree => {
+                let layout = self.names.layout;
+                let claim = values
+                    .last()
+                    .and_then(Expr::constant)
+                    .map(|limit| match cue {
+                        Cue::MostRounds if layout.has_tests() && !layout.has_terminator() => {
+                            Claim::Compare(
+                                Expr::name(&layout.fields[0].name)
+                                    .compared(Op::AtMost, Expr::Int(limit)),
+                            )
+                        }
+                        Cue::MostRounds => Claim::MostRounds(limit),
+                        _ => Claim::Degree(cue, limit),
+                    });
+                self.reading.is_understood &= claim.is_some();
+                self.add(
+                    claim.into_iter().collect(),
+                    Weight::Firm,
+                    &self.sentence.text,
+                );
+            }
             Cue::Count
             | Cue::Terminator
             | Cue::TestCount
@@ -239,7 +279,11 @@ impl Reader<'_> {
                 it
             }
         });
-        let measures = if [Cue::Consists, Cue::Or].contains(&cue) {
+        // In "a positive number of at most 9 digits", it is not the length that is positive.
+        let is_of_value = [Cue::Positive, Cue::NonNegative].contains(&cue)
+            && self.measures == ["len"]
+            && !self.is_measure_new;
+        let measures = if [Cue::Consists, Cue::Or].contains(&cue) || is_of_value {
             Vec::new()
         } else {
             measures.collect()
@@ -256,6 +300,7 @@ impl Reader<'_> {
                 values,
                 measures,
                 in_gloss: self.in_gloss,
+                is_of_some: self.is_of_some,
             },
             weight,
         ));

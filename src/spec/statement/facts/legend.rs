@@ -53,6 +53,7 @@ pub fn read(names: &Names, sentences: &[Sentence], facts: &mut Facts) {
  Claim::Graph(Cue::Acyclic) if is_given && names.layout.fields.iter().any(|it| it.rounds.is_some()) => Weight::Firm,
  // The bounds beside a kind of query.
  Claim::Compare(it) if it.op != Op::Equal && names.layout.used.contains(&id) && fact.source != sentence.text => Weight::Hint,
+                Claim::Graph(Cue::Bipartite | Cue::ReachesAll | Cue::ReachesLast) => return None,
                 Claim::Graph(_) if is_plain || is_promise => Weight::Hint,
                 Claim::Distinct(ids) if !matches!(ids[..], [id] if names.layout.fields[id].is_many()) => return None,
                 Claim::Is(field, Cue::Prime) if is_plain && is_named(*field) && !has_constraints => Weight::Hint,

@@ -1,8 +1,11 @@
 //! The fourth stage: sentences become facts about the fields, or are found not to be understood.
 
 mod claims;
+mod comparisons;
 mod conditions;
 mod cues;
+mod digits;
+mod inferred;
 mod legend;
 mod names;
 mod reader;
@@ -12,7 +15,7 @@ mod values;
 use std::collections::BTreeSet;
 
 use super::formula::{Comparison, Expr, Op};
-use super::layout::{Count, Field, FieldId, Layout};
+use super::layout::{FieldId, Layout};
 use super::phrases::Cue;
 use super::sentence::{Section, Sentence};
 use names::Names;
@@ -41,7 +44,21 @@ pub enum Claim {
     Decimals(FieldId, i128),
     /// The symbol occurs exactly once, or at least once.
     Occurs(FieldId, String, Cue),
+    /// The comparison holds of at least one item.
+    Any(Comparison),
+    /// The text uses only so many symbols from the start of its alphabet.
+    FirstSymbols(FieldId, Expr),
+    /// The text has this symbol at the end that the cue names.
+    End(FieldId, String, Cue),
+    /// Every item on the grid's main diagonal has this value.
+    Diagonal(FieldId, Expr),
+    /// Each number of the range occurs in the list as often as the cue says.
+    Covers(FieldId, Expr, Cue),
+    /// A repeat that runs to a sentinel or to the end has at most so many rounds.
+    MostRounds(i128),
     Graph(Cue),
+    /// The most or the least edges at a vertex.
+    Degree(Cue, i128),
     /// Some query starts with this word.
     Asked(String),
 }
@@ -92,123 +109,37 @@ pub fn read(layout: &Layout, sentences: &[Sentence]) -> Facts {
             facts.unread.insert(id);
         }
     }
+    without_misnomers(&mut facts.all);
+    facts.all.extend(
+        facts
+            .unread
+            .iter()
+            .filter_map(|id| inferred::occurrence(layout, sentences, *id)),
+    );
     legend::read(&names, sentences, &mut facts);
-    facts.all.extend(lengths(layout, &facts.all));
-    facts.all.extend(references(layout));
-    digits(layout, &mut facts.all);
+    facts.all.extend(inferred::lengths(layout, &facts.all));
+    facts.all.extend(inferred::references(layout));
+    facts.all.extend(inferred::permutations(&names));
+    digits::as_alphabets(layout, &mut facts.all);
+    digits::as_bounds(layout, &mut facts.all);
     facts.all.sort_by_key(|fact| fact.weight);
     facts.all = merged(std::mem::take(&mut facts.all));
     facts
 }
 
-/// A value with no bounds that shares a noun with a size, as "two cities" does with "the number of
-/// cities", probably numbers one of those things.
-fn references(layout: &Layout) -> Vec<Fact> {
-    let mut facts = Vec::new();
-    for (id, field) in layout
-        .fields
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| it.is_many() && !it.is_text())
-    {
-        let values = || field.words().map(|word| word.parse::<u64>().ok());
-        let is_size = |size: &&Field| {
-            let most = size.words().filter_map(|word| word.parse().ok()).max();
-            !size.is_many()
-                && size.nouns.iter().any(|noun| field.nouns.contains(noun))
-                && values().all(|value| value > Some(0) && value <= most)
-        };
-        let Some(size) = layout.fields[..id].iter().find(is_size) else {
-            continue;
-        };
-        let (name, size) = (Expr::name(&field.name), Expr::name(&size.name));
-        let bounds = [
-            Expr::Int(1).compared(Op::AtMost, name.clone()),
-            name.compared(Op::AtMost, size),
-        ];
-        let fact = |bound| Fact {
-            claim: Claim::Compare(bound),
-            weight: Weight::Fallback,
-            sentences: Vec::new(),
-            source: field.source.clone(),
-        };
-        facts.extend(bounds.map(fact));
-    }
-    facts
-}
-
-/// Turns `1 ≤ a_i ≤ 9` into an alphabet, for digits that are written without spaces.
-fn digits(layout: &Layout, facts: &mut [Fact]) {
-    for (id, field) in layout
-        .fields
-        .iter()
-        .enumerate()
-        .filter(|(_, field)| field.is_joined)
-    {
-        let name = Expr::name(&field.name);
-        let find = |is_low: bool| {
-            facts
-                .iter()
-                .enumerate()
-                .find_map(|(at, fact)| match &fact.claim {
-                    Claim::Compare(Comparison {
-                        left,
-                        op: Op::AtMost,
-                        right,
-                    }) => match if is_low { (left, right) } else { (right, left) } {
-                        (Expr::Int(digit @ 0..10), item) if *item == name => Some((at, *digit)),
-                        _ => None,
-                    },
-                    _ => None,
-                })
-        };
-        if let (Some((first, low)), Some((second, high))) = (find(true), find(false)) {
-            for at in [first, second] {
-                facts[at].claim = Claim::Symbols {
-                    field: id,
-                    symbols: vec![format!("{low}-{high}")],
-                    spells: true,
-                };
-            }
+/// Authors call a number positive in the very sentence whose bounds let it be 0.
+fn without_misnomers(facts: &mut Vec<Fact>) {
+    let from_zero = |fact: &Fact, op: Op| match &fact.claim {
+        Claim::Compare(it) if it.left == Expr::Int(0) && it.op == op => {
+            Some((it.right.clone(), fact.sentences.clone()))
         }
-    }
-}
-
-/// Where the statement gives a string no length, the number that is its length in every sample.
-fn lengths(layout: &Layout, stated: &[Fact]) -> Vec<Fact> {
-    let of = |field: &Field| {
-        let name = Expr::name(&field.name);
-        let length = Expr::call("len", name.clone());
-        let terms = [&name, &length, &Expr::call("abs", name.clone())];
-        let firm = stated.iter().filter(|fact| fact.weight == Weight::Firm);
-        let is_limited = firm
-            .flat_map(|fact| fact.claim.comparisons())
-            .any(|it| terms.contains(&&it.left));
-        let is_word = field.length.is_none()
-            && field.words().any(|word| word.len() > 1)
-            && (field.is_text() || field.var.is_none());
-        // A grid's rows are as long as the size that does not count them.
-        let counts =
-            |size: &Expr| matches!(&field.rounds, Some((Count::Of(count), _)) if count == size);
-        let sizes = field
-            .sized_by
-            .iter()
-            .map(|id| &layout.fields[*id])
-            .filter(|size| field.path.starts_with(&size.path) && !size.is_text());
-        let size = sizes
-            .rev()
-            .map(|size| Expr::name(&size.name))
-            .min_by_key(counts)
-            .filter(|_| is_word && !is_limited)?;
-        let claim = Claim::Compare(length.compared(Op::Equal, size));
-        Some(Fact {
-            claim,
-            weight: Weight::Hint,
-            sentences: Vec::new(),
-            source: field.source.clone(),
-        })
+        _ => None,
     };
-    layout.fields.iter().filter_map(of).collect()
+    let allowed: Vec<_> = facts
+        .iter()
+        .filter_map(|it| from_zero(it, Op::AtMost))
+        .collect();
+    facts.retain(|fact| from_zero(fact, Op::Less).is_none_or(|it| !allowed.contains(&it)));
 }
 
 /// Joins what is said of a field's symbols, which statements often list one to a sentence.

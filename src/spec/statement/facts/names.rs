@@ -44,14 +44,31 @@ impl<'a> Names<'a> {
         let items = comparisons(sentences.iter())
             .flat_map(|it| [&it.left, &it.right])
             .filter(|side| matches!(side, Expr::Var(_)));
+        let of_input = sentences
+            .iter()
+            .filter(|it| it.section == Section::Constraints);
+        let cells = of_input
+            .flat_map(|it| &it.tokens)
+            .filter_map(|token| match token {
+                Token::Value(cell @ Expr::Var(var)) if var.indices.len() == 2 => Some(cell),
+                _ => None,
+            });
         let letters = items
+            .chain(cells)
             .flat_map(Expr::vars)
             .flat_map(|var| &var.indices)
             .flat_map(Expr::vars)
             .map(|it| it.base.clone());
+        // The h of a single value `x_h` is part of its name.
+        let is_in_name = |letter: &String| {
+            let singles = layout.fields.iter().filter(|field| field.length.is_none());
+            let mut vars = singles.flat_map(|field| &field.var);
+            vars.any(|var| var.indices == [Expr::name(letter)])
+        };
         // An n that is not in the input is a length.
         let indices = letters
             .filter(|it| it.starts_with(char::is_lowercase) && it != "n" && it != "m")
+            .filter(|it| !is_in_name(it))
             .collect();
         Self {
             layout,
@@ -171,6 +188,10 @@ impl<'a> Names<'a> {
     }
 
     fn meanings(&self, var: &Var, sentence: usize, current: Option<&Expr>) -> Vec<Expr> {
+        // In `a_i < i`, the i is the index even if a query has a value of that name.
+        if *var == Var::plain("i") && current == Some(&Expr::name("i")) {
+            return vec![Expr::name(INDEX)];
+        }
         let named = |matches: &dyn Fn(&Var) -> bool| -> Vec<&Field> {
             let mut fields: Vec<_> = self
                 .layout
@@ -273,7 +294,9 @@ impl<'a> Names<'a> {
         let indices = match var.indices.as_slice() {
             [] => Vec::new(),
             [row, column] if is_free(row) && is_free(column) => {
-                (row.to_string() < column.to_string()).then(Vec::new)?
+                // `a_{j,i}` and `a_{i,i}` are not every item.
+                let is_mirrored = *column == Expr::name("i");
+                (row != column && !is_mirrored).then(Vec::new)?
             }
             [index] if is_free(index.offset().0) => match index.offset() {
                 (base, 0) if Some(base) == current => Vec::new(),
@@ -281,7 +304,12 @@ impl<'a> Names<'a> {
                 (_, 0) => vec![Expr::name(OTHER_INDEX)],
                 _ => return None,
             },
-            _ if !field.is_many() && !field.is_text() => return None,
+            _ if !field.is_many()
+                && !field.is_text()
+                && field.words().all(|it| !it.starts_with('0') || it == "0") =>
+            {
+                return None;
+            }
             indices => {
                 let fixed = |index: &Expr| {
                     self.resolve(index, sentence)
@@ -298,10 +326,11 @@ impl<'a> Names<'a> {
     }
 }
 
-/// The expression with `a_i` for each `a_1, …, a_n`.
+/// The expression with `a_i` for each `a_1, …, a_n` and `a_{1..n}`.
 fn whole_lists(expr: &Expr) -> Expr {
     match expr {
         Expr::Sequence { last, .. } => Expr::Var(last.any_item()),
+        Expr::Var(var) if matches!(var.indices[..], [Expr::Range(..)]) => Expr::Var(var.any_item()),
         _ => expr
             .map(&mut |part| Some(whole_lists(part)))
             .unwrap_or_else(|| expr.clone()),

@@ -54,6 +54,10 @@ pub(super) struct Reader<'a> {
     /// `Is` or `Consists`, while the values that follow are what the subject may be.
     pub(super) verb: Option<Cue>,
     pub(super) is_conditional: bool,
+    /// Whether "at least one" has been said.
+    pub(super) is_of_some: bool,
+    /// The facts that are bounds in brackets, by their positions.
+    bracketed: Vec<usize>,
 }
 
 pub fn read(names: &Names, id: usize, sentence: &Sentence) -> Reading {
@@ -72,6 +76,8 @@ pub fn read(names: &Names, id: usize, sentence: &Sentence) -> Reading {
         is_before_gloss: false,
         verb: None,
         is_conditional: false,
+        is_of_some: false,
+        bracketed: Vec::new(),
     };
     let limits = |token: &Token| {
         matches!(token, Token::Relation(..) | Token::Alphabet(_))
@@ -82,6 +88,7 @@ pub fn read(names: &Names, id: usize, sentence: &Sentence) -> Reading {
                 Cue::AtMost,
                 Cue::Between,
                 Cue::Distinct,
+                Cue::MostRounds,
             ])
     };
     let ends = sentence.has(Cue::Terminator) && names.layout.has_terminator();
@@ -100,15 +107,36 @@ pub fn read(names: &Names, id: usize, sentence: &Sentence) -> Reading {
     reader.in_gloss = interprets;
     reader.scan();
     reader.join();
-    let mut reading = reader.reading;
-    reading.is_understood &= !reader.is_conditional;
     if reader.is_conditional {
-        reading
-            .facts
-            .iter_mut()
-            .for_each(|fact| fact.weight = Weight::Fallback);
+        // The bounds beside a new value hold, whatever the sentence goes on to say.
+        let introduces = reader.last_new().is_some();
+        for (at, fact) in reader.reading.facts.iter_mut().enumerate() {
+            if !(introduces && reader.bracketed.contains(&at)) {
+                fact.weight = Weight::Fallback;
+            }
+        }
+        reader.reading.is_understood = false;
     }
-    reading
+    reader.reading
+}
+
+/// Whether the token is in brackets that hold no condition.
+pub(super) fn is_plain_bracket(tokens: &[Token], at: usize) -> bool {
+    let is_inside = |token: &&Token| {
+        !matches!(token, Token::Sign('(' | ')') | Token::Unknown(_))
+            && !token.is(&[Cue::If, Cue::Implies, Cue::Or, Cue::Not])
+    };
+    tokens[..at].iter().rev().find(|it| !is_inside(it)) == Some(&Token::Sign('('))
+        && tokens[at..].iter().find(|it| !is_inside(it)) == Some(&Token::Sign(')'))
+}
+
+/// Whether the class of symbols only describes the one that follows, as in "the lowercase letter `x`".
+fn describes_next(sentence: &Sentence, class: &[String], at: usize) -> bool {
+    let Some(Token::Value(Expr::Literal(next))) = sentence.tokens.get(at + 1) else {
+        return false;
+    };
+    let holds = |range: &String| matches!((range.as_bytes(), next.as_bytes()), ([low, b'-', high], [symbol]) if (low..=high).contains(&symbol));
+    next.len() == 1 && (!sentence.is_head_final || class.iter().any(holds))
 }
 
 impl<'a> Reader<'a> {
@@ -187,11 +215,14 @@ impl<'a> Reader<'a> {
                 Token::Value(_) if !new.is_empty() => {}
                 Token::Value(Expr::Var(var)) if self.names.is_index(var) => {}
                 Token::Value(value) => self.value(value, at, is_excused),
-                Token::Relation(comparisons, source) => self.relation(comparisons, source),
-                // In "the lowercase letter `x`", the class only describes the symbol.
-                Token::Alphabet(_)
-                    if matches!(sentence.tokens.get(at + 1), Some(Token::Value(Expr::Literal(it))) if it.len() == 1)
-                        && !sentence.is_head_final => {}
+                Token::Relation(comparisons, source) => {
+                    let start = self.reading.facts.len();
+                    self.relation(comparisons, source, at);
+                    if is_plain_bracket(&sentence.tokens, at) {
+                        self.bracketed.extend(start..self.reading.facts.len());
+                    }
+                }
+                Token::Alphabet(class) if describes_next(sentence, class, at) => {}
                 Token::Alphabet(symbols) => {
                     let values = symbols.iter().cloned().map(Expr::Literal).collect();
                     self.predicate(Cue::Consists, values);
@@ -204,9 +235,8 @@ impl<'a> Reader<'a> {
                 Token::Thing(word)
                     if !is_excused
                         && self.verb.is_none()
-                        && !self
-                            .items
-                            .iter()
+                        && !(self.items.iter().rev())
+                            .take_while(|it| !matches!(it, Item::Predicate(..)))
                             .any(|it| matches!(it, Item::Subject(_, Naming::Variable, true))) =>
                 {
                     self.noun(word);
@@ -231,6 +261,25 @@ impl<'a> Reader<'a> {
                     self.items.push(Item::Break);
                 }
                 Token::Sign(';') => self.items.push(Item::Stop),
+                // "x and y (1 ≤ x, y ≤ 9), coordinates of the crate".
+                Token::Sign(',')
+                    if last_new.is_some_and(|last| last < at)
+                        && matches!(
+                            sentence.tokens[at - 1..],
+                            [Token::Sign(')'), _, Token::Thing(_), ..]
+                        ) =>
+                {
+                    self.in_gloss = true;
+                    self.items.push(Item::Stop);
+                }
+                // "a and b are at most 9, and the items are …" starts anew.
+                Token::Sign(',')
+                    if sentence.is_head_final
+                        && matches!(self.items.last(), Some(Item::Predicate(it, _)) if !matches!(it.cue, Cue::Or | Cue::Consists)) =>
+                {
+                    self.verb = None;
+                    self.items.push(Item::Break);
+                }
                 Token::Sign(
                     ',' | ':' | '"' | '?' | '-' | '/' | '~' | '{' | '}' | '•' | '・' | '—' | '–',
                 ) => self.items.push(Item::Break),
@@ -251,6 +300,11 @@ impl<'a> Reader<'a> {
                         );
                     is_strict &= !token.is(&[Cue::Remark])
                         || (brackets.is_empty() && sentence.signals(Signal::Promise));
+                    is_strict &= !(last_new.is_some()
+                        && matches!(
+                            sentence.tokens[..at],
+                            [.., Token::Cue(Cue::Promise, _), Token::Relation(..)]
+                        ));
                     self.is_before_gloss = false;
                     if self.in_gloss && !is_strict {
                         self.settle();

@@ -1,10 +1,10 @@
 //! Gives each predicate of a sentence its subject, which the sentence may leave unsaid.
 
-use super::Weight;
 use super::claims::{self, Predicate, Subject};
 use super::reader::{Item, Naming, Reader};
+use super::{Claim, Weight};
 use crate::spec::statement::formula::Expr;
-use crate::spec::statement::layout::FieldId;
+use crate::spec::statement::layout::{Field, FieldId};
 use crate::spec::statement::phrases::Cue;
 use crate::spec::statement::sentence::{Section, Token};
 
@@ -33,11 +33,16 @@ impl Reader<'_> {
         };
         let has = |cue| self.sentence.has(cue);
         let in_input = self.sentence.section == Section::Input;
-        ids.retain(|id| !in_input || sentence_of(id) <= self.id || fields[*id].kind.is_some());
+        let is_earlier =
+            |id: &FieldId| !in_input || sentence_of(id) <= self.id || fields[*id].kind.is_some();
+        // Only an alphabet may be given before its text.
+        let looks_ahead = [Cue::FirstLower, Cue::FirstUpper].contains(&predicate.cue);
+        ids.retain(|id| is_earlier(id) || looks_ahead);
         let last = ids.last().copied();
         ids.retain(|id| predicate.suits(&fields[*id]));
         // Digits that look like a number are text if they have an alphabet.
-        if ids.is_empty() && predicate.cue == Cue::Consists && !predicate.in_gloss {
+        let is_of_digits = predicate.cue == Cue::Consists || predicate.measures == ["len"];
+        if ids.is_empty() && is_of_digits && !predicate.in_gloss {
             ids.extend(last);
         }
         let mut prefer = |is_meant: &dyn Fn(&FieldId) -> bool| {
@@ -82,6 +87,14 @@ impl Reader<'_> {
             // Far from the sentence that introduces it, a subject must be the only one possible.
             self.reading.is_understood &= ids.len() == all || in_input;
         }
+        // "No two points coincide" also speaks of the points of an earlier repeat.
+        let has_twin = |id: &FieldId| {
+            let is_twin = |it: &Field| {
+                it.var == fields[*id].var && it.path != fields[*id].path && it.is_many()
+            };
+            fields[*id].var.is_some() && fields.iter().any(is_twin)
+        };
+        self.reading.is_understood &= predicate.cue != Cue::Distinct || !ids.iter().any(has_twin);
         // Points that differ do so in their coordinates, whatever else their lines hold.
         if predicate.cue == Cue::Distinct
             && ids.len() > 1
@@ -142,6 +155,12 @@ impl Reader<'_> {
             .filter(|_| weight == Weight::Firm))
     }
 
+    /// Several claims about "some item" would not have to be about the same one, so only one is taken.
+    pub(super) fn of_some(&self, claims: Vec<Claim>) -> Option<Vec<Claim>> {
+        let [claim] = <[Claim; 1]>::try_from(claims).ok()?;
+        Some(vec![claims::of_some(self.names, claim)?])
+    }
+
     pub(super) fn join(&mut self) {
         let mut items = std::mem::take(&mut self.items);
         for at in 0..items.len() {
@@ -195,11 +214,21 @@ impl Reader<'_> {
                 predicate.in_gloss && [Cue::Consists, Cue::Or].contains(&predicate.cue);
             match subject
                 .and_then(|subject| claims::of_predicate(self.names, &predicate, &subject, self.id))
-            {
+                .and_then(|claims| match predicate.is_of_some {
+                    true => self.of_some(claims),
+                    false => Some(claims),
+                }) {
                 Some(claims) => self.add(claims, weight, &self.sentence.text),
                 None => self.reading.is_understood &= weight != Weight::Firm || explains_symbol,
             }
         }
+        let of_some = |item: &&Item| matches!(item, Item::Predicate(it, _) if it.is_of_some);
+        let has_relation =
+            (self.sentence.tokens.iter()).any(|it| matches!(it, Token::Relation(..)));
+        self.reading.is_understood &= match items.iter().filter(of_some).count() {
+            0 => !self.is_of_some || has_relation,
+            count => count == 1,
+        };
         let has_predicate = items.iter().any(|item| matches!(item, Item::Predicate(..)));
         let is_left_over = |item: &Item| matches!(item, Item::Subject(_, naming, true) if *naming != Naming::Noun || !has_predicate && self.sentence.tokens.iter().any(|it| matches!(it, Token::Unknown(_))));
         // "A and B are separated by a space" leaves nothing but its subjects.

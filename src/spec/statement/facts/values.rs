@@ -1,13 +1,21 @@
 //! What a value or a relation does in its sentence: it is a subject, a symbol, a length or a claim.
 
 use super::Weight;
-use super::claims::Predicate;
-use super::claims::{self, GRAPH_CUES};
-use super::reader::{Item, Naming, Reader};
+use super::claims::{GRAPH_CUES, Predicate};
+use super::comparisons::of_comparison;
+use super::reader::{Item, Naming, Reader, is_plain_bracket};
 use crate::spec::statement::formula::{Comparison, Expr, Op};
 use crate::spec::statement::layout::{Field, counted};
 use crate::spec::statement::phrases::Cue;
 use crate::spec::statement::sentence::Token;
+
+/// Whether the number counts something, as in "there are three integers" and "one A".
+fn is_count(tokens: &[Token], at: usize) -> bool {
+    match tokens.get(at + 1) {
+        Some(Token::Cue(Cue::Integer, _)) => at == 1,
+        next => matches!(next, Some(Token::Value(_))),
+    }
+}
 
 impl Reader<'_> {
     pub(super) fn value(&mut self, value: &Expr, at: usize, is_excused: bool) {
@@ -67,13 +75,15 @@ impl Reader<'_> {
             Expr::Int(_)
                 if is_excused
                     && tokens.get(at + 1).is_some_and(|it| {
-                        it.is(&[Cue::Remark]) || it.is(&[Cue::Is]) && self.sentence.is_head_final
+                        it.is(&[Cue::Remark, Cue::Gloss])
+                            || it.is(&[Cue::Is]) && self.sentence.is_head_final
                     }) =>
             {
                 let predicate = Predicate {
                     cue: Cue::Or,
                     values: vec![value.clone()],
                     in_gloss: false,
+                    is_of_some: false,
                     measures: Vec::new(),
                 };
                 self.items
@@ -100,7 +110,10 @@ impl Reader<'_> {
             }
             Expr::Set(values) if self.verb.is_some() => self.predicate(listing, values.clone()),
             Expr::Int(_)
-                if (self.verb.is_some() && !is_measured && !is_described)
+                if (self.verb.is_some()
+                    && !is_measured
+                    && !is_described
+                    && !is_count(tokens, at))
                     || (self.sentence.is_head_final
                         && listing == Cue::Consists
                         && !is_excused
@@ -122,7 +135,9 @@ impl Reader<'_> {
             {
                 self.predicate(listing, vec![Expr::Literal(var.base.clone())]);
             }
-            Expr::Var(var) if self.names.is_index(var) => {}
+            Expr::Var(_) | Expr::Tuple(_)
+                if !value.vars().is_empty()
+                    && value.vars().iter().all(|var| self.names.is_index(var)) => {}
             _ => {
                 let members = self.names.resolve(value, self.id);
                 match members.first() {
@@ -132,6 +147,9 @@ impl Reader<'_> {
                     Some(_) if !value.vars().is_empty() => {
                         if !is_excused || self.in_gloss {
                             self.subject(members, Naming::Variable, false);
+                        } else if self.last_new().is_some_and(|last| last < at) {
+                            self.subject(members, Naming::Variable, false);
+                            self.settle();
                         }
                     }
                     _ if self.fields().iter().any(|field| {
@@ -149,7 +167,8 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn relation(&mut self, comparisons: &[Comparison], source: &str) {
+    pub(super) fn relation(&mut self, comparisons: &[Comparison], source: &str, at: usize) {
+        let is_bound = self.last_new().is_some() && is_plain_bracket(&self.sentence.tokens, at);
         for comparison in comparisons
             .iter()
             .filter(|it| !self.names.is_quantifier(it))
@@ -160,6 +179,7 @@ impl Reader<'_> {
                 && self.sentence.has(Cue::Or)
                 && !self.sentence.has(Cue::If)
                 && !self.in_gloss
+                && !is_bound
             {
                 self.value(&comparison.left, 0, false);
                 self.predicate(Cue::Or, vec![comparison.right.clone()]);
@@ -168,9 +188,10 @@ impl Reader<'_> {
             }
             let is_example =
                 self.in_gloss && (comparison.op == Op::Equal || self.last_new().is_none());
-            match claims::of_comparison(self.names, comparison, self.id) {
+            match of_comparison(self.names, comparison, self.id) {
                 // The values that are given a meaning may be all that there are.
                 _ if comparison.op == Op::Equal
+                    && (!is_bound || self.in_gloss)
                     && (is_example
                         || self.sentence.has(Cue::If)
                             && matches!(comparison.right, Expr::Int(_))) =>
@@ -179,7 +200,7 @@ impl Reader<'_> {
                         .left
                         .clone()
                         .compared(Op::In, Expr::Set(vec![comparison.right.clone()]));
-                    let claims = claims::of_comparison(self.names, &options, self.id)
+                    let claims = of_comparison(self.names, &options, self.id)
                         .filter(|_| comparison.right.vars().is_empty());
                     let weight = if matches!(comparison.right, Expr::Literal(_)) {
                         Weight::Firm
@@ -201,6 +222,11 @@ impl Reader<'_> {
                     && [&comparison.left, &comparison.right]
                         .iter()
                         .any(|side| matches!(side, Expr::Var(_))) => {}
+                Some(claims) if self.sentence.has(Cue::Some) && self.last_new().is_none() => {
+                    let claims = self.of_some(claims).filter(|_| comparisons.len() == 1);
+                    self.reading.is_understood &= claims.is_some();
+                    self.add(claims.unwrap_or_default(), Weight::Firm, source);
+                }
                 Some(claims) => self.add(claims, Weight::Firm, source),
                 None => {
                     self.reading.is_understood = false;
@@ -243,6 +269,12 @@ impl Reader<'_> {
                             && it.mentions.iter().any(|(id, _)| *id <= self.id)
                     })
                     .map(|list| Expr::name(&list.name)),
+                // The n of a page whose only value is a string is its length.
+                (_, None, _) if var.base.eq_ignore_ascii_case("n") => {
+                    let mut texts = self.fields().iter().filter(|it| it.is_text());
+                    let only = texts.next().filter(|_| texts.next().is_none());
+                    only.map(|text| Expr::call("len", Expr::name(&text.name)))
+                }
                 _ => None,
             };
             self.reading

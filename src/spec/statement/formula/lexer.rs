@@ -8,6 +8,13 @@ use crate::spec::statement::page::{CODE, CODE_END, MATH, MATH_END};
 const CONNECTIVES: [&str; 8] = ["and", "or", "if", "for", "all", "is", "th", "are"];
 pub const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "gcd"];
 const MULTIPLIERS: [(char, usize); 5] = [('천', 3), ('만', 4), ('万', 4), ('억', 8), ('億', 8)];
+const GREEK: [(char, &str); 5] = [
+    ('α', "alpha"),
+    ('β', "beta"),
+    ('γ', "gamma"),
+    ('ε', "epsilon"),
+    ('θ', "theta"),
+];
 const MAX_QUOTED: usize = 40;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,6 +58,14 @@ pub fn lexemes(text: &[char]) -> Vec<Lexeme> {
                 at += usize::from(rest[0] == '\'');
             }
             ' ' => after_space = true,
+            // The hyphen of "length-3" is no minus.
+            '-' if formula.is_none()
+                && !after_space
+                && matches!(rest.get(1), Some(&('0'..='9' | MATH)))
+                && matches!(all.last().map(|it| &it.kind), Some(Kind::Word(word)) if word.len() > 3 && word.is_ascii()) =>
+            {
+                after_space = true
+            }
             _ => {
                 let follows_word = !after_space && at > 0 && text[at - 1].is_ascii_alphanumeric();
                 let in_index = all.len() > 1 && all[all.len() - 2].kind == Kind::Sign('_');
@@ -113,14 +128,20 @@ fn lexeme(text: &[char], in_math: bool, follows_word: bool, in_index: bool) -> (
         ['!', '=', ..] => (Kind::Sign('≠'), 2),
         ['*', ..] => (Kind::Sign('×'), 1),
         [first, ..] if first.is_ascii_alphabetic() => {
-            let mut word = run(text, |symbol| symbol.is_ascii_alphabetic());
+            let is_accented = |it: char| ('À'..='ž').contains(&it) && it.is_alphabetic();
+            let mut word = run(text, |it| it.is_ascii_alphabetic() || is_accented(it));
+            let mut length = word.chars().count();
             if in_math && !CONNECTIVES.contains(&word.as_str()) {
-                return (Kind::Name(word.clone()), word.len());
+                return (Kind::Name(word), length);
             }
-            if let ['\'', ending @ ('s' | 't'), ..] = text[word.len()..] {
+            if let ['\'', ending @ ('s' | 't'), ..] = text[length..] {
                 word.extend(['\'', ending]);
+                length += 2;
             }
-            (Kind::Word(word.clone()), word.len())
+            (Kind::Word(word), length)
+        }
+        [first, ..] if let Some((_, name)) = GREEK.iter().find(|(letter, _)| *letter == first) => {
+            (Kind::Name((*name).to_owned()), 1)
         }
         [first, ..] if first.is_alphabetic() => {
             let word = run(text, |symbol| symbol.is_alphabetic() && !symbol.is_ascii());
@@ -152,9 +173,11 @@ fn number(text: &[char], in_index: bool) -> (Kind, usize) {
     let mut length = number.len();
     let may_group = length <= 3 && !in_index;
     while may_group && matches!(text.get(length), Some(',' | ' ')) {
-        let gap = run(&text[length..], |it| it == ' ').len().max(1);
+        let gap = 1 + run(&text[length + 1..], |it| it == ' ').len();
         let group = digits(length + gap);
-        if group.len() != 3 {
+        // `1, 000` is one number, but `1, 100` may be two.
+        let is_listed = text[length] == ',' && gap > 1 && !group.starts_with('0');
+        if group.len() != 3 || is_listed {
             break;
         }
         number += &group;
@@ -198,7 +221,14 @@ fn is_name(word: &str, before: &[Lexeme], after: &[Lexeme]) -> bool {
                 && (is_sign(previous, "≤<") && is_sign(next, ",")
                     || is_sign(previous, ",") && is_sign(next, "≤<")));
         let in_index = before.len() > 1 && before[before.len() - 2].kind == Kind::Sign('_');
+        // `HW` and `nm` are products.
+        let is_product = word.len() == 2
+            && (is_sign(previous, "≤<")
+                || is_sign(next, "≤<")
+                || is_sign(previous, ",") && is_sign(next, ")"))
+            && (word == "nm" || word == word.to_uppercase());
         return is_indexed
+            || is_product
             || is_compared
             || is_sign(previous, "_")
             || (in_index && is_sign(previous, "{"))

@@ -87,7 +87,7 @@ fn chain(parser: &mut Parser) -> Option<Vec<Comparison>> {
     parser.in_chain = false;
     let mut comparisons = Vec::new();
     if let Some(dots) = groups.iter().position(Vec::is_empty) {
-        comparisons.push(collapse(&mut groups, &mut signs, dots)?);
+        comparisons = collapse(&mut groups, &mut signs, dots)?;
     }
     for (pair, sign) in groups.windows(2).zip(signs) {
         for left in &pair[0] {
@@ -111,7 +111,11 @@ fn compare(left: &Expr, sign: char, right: &Expr) -> Comparison {
 }
 
 /// Replaces `a_1 < … < a_n` in a chain by `a_i`, and returns `a_i < a_{i+1}`.
-fn collapse(groups: &mut Vec<Group>, signs: &mut Vec<char>, dots: usize) -> Option<Comparison> {
+fn collapse(
+    groups: &mut Vec<Group>,
+    signs: &mut Vec<char>,
+    dots: usize,
+) -> Option<Vec<Comparison>> {
     let [Expr::Var(before)] = groups[dots - 1].as_slice() else {
         return None;
     };
@@ -138,10 +142,20 @@ fn collapse(groups: &mut Vec<Group>, signs: &mut Vec<char>, dots: usize) -> Opti
         indices: vec![Expr::name("i").plus(1)],
         ..item.clone()
     };
-    let order = compare(&Expr::Var(item.clone()), sign, &Expr::Var(next));
+    let mut comparisons = vec![compare(&Expr::Var(item.clone()), sign, &Expr::Var(next))];
+    // In `1 = a_1 < …`, only the first item equals 1.
+    for (at, own, other) in [
+        (start.wrapping_sub(1), start, start.wrapping_sub(1)),
+        (end - 1, end - 1, end),
+    ] {
+        if signs.get(at) == Some(&'=') && sign != '=' {
+            comparisons.push(compare(groups[own].first()?, '=', groups[other].first()?));
+            signs[at] = if "<≤".contains(sign) { '≤' } else { '≥' };
+        }
+    }
     groups.splice(start..end, [vec![Expr::Var(item)]]);
     signs.drain(start..end - 1);
-    Some(order)
+    Some(comparisons)
 }
 
 /// Reads `l, r` in `1 ≤ l, r ≤ n`, but stops at the comma in `1 ≤ l ≤ n, l ≠ r`.

@@ -198,12 +198,16 @@ impl<'a> Parser<'a> {
         while self.take("_^").is_some() {
             let from_start = self.attempt(|parser| {
                 parser.take("{")?;
-                parser.primary()?;
-                parser.take("=")?;
+                let (first, sign) = (parser.primary()?, parser.take("=≤")?);
+                let second = parser.primary()?;
+                let from = if sign == '=' { second } else { first };
+                if sign == '≤' {
+                    parser.take("≤<")?;
+                    parser.expression()?;
+                }
                 parser
-                    .primary()
-                    .filter(|from| matches!(from, Expr::Int(0 | 1)))?;
-                parser.take("}")
+                    .take("}")
+                    .filter(|_| matches!(from, Expr::Int(0 | 1)))
             });
             if from_start.is_none() {
                 self.at += usize::from(matches!(self.peek()?, Kind::Name(_)));

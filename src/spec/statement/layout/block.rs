@@ -4,6 +4,7 @@ use super::forms::Form;
 use super::{Choices, Count, Field, INDEX, Layout, Node, Repeat, Slot, extent, span};
 use crate::spec::statement::formula::{self, Expr, Piece, Var};
 use crate::spec::statement::page::{Block, MATH, MATH_END, Page, unmarked};
+use crate::spec::statement::phrases::Cue;
 
 /// The most lines in one round of a repeat.
 const MAX_PERIOD: usize = 4;
@@ -304,6 +305,14 @@ impl Layout {
                 is_joined,
             } => {
                 let (start, length) = extent(first, last)?;
+                // Only a string can have a length that the input does not give.
+                if *is_joined && self.count(&length).is_none() {
+                    return Some(Field {
+                        var: Some(Var::plain(&last.base)),
+                        noun: Some(Cue::String),
+                        ..Field::default()
+                    });
+                }
                 Some(Field {
                     var: Some(last.any_item()),
                     length: Some(Count::Of(self.count(&length)?)),

@@ -9,6 +9,15 @@ const MAX_READINGS: usize = 700;
 /// More than a description may have.
 const MAX_FIELDS: usize = 300;
 
+/// How far a search strays from what the words most likely mean.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Search {
+    Likely,
+    Thorough,
+    /// Also tries sizes that the statement does not give.
+    Guessing,
+}
+
 /// One way through the ambiguities of a statement. Option 0 is always the likeliest.
 #[derive(Default)]
 pub struct Choices {
@@ -36,19 +45,20 @@ impl Choices {
 }
 
 /// Tries readings in order of how many times they depart from the likeliest. A reading is given up
-/// after two departures in a row that get no further into the samples.
+/// after a few departures in a row that get no further into the samples.
 pub(super) fn first_fitting(
     page: &Page,
-    may_guess: bool,
+    search: Search,
     read: impl Fn(&mut Choices) -> Option<Layout>,
 ) -> Option<Layout> {
+    let patience = if search == Search::Likely { 2 } else { 3 };
     let mut queue = VecDeque::from([(Vec::new(), None, 0)]);
     for _ in 0..MAX_READINGS {
         let (picks, best, stalls) = queue.pop_front()?;
         let mut choices = Choices {
             picks,
             offered: Vec::new(),
-            may_guess,
+            may_guess: search == Search::Guessing,
         };
         let layout =
             read(&mut choices).filter(|layout| (1..MAX_FIELDS).contains(&layout.fields.len()));
@@ -59,7 +69,7 @@ pub(super) fn first_fitting(
         };
         let stalls = if lines > best { 0 } else { stalls + 1 };
         let later = choices.offered.iter().enumerate().skip(choices.picks.len());
-        for (at, options) in later.filter(|_| stalls < 2) {
+        for (at, options) in later.filter(|_| stalls < patience) {
             for option in (1..*options).take(MAX_READINGS.saturating_sub(queue.len())) {
                 let mut picks = choices.picks.clone();
                 picks.resize(at, 0);

@@ -1,6 +1,7 @@
 //! Cuts the input section's prose into clauses, each about one line, and finds what they introduce.
 
-use super::groups::{Group, introduced};
+use super::groups::Group;
+use super::scanner::introduced;
 use std::ops::Range;
 
 use crate::spec::statement::formula::{Expr, Var};
@@ -27,6 +28,17 @@ pub struct Clause {
     pub groups: Vec<Group>,
 }
 
+/// Whether a line starts here without the word, as in "first the number of tests, and for each test a and b".
+fn starts_test(tokens: &[Token], at: usize) -> bool {
+    let has = |part: &[Token], cues: &[Cue]| part.iter().any(|it| it.is(cues));
+    let (before, rest) = tokens.split_at(at);
+    rest[0].is(&[Cue::EachTest])
+        && has(before, &OPENERS)
+        && !has(rest, &OPENERS)
+        && matches!(before, [.., Token::Sign(',')])
+        && has(before, &[Cue::TestCount])
+}
+
 pub fn all(sentences: &[Sentence]) -> Vec<Clause> {
     let mut clauses: Vec<Clause> = Vec::new();
     let mut known: Vec<Var> = Vec::new();
@@ -41,7 +53,7 @@ pub fn all(sentences: &[Sentence]) -> Vec<Clause> {
             .position(|token| token.is(&[Cue::Promise]))
             .unwrap_or(tokens.len());
         let mut starts: Vec<_> = (0..promised)
-            .filter(|at| tokens[*at].is(&OPENERS))
+            .filter(|at| tokens[*at].is(&OPENERS) || starts_test(tokens, *at))
             .collect();
         if starts.is_empty() {
             starts.push(0);
@@ -54,6 +66,7 @@ pub fn all(sentences: &[Sentence]) -> Vec<Clause> {
                     .cloned()
                     .map_or(Opener::EachLine, Opener::Lines),
                 Some(Token::Cue(Cue::Line, _)) => Opener::Line,
+                Some(Token::Cue(Cue::EachTest, _)) if nth > 0 => Opener::Line,
                 Some(Token::Cue(Cue::EachLine, _)) => Opener::EachLine,
                 _ => Opener::Nothing,
             };
@@ -72,7 +85,11 @@ pub fn all(sentences: &[Sentence]) -> Vec<Clause> {
             // "Each test case consists of two integers" speaks of a line without the word.
             let is_test = opener == Opener::Nothing
                 && sentence.has(Cue::EachTest)
-                && sentence.has(Cue::Consists);
+                && (sentence.has(Cue::Consists)
+                    || sentence.has(Cue::Remark)
+                        && groups
+                            .iter()
+                            .any(|it| !it.names.is_empty() && it.count.is_some()));
             let opener = if is_test && groups.iter().any(Group::is_definite) {
                 Opener::Line
             } else {

@@ -1,6 +1,6 @@
 //! Reads the samples by a layout, which tells whether it fits and what each field holds.
 
-use super::{Count, INDEX, Layout, Node, Slot};
+use super::{Count, Field, INDEX, Layout, Node, Slot};
 use crate::spec::statement::formula::{Expr, Var};
 use crate::spec::statement::page::Sample;
 use crate::spec::statement::phrases::Cue;
@@ -33,7 +33,12 @@ pub fn fitted(mut layout: Layout, samples: &[Sample]) -> Result<Layout, usize> {
             return Err(fitted);
         }
     }
-    Ok(layout)
+    // Any line is a text, so that reading is taken only for lines with words in them.
+    let is_numeric = |field: &Field| !field.words().any(|it| it.contains(char::is_alphabetic));
+    match (layout.fields.iter()).any(|field| field.is_line && is_numeric(field)) {
+        true => Err(0),
+        false => Ok(layout),
+    }
 }
 
 impl Reader<'_> {
@@ -69,7 +74,7 @@ impl Reader<'_> {
                     for round in 0..rounds {
                         let line = self.lines.get(self.at);
                         match &repeat.count {
-                            Count::Unstated if line.is_none() => break,
+                            Count::Unstated if line.is_none() && round > 0 => break,
                             Count::Until(last) if line?.join(" ") == *last => {
                                 self.at += 1;
                                 break;
@@ -96,6 +101,13 @@ impl Reader<'_> {
                 }
             };
             let field = &self.layout.fields[id];
+            if field.is_line {
+                let text = rest.join(" ");
+                let is_text = !text.is_empty() && slots.last() == Some(slot);
+                is_text.then(|| self.layout.fields[id].seen.push(vec![text]))?;
+                rest = &[];
+                continue;
+            }
             let size = match &field.length {
                 None => 1,
                 Some(Count::Of(length)) => self.size(length)?,

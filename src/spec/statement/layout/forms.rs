@@ -81,13 +81,21 @@ fn names(pieces: &[Placed]) -> Vec<Expr> {
     pieces.iter().map_while(name).collect()
 }
 
+/// Whether the word is several joined by underscores.
+fn is_command(word: &str) -> bool {
+    let is_word = |part: &str| part.len() > 2 && part.bytes().all(|it| it.is_ascii_alphabetic());
+    word.contains('_') && word.trim_matches('`').split('_').all(is_word)
+}
+
 /// The form that is the whole of `text`.
 fn written(text: &str, sentence: Option<usize>) -> Option<Form> {
     let (word, rest) = text.trim().split_once(' ').unwrap_or((text.trim(), ""));
     let rest: Vec<char> = format!("{MATH} {rest}").chars().collect();
     let pieces = formula::pieces(&rest);
     let values = names(&pieces);
-    let is_word = !word.is_empty() && word.bytes().all(|it| it.is_ascii_graphic() && it != b'_');
+    let is_word = !word.is_empty()
+        && word.bytes().all(|it| it.is_ascii_graphic())
+        && (!word.contains('_') || is_command(word));
     (is_word && values.len() == pieces.len()).then(|| Form {
         word: word.trim_matches('`').to_owned(),
         is_bare: false,
@@ -140,6 +148,16 @@ fn in_sentence(id: usize, sentence: &Sentence) -> Vec<Form> {
             values,
             source: sentence.text.clone(),
             sentence: Some(id),
+        }];
+    }
+    // A word such as `pop_front` would be taken for a variable with an index.
+    if let Some((head, _)) = sentence.text.split_once(':')
+        && head.split(' ').next().is_some_and(is_command)
+        && let Some(form) = written(head, Some(id))
+    {
+        return vec![Form {
+            is_bare: true,
+            ..form
         }];
     }
     let pieces = &sentence.pieces;

@@ -6,7 +6,7 @@ use super::prose::{Builder, Entry, detail, has_names};
 use super::{Count, Field, Node, Repeat, Slot};
 use crate::spec::statement::formula::Expr;
 use crate::spec::statement::phrases::{Cue, Signal};
-use crate::spec::statement::sentence::Token;
+use crate::spec::statement::sentence::{Section, Token};
 
 /// The most values on a line that are told apart, where the statement gives them no names.
 const MAX_UNNAMED: i128 = 4;
@@ -141,6 +141,15 @@ impl Builder<'_> {
         let [(field, _)] = fields.as_mut_slice() else {
             return Some(fields);
         };
+        let may_be_line = field.length.is_none()
+            && !matches!(group.noun, Some(Cue::Integer | Cue::Real))
+            && (count.is_none() || is_counted);
+        let speaks_of_text = (self.sentences.iter())
+            .any(|it| it.section == Section::Input && it.signals(Signal::Text));
+        if may_be_line && speaks_of_text && self.choices.departs() {
+            field.is_line = true;
+            return Some(fields);
+        }
         if field.length.is_none() && !is_counted {
             let is_item = field
                 .var
@@ -180,6 +189,10 @@ impl Builder<'_> {
         // "n lines hold n integers" may mean one on each.
         if field.length.is_some() && field.length.as_ref() == rounds && self.choices.departs() {
             field.length = None;
+        }
+        // Words of no stated number are a line of text.
+        if field.length == Some(Count::Unstated) && may_be_line && !self.choices.departs() {
+            (field.length, field.is_line) = (None, true);
         }
         if field.length.is_some() {
             let is_likely = field.is_joined || group.noun == Some(Cue::Character);

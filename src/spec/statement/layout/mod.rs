@@ -11,8 +11,9 @@ mod forms;
 mod groups;
 mod lines;
 mod prose;
+mod scanner;
 
-use choices::{Choices, first_fitting};
+use choices::{Choices, Search, first_fitting};
 
 use super::formula::{Expr, Var};
 use super::page::Page;
@@ -49,6 +50,8 @@ pub struct Field {
     pub first: Option<i128>,
     /// Whether the items are symbols with no spaces between them.
     pub is_joined: bool,
+    /// Whether it is a text that runs to the end of its line, spaces and all.
+    pub is_line: bool,
     /// What the statement calls it: an integer, a string and so on.
     pub noun: Option<Cue>,
     /// The words that introduce it.
@@ -151,6 +154,7 @@ impl Field {
             !digits.is_empty() && digits.bytes().all(|symbol| symbol.is_ascii_digit())
         };
         self.is_joined
+            || self.is_line
             || self.noun == Some(Cue::String)
             || (self.noun == Some(Cue::Character) && self.length.is_none())
             || !self.words().all(is_number)
@@ -162,17 +166,16 @@ impl Layout {
         let forms = forms::all(page, sentences);
         let blocks = block::parse(page);
         let clauses = clauses::all(sentences);
-        let from_prose = |may_guess| {
-            first_fitting(page, may_guess, |choices| {
+        let from_prose = |search| {
+            first_fitting(page, search, |choices| {
                 prose::layout(page, sentences, &clauses, &forms, choices)
             })
         };
-        let from_block = first_fitting(page, false, |choices| {
+        let from_block = first_fitting(page, Search::Likely, |choices| {
             block::layout(&blocks, &forms, choices)
         });
-        let mut layout = from_block
-            .or_else(|| from_prose(false))
-            .or_else(|| from_prose(true))?;
+        let searches = [Search::Likely, Search::Thorough, Search::Guessing];
+        let mut layout = from_block.or_else(|| searches.into_iter().find_map(from_prose))?;
         layout.locate(&layout.body.clone(), &[], None);
         Some(layout)
     }
@@ -218,6 +221,14 @@ impl Layout {
 
     pub fn has_tests(&self) -> bool {
         self.repeats().iter().any(|repeat| repeat.is_tests)
+    }
+
+    /// Whether the field is in the length of a list or the count of a repeat.
+    pub fn is_size(&self, id: FieldId) -> bool {
+        let lengths = self.fields.iter().flat_map(|field| &field.length);
+        let counts = self.repeats().into_iter().map(|repeat| &repeat.count);
+        (lengths.chain(counts))
+            .any(|it| matches!(it, Count::Of(size) if self.ids(size).contains(&id)))
     }
 
     /// Whether some repeat runs to a sentinel or to the end of the input.

@@ -139,7 +139,11 @@ pub fn layout(
         ..
     } = builder;
     let has_tests = says(Cue::TestCount) || says(Cue::EachTest);
-    if says(Cue::Terminator) && !choices.departs() {
+    let runs_to_end = match says(Cue::Terminator) {
+        true => !choices.departs(),
+        false => choices.may_guess && has_tests && choices.departs(),
+    };
+    if runs_to_end {
         let last_line = page
             .samples
             .first()
@@ -152,7 +156,9 @@ pub fn layout(
         } else {
             Count::Unstated
         };
-        let start = choices.pick(body.len());
+        let is_open = |node: &Node| matches!(node, Node::Repeat(it) if it.count == Count::Unstated);
+        let likeliest = body.iter().position(is_open).unwrap_or(0);
+        let start = (likeliest + choices.pick(body.len())).checked_rem(body.len())?;
         let rest = match body.split_off(start).as_slice() {
             [
                 Node::Repeat(Repeat {
@@ -216,11 +222,11 @@ impl Builder<'_> {
                         .map(Count::Of)
                         .map(Some)
                         .collect();
-                    counts.push(None);
                     let has_end = self.sentences.iter().any(|it| it.has(Cue::Terminator));
-                    counts.extend(
-                        (self.choices.may_guess || has_end).then_some(Some(Count::Unstated)),
-                    );
+                    let open = Some(Count::Unstated);
+                    counts.extend((has_end && rest.is_empty()).then(|| open.clone()));
+                    counts.push(None);
+                    counts.extend((self.choices.may_guess || has_end).then_some(open));
                     self.choices.among(counts)?
                 }
             };

@@ -1,5 +1,6 @@
 //! The first stage: a page in HTML, Markdown or copied text becomes sections and samples.
 
+mod flattened;
 mod html;
 mod pasted;
 mod tex;
@@ -163,7 +164,16 @@ fn sample(blocks: &[Block], is_answer: bool) -> (Option<String>, &[Block]) {
             (lines.join("\n"), lines.len())
         }
     };
-    let text = text.replace('\u{a0}', " ").replace("&nbsp;", " ");
+    // Archives that turn HTML into Markdown leave these inside code blocks.
+    let entities = [
+        ("\u{a0}", " "),
+        ("&nbsp;", " "),
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&amp;", "&"),
+    ];
+    let text = (entities.iter()).fold(text, |text, (entity, symbol)| text.replace(entity, symbol));
     let lines: Vec<_> = text
         .trim_matches('\n')
         .trim_end()
@@ -178,10 +188,6 @@ impl Page {
         let source = source.replace("\r\n", "\n").replace('\r', "\n");
         let (blocks, title) = blocks(&source.replace([MATH, MATH_END, CODE, CODE_END], ""));
         let is_pasted = matches!(blocks.first(), Some(Block::Line(_)));
-        let is_flattened = is_pasted
-            && !blocks
-                .iter()
-                .any(|block| folded(block.text()).contains(['^', '_']));
         let mut sections = vec![(Heading::Legend, Vec::new())];
         for block in blocks {
             let last = sections.len() - 1;
@@ -199,11 +205,10 @@ impl Page {
             title: title
                 .map(|title| unmarked(&title))
                 .filter(|title| !title.is_empty()),
-            is_flattened,
             ..Self::default()
         };
         page.file(sections);
-        page.tidy(is_pasted && pasted::is_doubled(&folded(&source)));
+        page.tidy(is_pasted, is_pasted && pasted::is_doubled(&folded(&source)));
         page
     }
 
@@ -267,8 +272,17 @@ impl Page {
     }
 
     /// Brings the prose to one notation.
-    fn tidy(&mut self, is_doubled: bool) {
-        let is_flattened = self.is_flattened;
+    fn tidy(&mut self, is_pasted: bool, is_doubled: bool) {
+        let single = |block: &Block| match is_doubled {
+            true => pasted::undoubled(&folded(block.text())),
+            false => folded(block.text()),
+        };
+        let of_input = self.input.iter().chain(&self.constraints);
+        let of_input: String = of_input.map(|block| single(block) + "\n").collect();
+        self.is_flattened = is_pasted && flattened::is_flattened(&of_input);
+        let indexed = self
+            .is_flattened
+            .then(|| flattened::Indexed::new(&of_input));
         for blocks in [
             &mut self.legend,
             &mut self.input,
@@ -278,15 +292,12 @@ impl Page {
         ] {
             blocks.retain(|block| !block.text().trim().is_empty());
             for block in blocks {
-                let mut text = folded(block.text());
-                if is_doubled {
-                    text = pasted::undoubled(&text);
-                }
+                let mut text = single(block);
                 if matches!(block, Block::Line(_)) {
-                    text = pasted::with_symbols_marked(&text);
+                    text = pasted::with_symbols_marked(text.strip_prefix("* ").unwrap_or(&text));
                 }
-                if is_flattened {
-                    text = pasted::unflattened(&text);
+                if let Some(indexed) = &indexed {
+                    text = indexed.restored(&text);
                 }
                 let text = folded(&tex::plain(&text));
                 *block = match block {

@@ -9,7 +9,7 @@ use super::{Block, CODE, CODE_END, MATH, MATH_END};
 /// No formula of a statement is longer, and the search for a doubled one is quadratic.
 const MAX_FORMULA: usize = 120;
 
-fn pattern(source: &str) -> Regex {
+pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
@@ -79,7 +79,9 @@ pub fn undoubled(line: &str) -> String {
     let chars: Vec<char> = line.chars().collect();
     let (mut out, mut at) = (String::new(), 0);
     while at < chars.len() {
-        let starts_word = at == 0 || !chars[at - 1].is_ascii_alphanumeric();
+        let is_thousands =
+            matches!(chars[..at], [.., '0'..='9', ',' | '.']) && chars[at].is_ascii_digit();
+        let starts_word = at == 0 || !(chars[at - 1].is_ascii_alphanumeric() || is_thousands);
         match doubled(&chars[at..]).filter(|_| starts_word) {
             Some((formula, length)) => {
                 out += &format!("{MATH}{formula}{MATH_END}");
@@ -150,20 +152,4 @@ pub fn with_symbols_marked(line: &str) -> String {
     SYMBOL
         .replace_all(&SYMBOL.replace_all(line, &marked), &marked)
         .into_owned()
-}
-
-/// Restores the powers and indices of a text that lost them: `105` is 10^5, and `a1` is a_1.
-pub fn unflattened(line: &str) -> String {
-    static POWER: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(^|[^\d,.]|\D[,.])10([3-9]|1[0-8]|-\d\d?)($|[^\d,.]|[,.]\D|[,.]$)")
-    });
-    static INDEX: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"\b([A-Za-z])(\d|[ij](?:,[ij]\b)?)\b|((?:…|\.\.\.),? ?)([A-Za-z])([a-zA-Z](?:[-+]\d)?)\b",
-        )
-    });
-    // Two neighbouring powers share the sign between them, so one pass finds only the first.
-    let once = POWER.replace_all(line, "${1}10^{$2}$3");
-    let twice = POWER.replace_all(&once, "${1}10^{$2}$3");
-    INDEX.replace_all(&twice, "$3$1${4}_{$2$5}").into_owned()
 }

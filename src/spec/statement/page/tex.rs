@@ -70,6 +70,8 @@ pub fn plain(text: &str) -> String {
         .replace(&format!("{MATH}{MATH}"), &MATH.to_string())
         .replace(&format!("{MATH_END}{MATH_END}"), &MATH_END.to_string())
         .replace("{,}", ",")
+        .replace(" not =", "≠")
+        .replace(" not  =", "≠")
 }
 
 /// Converts to the end of the text or, at a depth, to the brace that ends the group.

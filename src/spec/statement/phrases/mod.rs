@@ -1,5 +1,7 @@
 //! The phrases of each language, loaded from the files beside this one. `en.toml` explains their form.
 
+mod meanings;
+
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, OnceLock};
 
@@ -9,120 +11,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::formula::{Expr, Piece};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Heading {
-    Legend,
-    Input,
-    Output,
-    Constraints,
-    Interaction,
-    Examples,
-    SampleInput,
-    SampleOutput,
-    Notes,
-    Other,
-    Button,
-    Stream,
-}
-
-/// What a phrase means, in any language. `en.toml` has examples of each.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Cue {
-    Line,
-    Lines,
-    EachLine,
-    TestCount,
-    EachTest,
-    Terminator,
-    Count,
-    Integer,
-    Real,
-    String,
-    Character,
-    Thing,
-    Gloss,
-    Remark,
-    Defines,
-    AtLeast,
-    AtMost,
-    Above,
-    Below,
-    Between,
-    Through,
-    Length,
-    LengthOf,
-    SameLength,
-    Equal,
-    Consists,
-    Distinct,
-    Permutation,
-    Increasing,
-    NonDecreasing,
-    Decreasing,
-    NonIncreasing,
-    Even,
-    Odd,
-    Prime,
-    MultipleOf,
-    Positive,
-    NonNegative,
-    NonZero,
-    Magnitude,
-    Decimals,
-    Balanced,
-    NoLeadingZero,
-    Exactly,
-    AtLeastOf,
-    AtMostOf,
-    Sum,
-    AllTests,
-    AllValues,
-    Every,
-    Tree,
-    Connected,
-    Simple,
-    NoLoops,
-    NoRepeats,
-    Directed,
-    Acyclic,
-    Is,
-    And,
-    Or,
-    If,
-    Implies,
-    Kind,
-    SomeOfKind,
-    Then,
-    Not,
-    Promise,
-    Permission,
-    Restates,
-    But,
-    Warning,
-    Filler,
-}
-
-/// What a sentence is about, wherever in it the phrase stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Signal {
-    Given,
-    Task,
-    Promise,
-    Warning,
-    Edges,
-    Harmless,
-    Proved,
-    Interactive,
-    SeveralAnswers,
-    TieBreak,
-    Answer,
-    AnyCase,
-    Tolerance,
-}
+pub use meanings::{Cue, Heading, Signal};
 
 #[derive(Deserialize)]
 struct File {
@@ -155,15 +44,25 @@ pub struct Language {
 }
 
 /// The symbol that stands for each kind of formula in the text that phrases are matched against.
-const PLACEHOLDERS: [(&str, char); 8] = [
-    ("number", 'Ⓝ'),
+const PLACEHOLDERS: [(&str, char); 11] = [
+    ("other_number", 'Ⓝ'),
     ("name", 'Ⓥ'),
     ("expression", 'Ⓔ'),
-    ("literal", 'Ⓛ'),
+    ("other_literal", 'Ⓛ'),
     ("sequence", 'Ⓢ'),
     ("range", 'Ⓖ'),
     ("tuple", 'Ⓣ'),
     ("relation", 'Ⓡ'),
+    ("plain_zero", '⓪'),
+    ("one", '①'),
+    ("literal_zero", '⓿'),
+];
+
+/// The names that match any of several placeholders.
+const CLASSES: [(&str, &str); 3] = [
+    ("<number>", "[<plain_zero><one><other_number>]"),
+    ("<literal>", "[<literal_zero><other_literal>]"),
+    ("<zero>", "[<plain_zero><literal_zero>]"),
 ];
 
 static LANGUAGES: LazyLock<[Language; 3]> = LazyLock::new(|| {
@@ -185,10 +84,13 @@ pub fn placeholder(piece: &Piece) -> Option<char> {
     let at = match piece {
         Piece::Word(_) | Piece::Sign(_) => return None,
         Piece::Value(Expr::Var(_)) => 1,
+        Piece::Value(Expr::Literal(text)) if text == "0" => 10,
         Piece::Value(Expr::Literal(_)) => 3,
         Piece::Value(Expr::Sequence { .. }) => 4,
         Piece::Value(Expr::Range(..)) => 5,
         Piece::Value(Expr::Tuple(_) | Expr::Set(_)) => 6,
+        Piece::Value(Expr::Int(0)) => 8,
+        Piece::Value(Expr::Int(1)) => 9,
         Piece::Value(value) if value.vars().is_empty() => 0,
         Piece::Value(_) => 2,
         Piece::Relation(_) => 7,
@@ -304,6 +206,9 @@ impl Language {
             .any(|name| pattern.contains(&format!("<{name}>")))
         {
             return self.expanded(&pattern);
+        }
+        for (name, members) in CLASSES {
+            pattern = pattern.replace(name, members);
         }
         for (name, symbol) in PLACEHOLDERS {
             pattern = pattern.replace(&format!("<{name}>"), &symbol.to_string());

@@ -1,20 +1,17 @@
 //! Splits prose into sentences, and a sentence into formulas and the cues that its phrases give.
 
+mod permissions;
+mod symbols;
+
+use permissions::without_permissions;
+pub use symbols::mark_symbols;
+
 use super::formula::{self, Comparison, Expr, Piece, Placed};
 use super::page::{Block, CODE, CODE_END, MATH, MATH_END, unmarked};
 use super::phrases::{self, Cue, Language, Signal};
 
 /// A longer sentence is not parsed, and so stays unread.
 const MAX_LENGTH: usize = 2000;
-const RESTATED: [Cue; 7] = [
-    Cue::Tree,
-    Cue::Connected,
-    Cue::Simple,
-    Cue::NoLoops,
-    Cue::NoRepeats,
-    Cue::Distinct,
-    Cue::Permutation,
-];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Section {
@@ -195,71 +192,16 @@ fn skeleton(pieces: &[Placed], language: &Language) -> (String, Vec<(usize, Plac
     (text, formulas)
 }
 
-/// Drops each clause that only says what the input may do, such as "the values may repeat".
-fn without_permissions(tokens: Vec<Token>, is_head_final: bool) -> Vec<Token> {
-    let mut kept: Vec<Token> = Vec::new();
-    let (mut is_skipping, mut is_restating) = (false, false);
-    for token in tokens {
-        // After a promise that has a cue, "that is" only explains it.
-        if token.is(&[Cue::Restates]) && !is_skipping {
-            is_skipping = kept.iter().any(|it| it.is(&RESTATED))
-                && !kept
-                    .iter()
-                    .any(|it| it.is(&[Cue::Line, Cue::Lines, Cue::EachLine]));
-            is_restating = is_skipping;
-            kept.extend((!is_skipping).then_some(Token::Cue(Cue::Gloss, Vec::new())));
-            continue;
-        }
-        if is_restating
-            && !matches!(token, Token::Sign(';'))
-            && !token.is(&[Cue::Promise, Cue::But])
-        {
-            continue;
-        }
-        is_restating = false;
-        if token.is(&[Cue::Permission]) {
-            let is_part = |token: &Token| match token {
-                Token::Sign(',') if is_head_final => false,
-                Token::Cue(cue, _) if is_head_final => {
-                    ![Cue::And, Cue::Then, Cue::But, Cue::Distinct, Cue::AtMost].contains(cue)
-                }
-                Token::Cue(cue, _) => {
-                    [Cue::Integer, Cue::String, Cue::Character, Cue::Is].contains(cue)
-                }
-                other => matches!(
-                    other,
-                    Token::Unknown(_) | Token::Thing(_) | Token::Value(_) | Token::Sign(',')
-                ),
-            };
-            while kept.last().is_some_and(is_part)
-                && !kept.iter().any(|it| {
-                    it.is(&[Cue::Line, Cue::Lines, Cue::EachLine])
-                        && !is_head_final
-                        && !matches!(kept.last(), Some(Token::Unknown(_)))
-                })
-            {
-                kept.pop();
-            }
-            is_skipping = !is_head_final;
-            continue;
-        }
-        is_skipping &= !(token.is(&[
-            Cue::But,
-            Cue::Promise,
-            Cue::AtMost,
-            Cue::NoLoops,
-            Cue::NoRepeats,
-            Cue::If,
-        ]) || matches!(token, Token::Sign(';' | ')')));
-        if !is_skipping {
-            kept.push(if token.is(&[Cue::But]) {
-                Token::Cue(Cue::And, Vec::new())
-            } else {
-                token
-            });
+/// "At least 1" is a bound, but before a noun or an adjective it means "some".
+fn mark_quantifiers(tokens: &mut [Token]) {
+    const DESCRIBING: [Cue; 5] = [Cue::Even, Cue::Odd, Cue::Prime, Cue::Positive, Cue::NonZero];
+    for at in 1..tokens.len() {
+        let describes = tokens[at].is(&DESCRIBING)
+            || matches!(tokens[at], Token::Unknown(_) | Token::Value(Expr::Var(_)));
+        if describes && tokens[at - 1] == Token::Cue(Cue::AtLeast, vec![Expr::Int(1)]) {
+            tokens[at - 1] = Token::Cue(Cue::Some, Vec::new());
         }
     }
-    kept
 }
 
 impl Sentence {
@@ -305,7 +247,11 @@ impl Sentence {
                     (Token::Alphabet(symbols.to_vec()), end)
                 }
                 (Some(([Cue::Thing], end)), _) => (
-                    Token::Thing(language.stem(text[at..end].trim_end()).to_owned()),
+                    Token::Thing(
+                        language
+                            .stem(language.stem(text[at..end].trim_end()))
+                            .to_owned(),
+                    ),
                     end,
                 ),
                 (Some(([before @ .., cue], end)), _) => {
@@ -343,13 +289,14 @@ impl Sentence {
                             Token::Relation(comparisons.clone(), quote(&source[span.clone()]))
                         }
                         _ if first.is_alphanumeric() => {
-                            Token::Unknown(language.stem(word).to_owned())
+                            // A noun may itself end like a particle, so it is cut twice.
+                            Token::Unknown(language.stem(language.stem(word)).to_owned())
                         }
                         _ => Token::Sign(first),
                     };
                     // A particle after an unknown noun is read like any other phrase.
                     let read = match &token {
-                        Token::Unknown(stem) if !language.is_spaced() => stem,
+                        Token::Unknown(_) if !language.is_spaced() => language.stem(word),
                         _ => word,
                     }
                     .len();
@@ -373,6 +320,9 @@ impl Sentence {
                 tokens.push(token);
             }
             at = end;
+        }
+        if language.is_spaced() {
+            mark_quantifiers(&mut tokens);
         }
         let tokens = without_permissions(tokens, !language.is_spaced());
 

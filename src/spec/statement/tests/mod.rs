@@ -1,5 +1,9 @@
 //! Statements written for these tests, in the style of each judge.
 
+mod korean;
+mod pages;
+mod promises;
+
 use super::{Refusal, Statement};
 
 /// The description without comments, on one line.
@@ -173,7 +177,7 @@ fn a_promise_that_is_not_understood_is_unread() {
     for promise in [
         "It is guaranteed that an answer exists.",
         "No three of them are in arithmetic progression.",
-        "The array is a palindrome.",
+        "The array is a mountain.",
         "At least one of the numbers is a perfect square.",
         "Adjacent numbers have different parity.",
         "The values may repeat, but never twice in a row.",
@@ -262,165 +266,4 @@ fn an_unknown_layout_leaves_every_sentence_unread() {
     let statement = markdown("", "Som vanligt. Talen är små.", "3\n1 2 3");
     assert!(statement.description.is_some());
     assert_eq!(statement.unread[1..], ["Som vanligt.", "Talen är små."]);
-}
-
-const SAVED_AND_COPIED: [(&str, &str); 9] = [
-    (
-        "codeforces.html",
-        include_str!("../../../tests/fixtures/statements/codeforces.html"),
-    ),
-    (
-        "codeforces.txt",
-        include_str!("../../../tests/fixtures/statements/codeforces.txt"),
-    ),
-    (
-        "doubled.txt",
-        include_str!("../../../tests/fixtures/statements/doubled.txt"),
-    ),
-    (
-        "atcoder.html",
-        include_str!("../../../tests/fixtures/statements/atcoder.html"),
-    ),
-    (
-        "atcoder.txt",
-        include_str!("../../../tests/fixtures/statements/atcoder.txt"),
-    ),
-    (
-        "cses.html",
-        include_str!("../../../tests/fixtures/statements/cses.html"),
-    ),
-    (
-        "cses.txt",
-        include_str!("../../../tests/fixtures/statements/cses.txt"),
-    ),
-    (
-        "baekjoon.html",
-        include_str!("../../../tests/fixtures/statements/baekjoon.html"),
-    ),
-    (
-        "baekjoon.txt",
-        include_str!("../../../tests/fixtures/statements/baekjoon.txt"),
-    ),
-];
-
-#[test]
-fn one_problem_reads_the_same_from_every_site_and_browser() {
-    for (name, page) in SAVED_AND_COPIED {
-        let statement = Statement::read(&page.replace('\n', "\r\n")).unwrap();
-        let expected = "n: int(1, 2e5), k: int(1, n) / a: list(n, int(-1e9, 1e9))";
-        assert_eq!(
-            (
-                bare(&statement).to_lowercase().as_str(),
-                &statement.unread[..]
-            ),
-            (expected, &[][..]),
-            "{name}"
-        );
-        let sample = &statement.samples[0];
-        assert_eq!(
-            (sample.input.as_str(), sample.answer.as_deref()),
-            ("4 2\n5 -1 7 3\n", Some("10\n")),
-            "{name}"
-        );
-        assert_eq!(
-            statement.time_limit.unwrap().replace(".00", ""),
-            "2s",
-            "{name}"
-        );
-        assert_eq!(statement.memory_limit.unwrap(), "512MiB", "{name}");
-    }
-}
-
-#[test]
-fn a_flattened_power_of_two_is_unclear() {
-    let page = "Input\nThe only line contains an integer x (1≤x≤230).\nOutput\nPrint it.\nExample\nInput\n5\nOutput\n5\n";
-    let statement = Statement::read(page).unwrap();
-    assert_eq!(bare(&statement), "x: int(1, 230)");
-    assert!(
-        statement.unread[0].ends_with("[230 may be 2^30]"),
-        "{:?}",
-        statement.unread
-    );
-}
-
-#[test]
-fn rules_for_answers() {
-    let with = |output: &str, answer: &str| {
-        let page = format!(
-            "# Input\n\n{LIST}.\n\n# Output\n\n{output}\n\n```input1\n1\n1\n```\n\n```output1\n{answer}\n```"
-        );
-        Statement::read(&page).unwrap()
-    };
-    let plain = with("Print the sum.", "1");
-    assert_eq!(
-        (plain.tolerance, plain.ignores_case, plain.several_answers),
-        (None, false, None)
-    );
-    let real = with(
-        "Its absolute or relative error must not exceed $10^{-6}$.",
-        "1.0",
-    );
-    assert_eq!(
-        (real.tolerance.as_deref(), real.several_answers),
-        (Some("1e-6"), None)
-    );
-    assert!(
-        with("Print it with enough precision.", "1.0")
-            .several_answers
-            .is_some()
-    );
-    let cased = with("You may print each letter in any case.", "YES");
-    assert!(cased.ignores_case && cased.several_answers.is_none());
-    for several in [
-        "If there are several solutions, print any of them.",
-        "You can print the crates in any order.",
-        "답이 여러 가지라면 아무거나 출력한다.",
-    ] {
-        assert_eq!(with(several, "1").several_answers.as_deref(), Some(several));
-    }
-    assert!(
-        with("If there are several answers, print the smallest one.", "1")
-            .several_answers
-            .is_none()
-    );
-    let interactive = with("This is an interactive problem.", "? 1");
-    assert!(
-        interactive.is_interactive && interactive.samples.is_empty() && !interactive.is_complete()
-    );
-}
-
-#[test]
-fn other_pages_are_refused() {
-    for page in ["", "<p>404</p>", "int main() {}", "# Notes\n\nBuy milk."] {
-        assert_eq!(Statement::read(page).unwrap_err(), Refusal::NoInputSection);
-    }
-    let endless = format!("Input\n{}", "It is so. ".repeat(2000));
-    assert_eq!(Statement::read(&endless).unwrap_err(), Refusal::TooLong);
-}
-
-#[test]
-fn damaged_pages_do_not_panic() {
-    for (_, page) in &SAVED_AND_COPIED[..4] {
-        let cuts = page
-            .char_indices()
-            .map(|(at, _)| at)
-            .step_by(page.len() / 6);
-        for cut in cuts {
-            let _ = Statement::read(&format!(
-                "{}{}",
-                &page[..cut],
-                page[cut..].chars().skip(9).collect::<String>()
-            ));
-        }
-    }
-    for opening in ["(", "{", "|", "\\frac{", "<b>", "a_{", "1≤", "$"] {
-        assert!(
-            !markdown(
-                "",
-                &format!("The first line has ${} n$.", opening.repeat(300)),
-                "1"
-            )
-            .is_complete()
-        );
-    }
 }

@@ -1,0 +1,171 @@
+//! Facts that no sentence states outright, but that the words and the samples suggest together.
+
+use super::names::Names;
+use super::{Claim, Fact, Weight};
+use crate::spec::statement::formula::{Expr, Op};
+use crate::spec::statement::layout::{Count, Field, Layout};
+use crate::spec::statement::phrases::Cue;
+use crate::spec::statement::sentence::{Sentence, Token};
+
+/// A value with no bounds that never passes a size in the samples probably numbers the things which
+/// that size counts, the more so if they share a noun, as "two cities" and "the number of cities" do.
+pub fn references(layout: &Layout) -> Vec<Fact> {
+    /// Fewer values may stay below a size by chance.
+    const CONVINCING: usize = 6;
+    let has_edges = layout.fields.iter().any(|field| field.is_of_edge);
+    let mut facts = Vec::new();
+    let numbered = layout.fields.iter().enumerate();
+    for (id, field) in numbered.filter(|(id, it)| !it.is_text() && !layout.is_size(*id)) {
+        let values = || field.words().map(|word| word.parse::<u64>().ok());
+        let holds_all = |size: &&Field| {
+            let most = size.words().filter_map(|word| word.parse().ok()).max();
+            !size.is_many() && values().all(|value| value > Some(0) && value <= most)
+        };
+        let mut sizes = layout.fields[usize::from(layout.has_tests()).min(id)..id].iter();
+        let shares_noun = |size: &&Field| size.nouns.iter().any(|it| field.nouns.contains(it));
+        let by_noun = sizes.clone().filter(shares_noun).find(holds_all);
+        let first = sizes.next().filter(holds_all);
+        let is_likely = has_edges || values().count() >= CONVINCING && field.length.is_some();
+        let by_noun = by_noun.filter(|_| field.is_many() || has_edges);
+        let Some(size) = by_noun.or(first.filter(|_| is_likely)) else {
+            continue;
+        };
+        let (name, size) = (Expr::name(&field.name), Expr::name(&size.name));
+        let bounds = [
+            Expr::Int(1).compared(Op::AtMost, name.clone()),
+            name.compared(Op::AtMost, size),
+        ];
+        let fact = |bound| Fact {
+            claim: Claim::Compare(bound),
+            weight: Weight::Fallback,
+            sentences: Vec::new(),
+            source: field.source.clone(),
+        };
+        facts.extend(bounds.map(fact));
+    }
+    facts
+}
+
+/// On a page about permutations, a list with no bounds is one if the samples agree.
+pub fn permutations(names: &Names) -> Vec<Fact> {
+    let Some(sentence) = names.sentences.iter().find(|it| it.has(Cue::Permutation)) else {
+        return Vec::new();
+    };
+    let numbered = names.layout.fields.iter().enumerate();
+    let bare =
+        numbered.filter(|(_, it)| it.length.is_some() && !it.is_text() && !names.is_compared(it));
+    let is_permuted =
+        |words: &Vec<String>| (1..=words.len()).all(|it| words.contains(&it.to_string()));
+    bare.filter(|(_, field)| {
+        field
+            .seen
+            .iter()
+            .all(|it| it.len() < 1000 && is_permuted(it))
+    })
+    .map(|(id, _)| Fact {
+        claim: Claim::Is(id, Cue::Permutation),
+        weight: Weight::Hint,
+        sentences: Vec::new(),
+        source: sentence.text.clone(),
+    })
+    .collect()
+}
+
+/// Where the statement gives a string no length, the number that is its length in every sample.
+pub fn lengths(layout: &Layout, stated: &[Fact]) -> Vec<Fact> {
+    let of = |field: &Field| {
+        let name = Expr::name(&field.name);
+        let length = Expr::call("len", name.clone());
+        let terms = [&name, &length, &Expr::call("abs", name.clone())];
+        let firm = stated.iter().filter(|fact| fact.weight == Weight::Firm);
+        let is_limited = firm
+            .flat_map(|fact| fact.claim.comparisons())
+            .any(|it| terms.contains(&&it.left));
+        let is_word = field.length.is_none()
+            && field.words().any(|word| word.len() > 1)
+            && (field.is_text()
+                || field.var.as_ref().is_none_or(|var| var.indices.len() > 1)
+                || field
+                    .words()
+                    .any(|word| word.len() > 1 && word.starts_with('0')));
+        // A grid's rows are as long as the size that does not count them.
+        let counts =
+            |size: &Expr| matches!(&field.rounds, Some((Count::Of(count), _)) if count == size);
+        let sizes = field
+            .sized_by
+            .iter()
+            .map(|id| &layout.fields[*id])
+            .filter(|size| field.path.starts_with(&size.path) && !size.is_text());
+        let size = sizes
+            .rev()
+            .map(|size| Expr::name(&size.name))
+            .min_by_key(counts)
+            .or_else(|| square(field))
+            .filter(|_| is_word && !is_limited)?;
+        let claim = Claim::Compare(length.compared(Op::Equal, size));
+        Some(Fact {
+            claim,
+            weight: Weight::Hint,
+            sentences: Vec::new(),
+            source: field.source.clone(),
+        })
+    };
+    layout.fields.iter().filter_map(of).collect()
+}
+
+/// The side of a board whose fixed number of rows is also their length in the samples.
+fn square(field: &Field) -> Option<Expr> {
+    let (Count::Of(rows @ Expr::Int(side @ 3..)), _) = field.rounds.as_ref()? else {
+        return None;
+    };
+    (field.words().all(|word| word.len() as i128 == *side)).then(|| rows.clone())
+}
+
+/// Reads "there is at least one robot" by the symbol that another sentence explains with "robot".
+/// That is only likely, so the sentence stays unread.
+pub fn occurrence(layout: &Layout, sentences: &[Sentence], id: usize) -> Option<Fact> {
+    let tokens = &sentences[id].tokens;
+    let said = &tokens[tokens.iter().position(|it| it.is(&[Cue::Some]))?..];
+    if tokens
+        .iter()
+        .any(|it| it.is(&[Cue::Not, Cue::Or, Cue::If, Cue::EachLine]))
+    {
+        return None;
+    }
+    let mut texts = (0..layout.fields.len()).filter(|id| layout.fields[*id].is_text());
+    let field = texts.next().filter(|_| texts.next().is_none())?;
+    let is_break = |it: &Token| matches!(it, Token::Sign(',' | ';')) || it.is(&[Cue::And, Cue::Or]);
+    let clauses = || sentences.iter().flat_map(|it| it.tokens.split(is_break));
+    let symbol_of = |word: &Token| {
+        let mut symbols: Vec<_> = clauses()
+            .filter(|it| it.contains(word))
+            .flat_map(symbols)
+            .collect();
+        symbols.dedup();
+        symbols.pop().filter(|_| symbols.is_empty())
+    };
+    let mut words = said
+        .iter()
+        .filter(|it| matches!(it, Token::Unknown(_)))
+        .take(3);
+    Some(Fact {
+        claim: Claim::Occurs(field, words.find_map(symbol_of)?, Cue::AtLeastOf),
+        weight: Weight::Hint,
+        sentences: Vec::new(),
+        source: sentences[id].text.clone(),
+    })
+}
+
+/// The single symbols that a clause names.
+fn symbols(clause: &[Token]) -> Vec<String> {
+    let values = clause.iter().flat_map(|token| match token {
+        Token::Value(value) => vec![value],
+        Token::Relation(comparisons, _) => comparisons.iter().map(|it| &it.right).collect(),
+        _ => Vec::new(),
+    });
+    let symbol = |value: &Expr| match value {
+        Expr::Literal(text) if text.len() == 1 => Some(text.clone()),
+        _ => None,
+    };
+    values.filter_map(symbol).collect()
+}

@@ -1,0 +1,197 @@
+//! Whole pages: their forms, their rules for answers, and those that are no statement.
+
+use super::*;
+
+const SAVED_AND_COPIED: [(&str, &str); 9] = [
+    (
+        "codeforces.html",
+        include_str!("../../../../tests/fixtures/statements/codeforces.html"),
+    ),
+    (
+        "codeforces.txt",
+        include_str!("../../../../tests/fixtures/statements/codeforces.txt"),
+    ),
+    (
+        "doubled.txt",
+        include_str!("../../../../tests/fixtures/statements/doubled.txt"),
+    ),
+    (
+        "atcoder.html",
+        include_str!("../../../../tests/fixtures/statements/atcoder.html"),
+    ),
+    (
+        "atcoder.txt",
+        include_str!("../../../../tests/fixtures/statements/atcoder.txt"),
+    ),
+    (
+        "cses.html",
+        include_str!("../../../../tests/fixtures/statements/cses.html"),
+    ),
+    (
+        "cses.txt",
+        include_str!("../../../../tests/fixtures/statements/cses.txt"),
+    ),
+    (
+        "baekjoon.html",
+        include_str!("../../../../tests/fixtures/statements/baekjoon.html"),
+    ),
+    (
+        "baekjoon.txt",
+        include_str!("../../../../tests/fixtures/statements/baekjoon.txt"),
+    ),
+];
+
+#[test]
+fn one_problem_reads_the_same_from_every_site_and_browser() {
+    for (name, page) in SAVED_AND_COPIED {
+        let statement = Statement::read(&page.replace('\n', "\r\n")).unwrap();
+        let expected = "n: int(1, 2e5), k: int(1, n) / a: list(n, int(-1e9, 1e9))";
+        assert_eq!(
+            (
+                bare(&statement).to_lowercase().as_str(),
+                &statement.unread[..]
+            ),
+            (expected, &[][..]),
+            "{name}"
+        );
+        let sample = &statement.samples[0];
+        assert_eq!(
+            (sample.input.as_str(), sample.answer.as_deref()),
+            ("4 2\n5 -1 7 3\n", Some("10\n")),
+            "{name}"
+        );
+        assert_eq!(
+            statement.time_limit.unwrap().replace(".00", ""),
+            "2s",
+            "{name}"
+        );
+        assert_eq!(statement.memory_limit.unwrap(), "512MiB", "{name}");
+    }
+}
+
+#[test]
+fn a_flattened_power_of_two_is_unclear() {
+    let page = "Input\nThe only line contains an integer x (1≤x≤230).\nOutput\nPrint it.\nExample\nInput\n5\nOutput\n5\n";
+    let statement = Statement::read(page).unwrap();
+    assert_eq!(bare(&statement), "x: int(1, 2^30)");
+    assert!(
+        statement.unread[0].ends_with("[2^30 may be 230]"),
+        "{:?}",
+        statement.unread
+    );
+}
+
+#[test]
+fn rules_for_answers() {
+    let with = |output: &str, answer: &str| {
+        let page = format!(
+            "# Input\n\n{LIST}.\n\n# Output\n\n{output}\n\n```input1\n1\n1\n```\n\n```output1\n{answer}\n```"
+        );
+        Statement::read(&page).unwrap()
+    };
+    let plain = with("Print the sum.", "1");
+    assert_eq!(
+        (plain.tolerance, plain.ignores_case, plain.several_answers),
+        (None, false, None)
+    );
+    let real = with(
+        "Its absolute or relative error must not exceed $10^{-6}$.",
+        "1.0",
+    );
+    assert_eq!(
+        (real.tolerance.as_deref(), real.several_answers),
+        (Some("1e-6"), None)
+    );
+    assert!(
+        with("Print it with enough precision.", "1.0")
+            .several_answers
+            .is_some()
+    );
+    let cased = with("You may print each letter in any case.", "YES");
+    assert!(cased.ignores_case && cased.several_answers.is_none());
+    for several in [
+        "If there are several solutions, print any of them.",
+        "You can print the crates in any order.",
+        "답이 여러 가지라면 아무거나 출력한다.",
+    ] {
+        assert_eq!(with(several, "1").several_answers.as_deref(), Some(several));
+    }
+    assert!(
+        with("If there are several answers, print the smallest one.", "1")
+            .several_answers
+            .is_none()
+    );
+    let interactive = with("This is an interactive problem.", "? 1");
+    assert!(
+        interactive.is_interactive && interactive.samples.is_empty() && !interactive.is_complete()
+    );
+}
+
+#[test]
+fn other_pages_are_refused() {
+    for page in ["", "<p>404</p>", "int main() {}", "# Notes\n\nBuy milk."] {
+        assert_eq!(Statement::read(page).unwrap_err(), Refusal::NoInputSection);
+    }
+    let endless = format!("Input\n{}", "It is so. ".repeat(2000));
+    assert_eq!(Statement::read(&endless).unwrap_err(), Refusal::TooLong);
+}
+
+#[test]
+fn damaged_pages_do_not_panic() {
+    for (_, page) in &SAVED_AND_COPIED[..4] {
+        let cuts = page
+            .char_indices()
+            .map(|(at, _)| at)
+            .step_by(page.len() / 6);
+        for cut in cuts {
+            let _ = Statement::read(&format!(
+                "{}{}",
+                &page[..cut],
+                page[cut..].chars().skip(9).collect::<String>()
+            ));
+        }
+    }
+    for opening in ["(", "{", "|", "\\frac{", "<b>", "a_{", "1≤", "$"] {
+        assert!(
+            !markdown(
+                "",
+                &format!("The first line has ${} n$.", opening.repeat(300)),
+                "1"
+            )
+            .is_complete()
+        );
+    }
+}
+
+#[test]
+fn copying_loses_no_index_and_no_power() {
+    for (input, sample, expected) in [
+        (
+            "N M\nA1 B1\n⋮\nAN−1 BN−1\nC1 … CM\nConstraints\n2≤N≤2×105,1≤M≤103\n1≤Ai<Bi≤N\n1≤Ci≤NM\nCi≤Ci+1",
+            "2 2\n1 2\n3 4",
+            "N: int(2, 2e5), M: int(1, 1000) / edges: tree(N, ordered) / C: list(M, int(1, N * M), sorted)",
+        ),
+        (
+            "H W\nA1,1 … A1,W\n⋮\nAH,1 … AH,W\nConstraints\n1≤H,W≤50\n0≤Ai,j≤231−1",
+            "1 2\n5 6",
+            "H: int(1, 50), W: int(1, 50) / A: grid(H, W, int(0, 2^31 - 1))",
+        ),
+        (
+            "The first line has an integer n (1≤n≤105). The next has n integers a1,a2,…,an (1≤ai≤109), as an array.",
+            "1\n7",
+            "n: int(1, 1e5) / a: list(n, int(1, 1e9))",
+        ),
+    ] {
+        let page = format!(
+            "signed in as x_y\nInput\n{input}\nOutput\nPrint it.\nSample Input 1\n{sample}\nSample Output 1\n1\n"
+        );
+        assert_complete(&Statement::read(&page).unwrap(), expected);
+    }
+}
+
+#[test]
+fn entities_left_in_a_sample_are_decoded() {
+    let input =
+        "The only line has a string $s$ ($1 \\le |s| \\le 9$) that consists of `<` and `>`.";
+    assert_eq!(markdown("", input, "&lt;&gt;").samples[0].input, "<>\n");
+}
