@@ -16,6 +16,17 @@ pub enum Error {
     Interrupted,
 }
 
+impl Error {
+    /// The same error as `subject: cause`.
+    pub fn about(self, subject: impl Display) -> Self {
+        match self {
+            Self::Input(cause) => Self::Input(format!("{subject}: {cause}")),
+            Self::Judge(cause) => Self::Judge(format!("{subject}: {cause}")),
+            Self::Interrupted => self,
+        }
+    }
+}
+
 /// Converts another error to an [`Error`] with the message `what: cause`. The method says whose fault it
 /// is.
 pub trait Context<T> {

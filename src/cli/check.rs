@@ -1,5 +1,6 @@
 //! `disprove check`.
 
+use std::ops::RangeFrom;
 use std::path::{Path, PathBuf};
 
 use super::flags::report_path;
@@ -55,77 +56,28 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self) -> Result<Status> {
-        let running = self.running.cold();
-        let all = running.parallel(|| {
-            let suites = self.suites()?;
+        let (mut all, mut errors) = (Vec::new(), Vec::new());
+        self.running.parallel(|| {
+            let suites = self.suites(&mut errors)?;
             let solutions = self.solution_folders(&suites)?;
-            let mut turn = 0..;
-            let check = |(
-                Suite {
-                    problem,
-                    folder,
-                    cases,
-                },
-                solutions,
-            ): (Suite, Option<PathBuf>)| {
-                let mut judge = running.judge(problem)?;
-                package::prepare(&mut judge)?;
-                let problem = judge.problem();
-                if let (Some(package), Origin::Package(path), None) =
-                    (&problem.package, &problem.origin, &solutions)
-                    && cases.iter().all(|case| problem.owns(case))
-                {
-                    let (package, shown) = (package.clone(), path.display().to_string());
-                    return package::verify(&mut judge, &package, shown, self.shard);
+            let mut turns = 0..;
+            for (suite, solutions) in suites.into_iter().zip(solutions) {
+                let is_package = suite.problem.package.is_some();
+                match self.check(suite, solutions, &mut turns) {
+                    Ok(checked) => all.push(checked),
+                    // One package of a contest that cannot be judged stops no other.
+                    Err(error) if is_package && error != Error::Interrupted => errors.push(error),
+                    Err(error) => return Err(error),
                 }
-                package::settle_time_limit(&mut judge)?;
-                let is_filed = solutions.is_none() && !judge.problem().submissions.is_empty();
-                let own = is_filed
-                    .then(|| {
-                        package::judge_own(
-                            &mut judge,
-                            SuiteOptions {
-                                shard: self.shard,
-                                ..SuiteOptions::new(&[], &cases)
-                            },
-                        )
-                    })
-                    .transpose()?;
-                let ours = cases
-                    .iter()
-                    .zip(&mut turn)
-                    .filter(|(_, turn)| self.shard.takes(*turn));
-                let ours: Vec<_> = ours.map(|(case, _)| case.clone()).collect();
-                let judged = |folder| {
-                    let filed = suite::submissions(&[Source::File(folder)], Unit::File, &judge)?;
-                    SuiteOptions {
-                        shard: self.shard,
-                        ..SuiteOptions::new(&filed, &cases)
-                    }
-                    .run(&judge)
-                };
-                Ok(Checked {
-                    findings: suite::check(&judge.oracle, &ours, Layout::strict_if(self.strict))?,
-                    solutions: solutions.map(judged).transpose()?.or(own),
-                    faults: Vec::new(),
-                    warnings: Vec::new(),
-                    problem: judge.problem().name.clone(),
-                    folder: folder.display().to_string(),
-                })
-            };
-            suites
-                .into_iter()
-                .zip(solutions)
-                .map(check)
-                .collect::<Result<Vec<_>>>()
+            }
+            Ok(())
         })?;
-        if self.json {
-            console::print_json(results::json::checked(&all))?;
-        } else {
-            console::print(&results::checked(&all, console::screen().0))?;
+        if !all.is_empty() {
+            self.report(&all)?;
         }
-        if let Some(path) = &self.junit {
-            files::replace(path, junit::checked(&all)?.as_bytes())?;
+        if let Some(last) = errors.pop() {
+            errors.iter().for_each(console::error);
+            return Err(last);
         }
         if self.shard == Shard::WHOLE && all.iter().all(Checked::is_unchecked) {
             return Err(Error::Input("no stored answer could be confirmed".into()));
@@ -135,8 +87,64 @@ impl Check {
         Status::of_solutions(all.iter().any(Checked::has_failure), not_judged)
     }
 
-    /// The problems to check, each with at least one case.
-    fn suites(&self) -> Result<Vec<Suite>> {
+    /// `turns` numbers the cases of all the problems, for the shards to share out.
+    fn check(
+        &self,
+        Suite {
+            problem,
+            folder,
+            cases,
+        }: Suite,
+        solutions: Option<PathBuf>,
+        turns: &mut RangeFrom<u64>,
+    ) -> Result<Checked> {
+        if let (Some(package), Origin::Package(path), None) =
+            (problem.package.clone(), problem.origin.clone(), &solutions)
+            && problem.owns_all(&cases)
+        {
+            let mut judge = self.running.judge(problem)?;
+            package::prepare(&mut judge)?;
+            return package::verify(&mut judge, &package, path.display().to_string(), self.shard);
+        }
+        let mut judge = self.running.cold().judge(problem)?;
+        package::prepare(&mut judge)?;
+        package::settle_time_limit(&mut judge)?;
+        let named = |folder| suite::submissions(&[Source::File(folder)], Unit::File, &judge);
+        let named = solutions.map(named).transpose()?;
+        let options = SuiteOptions {
+            shard: self.shard,
+            ..SuiteOptions::new(named.as_deref().unwrap_or_default(), &cases)
+        };
+        let ours = (cases.iter().zip(turns)).filter(|(_, turn)| self.shard.takes(*turn));
+        let ours: Vec<_> = ours.map(|(case, _)| case.clone()).collect();
+        Ok(Checked {
+            findings: suite::check(&judge.oracle, &ours, Layout::strict_if(self.strict))?,
+            solutions: match (&named, judge.problem().submissions.is_empty()) {
+                (Some(_), _) => Some(options.run(&judge)?),
+                (None, false) => Some(package::judge_own(&mut judge, options)?),
+                (None, true) => None,
+            },
+            faults: Vec::new(),
+            warnings: Vec::new(),
+            problem: judge.problem().name.clone(),
+            folder: folder.display().to_string(),
+        })
+    }
+
+    fn report(&self, all: &[Checked]) -> Result<()> {
+        if self.json {
+            console::print_json(results::json::checked(all))?;
+        } else {
+            console::print(&results::checked(all, console::screen().0))?;
+        }
+        if let Some(path) = &self.junit {
+            files::replace(path, junit::checked(all)?.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    /// The problems to check, each with at least one case. Packages that cannot be read go to `errors`.
+    fn suites(&self, errors: &mut Vec<Error>) -> Result<Vec<Suite>> {
         let given = self.folder.as_deref().or(self.cases.as_deref());
         if let Some(folder) = given {
             folder.metadata().or_input(|| folder.display())?;
@@ -148,7 +156,7 @@ impl Check {
                 let own = given.map(|folder| own_folder(folder, &problem.name));
                 vec![Suite::of(problem, own.as_deref())?]
             }
-            None => suite::suites(given.unwrap_or(Path::new("cases")), &events)?,
+            None => suite::suites(given.unwrap_or(Path::new("cases")), &events, errors)?,
         };
         let advice = "a case is NAME.in with NAME.out";
         let is_empty = suites.iter().all(|suite| suite.cases.is_empty());

@@ -79,7 +79,7 @@ impl SearchFlags {
         let report = StressReport {
             judge,
             findings,
-            replay: &|result| self.replay(judge.problem(), result.source.as_ref()),
+            replay: &|result| self.replay(judge.problem(), result),
         };
         let has_failed = results.iter().any(Finding::has_failed);
         let is_unjudged = |result: &&Finding| result.verdict() == Some(Verdict::NotJudged);
@@ -124,8 +124,10 @@ impl SearchFlags {
         Status::of_solutions(totals.has_failed, totals.not_judged)
     }
 
-    /// The command that judges `source` on the saved cases; without a source, the jury's own solvers.
-    fn replay(&self, problem: &Problem, source: Option<&Source>) -> String {
+    /// The command that judges a solution on the saved cases; without a source, the jury's own solvers.
+    fn replay(&self, problem: &Problem, finding: &Finding) -> String {
+        let source = finding.source.as_ref();
+        let stored = (finding.outcome.counterexample()).and_then(|it| it.case.stored());
         let folder = problem.case_folder(self.cases.as_deref());
         let folder = folder.display().to_string();
         let mut words = vec!["disprove".to_owned()];
@@ -142,7 +144,11 @@ impl SearchFlags {
             (None, _) => {}
         }
         if source.is_some() {
-            if self.cases.is_some() || matches!(problem.origin, Origin::Flags | Origin::Package(_))
+            // A package's own test is not saved again, so the folder may not exist.
+            if let Some(own) = stored.filter(|case| problem.owns(case)) {
+                words.extend(["--only".into(), globset::escape(&own.name)]);
+            } else if self.cases.is_some()
+                || matches!(problem.origin, Origin::Flags | Origin::Package(_))
             {
                 words.extend(["--cases".into(), folder]);
             }

@@ -1,6 +1,7 @@
 //! The one interface through which anything is run: a built program, a function or a test's fake.
 
 use std::panic;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
@@ -21,6 +22,11 @@ pub trait Executor: Send + Sync {
         ))
     }
 
+    /// A cold run with `folder` as its working folder, for a program whose files are wanted.
+    fn run_in(&self, _folder: &Path, call: Call<'_>) -> Result<Run> {
+        self.run(call)
+    }
+
     /// Explains a run that ended with a signal or an exit code other than 0.
     fn crash(&self, run: &Run) -> Crash {
         Crash::of(run)
@@ -33,6 +39,11 @@ pub trait Executor: Send + Sync {
 
     /// Whether a warm call may really start warm.
     fn is_warm(&self) -> bool {
+        false
+    }
+
+    /// Whether it runs in an interpreter or a virtual machine, which is slow to start.
+    fn has_runtime(&self) -> bool {
         false
     }
 

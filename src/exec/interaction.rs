@@ -28,8 +28,10 @@ pub enum Wiring {
     /// They are its standard input and output.
     Standard,
     /// Its first two arguments name the pipe to read and the pipe to write, as CMS's FIFOs do.
-    /// Its standard streams are those of any other run.
+    /// Its standard streams are those of any other run, and any input is also in `input.txt`.
     Paths,
+    /// The same with the pipe to write first, as programs for old versions of CMS have it.
+    ReversedPaths,
 }
 
 #[derive(Clone, Copy)]

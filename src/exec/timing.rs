@@ -9,6 +9,10 @@ use std::time::Duration;
 use super::{Call, Ending, Executor, Limits, Resource, Run};
 use crate::base::Result;
 
+/// How many times the CPU limit a first try usually gets. It is more than sharing a core and its
+/// caches costs.
+pub const LEEWAY: f64 = 1.5;
+
 static MACHINE: RwLock<()> = RwLock::new(());
 
 fn sharing<T>(work: impl FnOnce() -> T) -> T {
@@ -28,22 +32,27 @@ pub fn shared(program: &dyn Executor, call: Call<'_>) -> Result<Run> {
 }
 
 /// Runs a solution whose time decides its verdict.
-pub fn timed(program: &dyn Executor, call: Call<'_>) -> Result<Run> {
+pub fn timed(program: &dyn Executor, call: Call<'_>, leeway: f64) -> Result<Run> {
     let run = |limits| program.run(Call { limits, ..call });
-    timed_by(call.limits, run, |run| run)
+    timed_by(call.limits, leeway, run, |run| run)
 }
 
 /// Does `work`, in which `solution` finds the run of a solution whose time decides its verdict.
 ///
-/// The first try gets 1.5 times the CPU limit, which is more than sharing a core and its caches
-/// costs. One that ends in that margin, or that may have waited for a core, is repeated alone.
+/// The first try gets `leeway` times the CPU limit. One that ends in that margin, or that may have
+/// waited for a core, is repeated alone.
 pub fn timed_by<T>(
     limits: Limits,
+    leeway: f64,
     work: impl Fn(Limits) -> Result<T>,
     solution: impl Fn(&T) -> &Run,
 ) -> Result<T> {
-    let cpu = limits.cpu + limits.cpu / 2;
-    let first = sharing(|| work(Limits { cpu, ..limits }))?;
+    let stretched = Limits {
+        cpu: limits.cpu.mul_f64(leeway),
+        wall: limits.wall.mul_f64(leeway / LEEWAY),
+        ..limits
+    };
+    let first = sharing(|| work(stretched))?;
     let run = solution(&first);
     let is_doubtful = match run.ending {
         Ending::Exceeded(Resource::Cpu) => false,

@@ -149,6 +149,7 @@ impl Judge {
             name,
             source: None,
             limits,
+            leeway: timing::LEEWAY,
             built,
             starts_cold: self.oracle.has_dialogue(),
         }
@@ -171,7 +172,7 @@ impl Judge {
             limits: solution.limits,
             start,
         };
-        let run = timing::timed(program, call)?;
+        let run = timing::timed(program, call, solution.leeway)?;
         // Ctrl-C may have reached the program too, and its death is then no verdict.
         interrupt::check()?;
         let judgement = Judgement::of_run(program, solution.limits, &run);

@@ -3,7 +3,7 @@
 use super::{Judgement, Verdict};
 use crate::base::text::escape_line;
 use crate::base::{Blob, Context, Result};
-use crate::exec::{Built, Executor, Limits, Source};
+use crate::exec::{Built, Executor, Limits, Source, timing};
 use crate::oracle::TestCase;
 use crate::problem::Problem;
 
@@ -14,6 +14,8 @@ pub struct Solution {
     /// Nothing for one that was not built from a file or a command.
     pub source: Option<Source>,
     pub limits: Limits,
+    /// How many times its time limit it may run before it is stopped. The verdict goes by the limit.
+    pub leeway: f64,
     pub built: Built,
     /// Whether the problem rules out warm starts.
     pub(super) starts_cold: bool,
@@ -52,6 +54,11 @@ impl Solution {
         !self.starts_cold && self.program().is_ok_and(Executor::is_warm)
     }
 
+    /// Whether it can start warm, and a cold start would load a whole runtime.
+    pub fn gains_from_warm_start(&self) -> bool {
+        self.is_warm() && self.program().is_ok_and(Executor::has_runtime)
+    }
+
     /// The same solution with another limit on processor time.
     pub fn with_time_limit(&self, cpu: std::time::Duration) -> Self {
         let limits = Limits {
@@ -60,6 +67,7 @@ impl Solution {
         };
         Self {
             limits,
+            leeway: timing::LEEWAY,
             ..self.clone()
         }
     }

@@ -101,7 +101,14 @@ impl Oracle {
         if self.problem.package_format() == Some(PackageFormat::LibraryChecker) {
             args.clear();
         }
-        args.push(rng.below(1 << 30).to_string());
+        // A BAPCtools generator has its seed among its numbers, and may refuse one more.
+        if !self
+            .problem
+            .package_format()
+            .is_some_and(PackageFormat::is_kattis)
+        {
+            args.push(rng.below(1 << 30).to_string());
+        }
         let args: Vec<_> = args.into_iter().map(Into::into).collect();
         let generator = self.jury.listed_generator(command);
         Ok(

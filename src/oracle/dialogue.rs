@@ -86,7 +86,11 @@ impl Oracle {
                     "`passes` needs a checker or an interactor in the Kattis protocol".into(),
                 )
             })?;
-        let run = timing::timed(player.program, player.call(input, player.limits))?;
+        let run = timing::timed(
+            player.program,
+            player.call(input, player.limits),
+            timing::LEEWAY,
+        )?;
         interrupt::check()?;
         let files = [input, &answer_or_empty(case), &run.stdout];
         let check = || self.ask_checker(checker, files, scratch, self.flags(case));
@@ -112,7 +116,10 @@ impl Oracle {
             Blob::from(""),
         );
         let (files, wiring) = match protocol {
-            Protocol::Cms => (Vec::new(), Wiring::Paths),
+            Protocol::Cms => match self.problem.solution_wiring {
+                Wiring::Standard => (Vec::new(), Wiring::Paths),
+                named => (Vec::new(), named),
+            },
             _ => (
                 protocol
                     .prepare(scratch, input, &answer_or_empty(case), &nothing)?
@@ -137,11 +144,7 @@ impl Oracle {
                 program: player.program,
                 // The input is the interactor's secret.
                 call: player.call(&nothing, limits),
-                wiring: if self.problem.has_named_pipes {
-                    Wiring::Paths
-                } else {
-                    Wiring::Standard
-                },
+                wiring: self.problem.solution_wiring,
             };
             // A try that is repeated for its timing may have left the next pass's input behind.
             let _ = fs::remove_file(Protocol::next_pass(scratch));
@@ -152,7 +155,7 @@ impl Oracle {
                 player.is_recorded.then_some(TRANSCRIPT),
             )
         };
-        let done = timing::timed_by(player.limits, talk, |done| &done.solution)?;
+        let done = timing::timed_by(player.limits, timing::LEEWAY, talk, |done| &done.solution)?;
         interrupt::check()?;
         let mut ruling = blame(&done, || {
             self.ruling(interactor, scratch, &done.interactor, flags)

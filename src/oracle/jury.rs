@@ -7,6 +7,7 @@ use crate::base::text::escape_line;
 use crate::base::{Blob, Error, Result, workers};
 use crate::exec::{Builder, Ending, Role, Start, is_slip};
 use crate::problem::cases::{Case, CaseFlags};
+use crate::problem::package::Recipe;
 use crate::problem::{Invocation, Problem};
 
 pub struct Jury {
@@ -15,7 +16,8 @@ pub struct Jury {
     /// Fast. A built-in's optimised solver.
     pub model: Option<JuryProgram>,
     pub generator: Option<JuryProgram>,
-    /// The programs of [`Problem::listed_commands`], each once and without arguments.
+    /// The programs of [`Problem::listed_commands`], each once and without arguments, and any
+    /// that answer some of a package's tests in place of the reference.
     pub listed_generators: Vec<JuryProgram>,
     /// A Kattis package's own, until the scoring takes it over.
     pub grader: Option<JuryProgram>,
@@ -36,7 +38,8 @@ impl Jury {
         let naive = builtin.map(|it| JuryProgram::ready("the naive solver", Arc::new(it.naive())));
         let fast = builtin.map(|it| JuryProgram::ready("the fast solver", Arc::new(it.fast())));
         let mut listed: Vec<Invocation> = Vec::new();
-        for command in problem.listed_commands() {
+        let recipes = problem.package.iter().flat_map(|it| &it.recipes);
+        for command in (problem.listed_commands()).chain(recipes.filter_map(Recipe::own_solver)) {
             if listed.iter().all(|it| it.source != command.source) {
                 listed.push(Invocation {
                     source: command.source.clone(),
@@ -91,7 +94,7 @@ impl Jury {
     pub fn run_listed(&self, command: &Invocation) -> Result<Blob> {
         let args: Vec<_> = command.args.iter().map(Into::into).collect();
         let generator = self.listed_generator(command);
-        (generator.reply(&"".into(), &args, 6 * JuryProgram::PATIENCE, Start::Cold)?).required()
+        (generator.reply(&"".into(), &args, JuryProgram::LONG_PATIENCE, Start::Cold)?).required()
     }
 
     /// The model and then the reference, as far as there are any.

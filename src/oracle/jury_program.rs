@@ -50,6 +50,9 @@ impl JuryProgram {
     /// How long one of the jury's programs may take when there is no way on without it.
     pub const PATIENCE: Duration = Duration::from_secs(10);
 
+    /// How long it may take to make a test's input or answer. That happens once, so it is generous.
+    pub const LONG_PATIENCE: Duration = Duration::from_secs(60);
+
     /// `title` is escaped.
     pub fn ready(title: &str, executor: Arc<dyn Executor>) -> Self {
         Self::new(title.into(), None, Box::new(|| Ok(executor)))
@@ -139,6 +142,24 @@ impl JuryProgram {
         // Ctrl-C may have reached the program too, and its death is then no failure.
         interrupt::check()?;
         Ok(run)
+    }
+
+    /// Runs a generator in `folder`, where it may leave files.
+    pub fn run_in(&self, folder: &Path, args: &[String]) -> Result<Reply> {
+        let call = Call {
+            input: &"".into(),
+            args: &args.iter().map(Into::into).collect::<Vec<_>>(),
+            limits: Self::limits(Self::LONG_PATIENCE),
+            start: Start::Cold,
+        };
+        let run = self.executor()?.run_in(folder, call)?;
+        interrupt::check()?;
+        let failure = || self.failure(&run, Self::LONG_PATIENCE);
+        Ok(match run.ending {
+            Ending::Exited(0) => Reply::Given(run.stdout, run.usage.cpu),
+            Ending::Exceeded(_) => Reply::TooLarge(failure()?),
+            _ => Reply::Crashed(failure()?),
+        })
     }
 
     /// Its output for `input`. The first warm answers, and a sample of the rest, are repeated cold.

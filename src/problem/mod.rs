@@ -11,7 +11,6 @@ pub mod package;
 pub mod scoring;
 mod verdict;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,6 +20,7 @@ use bytesize::ByteSize;
 use crate::base::{Error, Result, files};
 use crate::compare::{Protocol, Rule};
 use crate::exec::Source;
+use crate::exec::interaction::Wiring;
 use crate::spec::Format;
 pub use builtin::{Builtin, Rules, Work};
 use cases::{Case, CaseFlags, Content};
@@ -28,7 +28,7 @@ pub use expectation::{Bound, Expectation, Requirement};
 pub use invocation::Invocation;
 pub use load::statement;
 pub use method::Method;
-use package::{Package, PackageFormat, Submission};
+use package::{Package, PackageFormat, Recipe, Submission};
 use scoring::{Aggregation, Member, Scoring, TestGroup};
 pub use verdict::Verdict;
 
@@ -65,8 +65,8 @@ pub struct Problem {
     pub checker: Option<Invocation>,
     /// The program that talks to the solution.
     pub interactor: Option<Invocation>,
-    /// Whether the solution reaches a CMS interactor by two named pipes, which are its arguments.
-    pub has_named_pipes: bool,
+    /// How a solution reaches the interactor. In CMS that may be by two named pipes.
+    pub solution_wiring: Wiring,
     /// How many times a solution may be run on one case, each time on an input that the checker wrote.
     pub passes: u32,
     /// How the checker and the interactor are called.
@@ -144,7 +144,7 @@ impl Default for Problem {
             generator: None,
             validators: Vec::new(),
             interactor: None,
-            has_named_pipes: false,
+            solution_wiring: Wiring::Standard,
             passes: 1,
             output_limit: None,
             flags: CaseFlags::default(),
@@ -239,11 +239,8 @@ impl Problem {
 
     /// How results on `cases` add up. A described group holds every case that it allows.
     pub fn scoring(&self, cases: &[Case]) -> Result<Scoring> {
-        if let Some(package) = &self.package {
-            let own: HashSet<_> = package.cases.iter().map(|it| &it.input).collect();
-            if cases.iter().all(|case| own.contains(&case.input)) {
-                return Ok(package.scoring.clone());
-            }
+        if let Some(package) = self.package.as_ref().filter(|_| self.owns_all(cases)) {
+            return Ok(package.scoring.clone());
         }
         if self.groups.is_empty() {
             return Ok(Scoring::pass_fail(cases.iter().map(|it| it.name.clone())));
@@ -289,13 +286,17 @@ impl Problem {
             ListedInput::File(_) | ListedInput::Text(_) => None,
         });
         let recipes = self.package.iter().flat_map(|package| &package.recipes);
-        listed.chain(recipes.filter_map(|recipe| recipe.generator.as_ref()))
+        listed.chain(recipes.filter_map(Recipe::generator))
     }
 
     /// Whether `case` is one of a package's own tests.
     pub fn owns(&self, case: &Case) -> bool {
-        let mut own = self.package.iter().flat_map(|package| &package.cases);
-        own.any(|own| own.name == case.name && own.input == case.input)
+        let package = self.package.as_ref();
+        package.and_then(|it| it.inputs.get(&case.name)) == Some(&case.input)
+    }
+
+    pub fn owns_all(&self, cases: &[Case]) -> bool {
+        cases.iter().all(|case| self.owns(case))
     }
 
     /// Changes the comparison rule, and those that single cases have in its place.

@@ -1,14 +1,14 @@
 //! What a judge's package holds besides the settings that any problem has.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use super::cases::{Case, CaseFlags};
+use super::cases::{Case, CaseFlags, Content};
 use super::scoring::Scoring;
-use super::{Expectation, Invocation};
+use super::{Bound, Expectation, Invocation, Requirement};
 use crate::base::{Context, Result, files};
 use crate::exec::Source;
 
@@ -31,6 +31,8 @@ pub struct Package {
     pub fingerprint: String,
     /// In the order of judging. The files of `recipes` may not exist yet.
     pub cases: Vec<Case>,
+    /// The input of each of `cases`, by its name.
+    pub inputs: HashMap<String, Content>,
     pub recipes: Vec<Recipe>,
     pub scoring: Scoring,
     /// The program that grades the groups which have `grader_flags`.
@@ -44,6 +46,8 @@ pub struct Package {
     pub faults: Vec<String>,
     /// What its judge's tool verifies and we do not.
     pub unverified: Vec<String>,
+    /// Whether a sample's answer is an output that the checker must accept.
+    pub has_answers_as_outputs: bool,
     /// Whether the reference is a solution that the package puts above its other accepted ones.
     pub names_main_solution: bool,
     /// Whether it has an input validator that we cannot run, so that no new input can be trusted.
@@ -67,10 +71,47 @@ pub struct Submission {
 pub struct Recipe {
     /// The index of the case.
     pub case: usize,
-    /// The program that prints the input. With nothing, the reference prints the answer.
-    pub generator: Option<Invocation>,
+    pub maker: Maker,
     /// What the package says that the file's SHA-256 is.
     pub sha256: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Maker {
+    /// Makes the input.
+    Generator(Generation),
+    /// Makes the answer: this program, or else the reference.
+    Solver(Option<Invocation>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Generation {
+    pub command: Invocation,
+    /// Other arguments to try, for as long as it fails.
+    pub retries: Vec<Vec<String>>,
+    /// If it writes a file of this name, that is the input, and not what it prints.
+    pub file: Option<String>,
+}
+
+impl Recipe {
+    pub fn makes_input(&self) -> bool {
+        matches!(self.maker, Maker::Generator(_))
+    }
+
+    pub fn generator(&self) -> Option<&Invocation> {
+        match &self.maker {
+            Maker::Generator(generation) => Some(&generation.command),
+            Maker::Solver(_) => None,
+        }
+    }
+
+    /// The program that answers its case in place of the reference.
+    pub fn own_solver(&self) -> Option<&Invocation> {
+        match &self.maker {
+            Maker::Generator(_) => None,
+            Maker::Solver(own) => own.as_ref(),
+        }
+    }
 }
 
 /// How far the time limit must lie from the running times of the filed solutions.
@@ -136,6 +177,12 @@ impl Submission {
                 .expectation
                 .as_ref()
                 .is_some_and(Expectation::is_accepted)
+    }
+
+    /// Its requirements that bound the time limit in this way.
+    pub fn bounds(&self, bound: Bound) -> impl Iterator<Item = &Requirement> {
+        let rules = self.expectation.iter().flat_map(|it| &it.requirements);
+        rules.filter(move |rule| rule.bound == Some(bound))
     }
 }
 

@@ -26,7 +26,7 @@ int main(int count, char **args) {
     END;
 }"#;
 
-fn desk(protocol: &str) -> Option<Desk> {
+pub fn desk(protocol: &str) -> Option<Desk> {
     let desk = have("gcc").then(Desk::new)?;
     let by_name = r#"input = fopen(args[1], "r")"#;
     let (open, end) = match protocol {

@@ -19,6 +19,7 @@ mod interactive;
 mod languages;
 mod listen;
 mod manual;
+mod package_programs;
 mod packages;
 mod pictures;
 mod problem_file;

@@ -15,12 +15,12 @@ fn copy_of(name: &str) -> Desk {
     Desk::with_fixture(&format!("packages/{name}"), name)
 }
 
-fn has_tools() -> bool {
+pub fn has_tools() -> bool {
     have("python3") && have("gcc") && have("g++")
 }
 
 /// Each solution's file name, verdict and score.
-fn standings(ran: &Ran) -> Vec<String> {
+pub fn standings(ran: &Ran) -> Vec<String> {
     let line = |row: &Value| {
         let name = row["solution"]
             .as_str()

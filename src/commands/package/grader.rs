@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::base::text::escape_line;
-use crate::base::{Error, Events, Result};
+use crate::base::{Error, Result};
 use crate::exec::{Ending, Start};
 use crate::judge::Verdict::{self, *};
 use crate::oracle::JuryProgram;
@@ -20,27 +20,21 @@ const CODES: [(Verdict, &str); 6] = [
     (OutputLimit, "OLE"),
 ];
 
-/// Asks `program` once for each distinct question. If it fails, that is a notice, and the grade is unknown.
-pub fn grader(program: JuryProgram, events: Events) -> Result<Grader> {
+/// Asks `program` once for each distinct question.
+pub fn grader(program: JuryProgram) -> Result<Grader> {
     program.executor()?;
     let answers = Mutex::new(HashMap::new());
-    Ok(Grader(Arc::new(move |flags, results| {
+    Ok(Grader::new(Arc::new(move |flags, results| {
         let mut lines = String::new();
         for (verdict, score) in results {
             let Some((_, code)) = CODES.iter().find(|it| it.0 == *verdict) else {
-                return Some((*verdict, 0.0));
+                return Ok((*verdict, 0.0));
             };
             lines += &format!("{code} {score}\n");
         }
         let mut answers = answers.lock().unwrap_or_else(PoisonError::into_inner);
-        *answers
-            .entry((flags.to_vec(), lines))
-            .or_insert_with_key(|(flags, lines)| {
-                let answer = ask(&program, flags, lines);
-                answer
-                    .inspect_err(|error| events.notice(error.to_string()))
-                    .ok()
-            })
+        let answer = answers.entry((flags.to_vec(), lines));
+        (answer.or_insert_with_key(|(flags, lines)| ask(&program, flags, lines))).clone()
     })))
 }
 

@@ -28,7 +28,7 @@ pub fn prepare(judge: &mut Judge) -> Result<()> {
     missing::make_missing_tests(oracle, &package)?;
     if let (Some(program), Some(package)) = (oracle.jury.grader.take(), &mut oracle.problem.package)
     {
-        let grader = grader::grader(program, oracle.events.clone())?;
+        let grader = grader::grader(program)?;
         Arc::make_mut(package).scoring.grader = Some(grader);
     }
     Ok(())

@@ -48,10 +48,10 @@ pub fn derive(judge: &mut Judge, keeps_stderr: bool) -> Result<Option<Table>> {
         return Ok(None);
     };
     let mut bounding = judge.problem().submissions.clone();
-    bounding.retain(|it| bounds(it, Bound::Lower).next().is_some());
+    bounding.retain(|it| it.bounds(Bound::Lower).next().is_some());
     // One that may time out on some cases is run only on the others, as the limit is a long one so far.
     let (whole, partly): (Vec<_>, Vec<_>) = (bounding.into_iter())
-        .partition(|it| bounds(it, Bound::Lower).any(|rule| rule.scope.is_none()));
+        .partition(|it| it.bounds(Bound::Lower).any(|rule| rule.scope.is_none()));
     let cases = judge.problem().cases(None)?;
     let mut table = SuiteOptions {
         keeps_stderr,
@@ -61,7 +61,11 @@ pub fn derive(judge: &mut Judge, keeps_stderr: bool) -> Result<Option<Table>> {
     let mut slowest = slowest_run(&whole, &table).map(|(time, _)| time);
     for submission in partly.chunks(1) {
         let mut covered = cases.clone();
-        covered.retain(|case| bounds(&submission[0], Bound::Lower).any(|it| it.covers(&case.name)));
+        covered.retain(|case| {
+            submission[0]
+                .bounds(Bound::Lower)
+                .any(|it| it.covers(&case.name))
+        });
         let table = SuiteOptions::new(submission, &covered).run(judge)?;
         slowest = slowest.max(slowest_run(submission, &table).map(|(time, _)| time));
     }
@@ -90,14 +94,6 @@ pub fn derive(judge: &mut Judge, keeps_stderr: bool) -> Result<Option<Table>> {
     Ok(Some(table))
 }
 
-fn bounds(submission: &Submission, bound: Bound) -> impl Iterator<Item = &Requirement> {
-    let rules = submission
-        .expectation
-        .iter()
-        .flat_map(|it| &it.requirements);
-    rules.filter(move |rule| rule.bound == Some(bound))
-}
-
 fn row_of<'a>(submission: &Submission, table: &'a Table) -> Option<&'a Row> {
     let row = table
         .rows
@@ -112,7 +108,7 @@ fn slowest_run<'a>(submissions: &'a [Submission], table: &Table) -> Option<(Dura
         let runs = row_of(submission, table)?.judged().filter(|(case, cell)| {
             let name = &table.cases[*case].name;
             cell.verdict != Verdict::TimeLimit
-                && bounds(submission, Bound::Lower).any(|it| it.covers(name))
+                && submission.bounds(Bound::Lower).any(|it| it.covers(name))
         });
         Some((
             runs.map(|(_, cell)| cell.usage.cpu).max()?,
@@ -147,7 +143,7 @@ pub fn missed_margins(judge: &Judge, table: &Table) -> Result<Vec<String>> {
     }
     let extended = limit.mul_f64(margins.too_slow);
     for submission in &problem.submissions {
-        for rule in bounds(submission, Bound::Upper) {
+        for rule in submission.bounds(Bound::Upper) {
             if let Some(time) = time_below(extended, judge, submission, rule, table)? {
                 miss(
                     &submission.name,

@@ -39,13 +39,7 @@ pub fn verify(
         .collect();
     let label = format!("Checking {} of {name}", counted(tests.len(), "case"));
     oracle.events.stage(&label, Some(tests.len() as u64));
-    let jury: Vec<_> = oracle
-        .jury
-        .validators
-        .iter()
-        .chain(&oracle.jury.checker)
-        .collect();
-    workers::map(&jury, |program| program.executor().map(drop))?;
+    build_ahead(judge)?;
     let findings = workers::map(&tests, |test| {
         let started = Instant::now();
         let (outcome, detail) = examine(oracle, test, layout).map_err(|error| match error {
@@ -86,6 +80,26 @@ pub fn verify(
         faults,
         warnings,
     })
+}
+
+/// Builds the jury's programs, and the accepted solutions meanwhile, so that no worker waits for a
+/// slow validator to compile. The solutions are found in the cache when their turn comes.
+fn build_ahead(judge: &Judge) -> Result<()> {
+    let jury = &judge.oracle.jury;
+    let programs = (jury.validators.iter().chain(&jury.checker)).chain(&jury.interactor);
+    let programs: Vec<_> = programs.collect();
+    let own = judge.problem().submissions.iter();
+    let accepted: Vec<_> = own.filter(|it| it.is_accepted()).collect();
+    let all: Vec<_> = (0..programs.len() + accepted.len()).collect();
+    workers::map(&all, |&index| match programs.get(index) {
+        Some(program) => program.executor().map(drop),
+        None => {
+            // What is wrong with a solution is reported with its verdict.
+            let _ = judge.build(&accepted[index - programs.len()].source);
+            Ok(())
+        }
+    })?;
+    Ok(())
 }
 
 fn examine(oracle: &Oracle, test: &SelfTest, layout: Layout) -> Result<(Outcome, String)> {
@@ -145,7 +159,11 @@ fn has_sample_output(oracle: &Oracle, test: &SelfTest) -> bool {
         .input
         .path()
         .is_some_and(|it| it.with_extension("out").exists());
-    test.case.name.starts_with("sample/") && !oracle.has_dialogue() && !has_own_output
+    let package = oracle.problem.package.as_ref();
+    package.is_some_and(|it| it.has_answers_as_outputs)
+        && test.case.name.starts_with("sample/")
+        && !oracle.has_dialogue()
+        && !has_own_output
 }
 
 /// A score above a group's points is a fault. An accepted solution below the full score is suspect.

@@ -1,6 +1,7 @@
 //! Stored cases at work: judging solutions on them, checking them, and adding imported ones.
 
 mod check;
+mod filling;
 mod import;
 mod run;
 mod submissions;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::base::text::counted;
-use crate::base::{Context, Events, Result};
+use crate::base::{Context, Error, Events, Result};
 use crate::builtin;
 use crate::problem::cases::{self, Case, Content};
 use crate::problem::{FILE_NAME, Problem};
@@ -29,7 +29,8 @@ impl Suite {
 
 /// The problems in or below `root`: packages, folders with a problem file, and those named for a built-in.
 /// If there are none, `root` belongs to the nearest problem file above it, if any.
-pub fn suites(root: &Path, events: &Events) -> Result<Vec<Suite>> {
+/// A package that cannot be read stops no other: its error is added to `errors`.
+pub fn suites(root: &Path, events: &Events, errors: &mut Vec<Error>) -> Result<Vec<Suite>> {
     if Problem::is_package(root) {
         return Ok(suite_at(root)?.into_iter().collect());
     }
@@ -54,13 +55,16 @@ pub fn suites(root: &Path, events: &Events) -> Result<Vec<Suite>> {
     // Finding the cases has already reported whatever cannot be read.
     while let Some(entry) = walk.next() {
         let Ok(entry) = entry else { continue };
-        if let Some(suite) = suite_at(entry.path())? {
-            found.push(suite);
-            claimed.push(entry.into_path());
-            walk.skip_current_dir();
+        match suite_at(entry.path()) {
+            Ok(None) => continue,
+            Ok(Some(suite)) => found.push(suite),
+            Err(error @ Error::Input(_)) if Problem::is_package(entry.path()) => errors.push(error),
+            Err(error) => return Err(error),
         }
+        claimed.push(entry.into_path());
+        walk.skip_current_dir();
     }
-    if found.is_empty() {
+    if claimed.is_empty() {
         let file = root
             .ancestors()
             .map(|above| above.join(FILE_NAME))

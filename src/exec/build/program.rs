@@ -1,7 +1,7 @@
 //! A built program, and its runs.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
@@ -183,10 +183,28 @@ impl Executor for Program {
         Ok(self.recipe.tidied(run))
     }
 
+    fn run_in(&self, folder: &Path, call: Call<'_>) -> Result<Run> {
+        let job = Job {
+            args: call.args,
+            ..Job::new(call.input, call.limits)
+        };
+        let mut launch = self.recipe.cold_launch(job);
+        launch.folder = Some(folder.to_owned());
+        if let Some(access) = &mut launch.access {
+            access.write.push(folder.to_owned());
+        }
+        Ok(self.recipe.tidied(self.runner.run(&launch, job)?))
+    }
+
     fn run_connected(&self, call: Call<'_>, connection: Connection<'_>) -> Result<Run> {
-        let by_path = connection.wiring == Wiring::Paths;
-        let paths = PIPE_PATHS.into_iter().filter(|_| by_path).map(Into::into);
-        let args: Vec<_> = paths.chain(call.args.iter().cloned()).collect();
+        let [to_read, to_write] = PIPE_PATHS.map(OsString::from);
+        let mut args = match connection.wiring {
+            Wiring::Standard => Vec::new(),
+            Wiring::Paths => vec![to_read, to_write],
+            Wiring::ReversedPaths => vec![to_write, to_read],
+        };
+        let by_path = !args.is_empty();
+        args.extend_from_slice(call.args);
         let job = Job {
             args: &args,
             pipes: Pipes {
@@ -197,14 +215,19 @@ impl Executor for Program {
             ..Job::new(call.input, call.limits)
         };
         let mut launch = self.recipe.cold_launch(job);
-        // The input is for the interactor alone.
-        launch.input_file = None;
+        // Only the interactor has an input, and only a CMS manager looks for it in a file.
+        launch.input_file = (by_path && launch.folder.is_none()).then(|| "input.txt".into());
         let run = self.runner.run_until(&launch, job, connection.stop)?;
         Ok(self.recipe.tidied(run))
     }
 
     fn is_warm(&self) -> bool {
         self.recipe.warm.is_some() && self.warm_failures.load(Relaxed) < MAX_WARM_FAILURES
+    }
+
+    fn has_runtime(&self) -> bool {
+        // A native program's first word is its own path, which is filled in with the rest.
+        !self.recipe.launch.words.is_empty()
     }
 
     fn stay_cold(&self, title: &str) {

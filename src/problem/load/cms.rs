@@ -11,6 +11,7 @@ use super::folder::{
 };
 use crate::base::Result;
 use crate::compare::Protocol;
+use crate::exec::interaction::Wiring;
 use crate::problem::cases::CaseFlags;
 use crate::problem::package::PackageFormat;
 use crate::problem::scoring::{Aggregation, Scoring, TestGroup};
@@ -68,7 +69,11 @@ pub fn load(folder: &mut Folder) -> Result<Problem> {
     folder.package.format = PackageFormat::Cms;
     let task = Task(folder.yaml(&folder.path(TASK))?);
     for (key, value) in &task.0 {
-        let is_off = value.is_null() || *value == false || *value == "";
+        let is_off = value.is_null()
+            || *value == false
+            || *value == "no"
+            || *value == "False"
+            || *value == "";
         let is_known = KEYS.split_whitespace().any(|it| it == key) || key.starts_with("token_");
         if !is_known && !is_off {
             return Err(folder.unsupported(TASK, format!("`{key}`")));
@@ -162,13 +167,35 @@ fn programs(folder: &Folder, task: &Task, problem: &mut Problem) -> Result<()> {
     {
         return Err(folder.unsupported(TASK, "`num_processes` other than 1"));
     }
-    problem.has_named_pipes = match task.get(&["user_io"]).as_deref() {
+    let has_named_pipes = match task.get(&["user_io"]).as_deref() {
         None => is_linked,
         Some("fifo_io") => true,
         Some("std_io") => false,
         Some(other) => return Err(folder.unsupported(TASK, format!("`user_io: {other}`"))),
     };
+    if has_named_pipes {
+        let mut sources = problem.setup.graders.clone();
+        sources.extend(children(&folder.path("check"))?);
+        sources.extend(children(&folder.path("cor"))?);
+        let mut texts = sources
+            .iter()
+            .filter(|it| is_program(it))
+            .flat_map(|it| read_text(it));
+        problem.solution_wiring = match texts.any(|text| writes_first_argument(&text)) {
+            true => Wiring::ReversedPaths,
+            false => Wiring::Paths,
+        };
+    }
     Ok(())
+}
+
+/// Whether a stub or a manager opens its first argument to write to it. CMS once passed the pipes in
+/// that order. Such tasks still work there, since a FIFO has no direction, but our pipes have one.
+fn writes_first_argument(source: &str) -> bool {
+    let opening = r#"argv\[1\]\s*,\s*(?:["']w|O_WRONLY)|(?:ofstream\s+\w+|OutputStream|Writer)\s*\(\s*(?:argv\[1\]|args\[0\])"#;
+    Regex::new(opening)
+        .expect("a valid pattern")
+        .is_match(source)
 }
 
 fn plan(folder: &Folder) -> Result<Plan> {
@@ -234,15 +261,14 @@ fn cases(folder: &mut Folder, task: &Task, plan: &Plan, problem: &Problem) -> Re
         let input = match (plan.lines.get(index), &generator) {
             _ if input.exists() => Supply::Stored(input),
             (Some(Line::Copy(file)), _) => Supply::Stored(folder.inside(GEN, file)?),
-            (Some(Line::Arguments(args)), Some(generator)) => Supply::Generated(Invocation {
-                args: args.clone(),
-                ..Invocation::file(generator)
-            }),
+            (Some(Line::Arguments(args)), Some(generator)) => {
+                Supply::generated(generator, args.clone(), None)
+            }
             _ => return Err(folder.mistake(input, "it is missing, and no generator makes it")),
         };
         let answer = match answer.exists() {
             true => Some(Supply::Stored(answer)),
-            false => problem.interactor.is_none().then_some(Supply::Solved),
+            false => problem.interactor.is_none().then_some(Supply::SOLVED),
         };
         // A validator takes the input's path, and the number of its subtask.
         let subtask: usize = subtasks.next().unwrap_or(0);

@@ -14,7 +14,7 @@ use crate::base::text::{decode, escape_line};
 use crate::base::{Blob, Context, Error, Result, files, units};
 use crate::exec::Source;
 use crate::problem::cases::{Case, CaseFlags, Content};
-use crate::problem::package::{Package, Recipe, Submission, cache_folder};
+use crate::problem::package::{Generation, Maker, Package, Recipe, Submission, cache_folder};
 use crate::problem::{Expectation, Invocation, Origin, Problem};
 
 const MAX_SETTINGS: ByteSize = ByteSize::mib(1);
@@ -32,10 +32,24 @@ pub struct Folder {
 /// Where one of a case's files comes from.
 pub enum Supply {
     Stored(PathBuf),
-    /// An input from this generator.
-    Generated(Invocation),
+    Made(Maker),
+}
+
+impl Supply {
     /// An answer from the reference.
-    Solved,
+    pub const SOLVED: Self = Self::Made(Maker::Solver(None));
+
+    /// An input from the generator at `path`. It is what that prints, or else the `file` that it writes.
+    pub fn generated(path: impl Into<PathBuf>, args: Vec<String>, file: Option<String>) -> Self {
+        Self::Made(Maker::Generator(Generation {
+            command: Invocation {
+                args,
+                ..Invocation::file(path)
+            },
+            retries: Vec::new(),
+            file,
+        }))
+    }
 }
 
 /// A file of settings, in whichever encoding an editor saved it.
@@ -159,13 +173,16 @@ impl Folder {
             return Ok(T::default());
         }
         let text = read_text(path)?.replace('\u{a0}', " ");
-        let parsed = serde_saphyr::from_str::<Option<T>>(&text).map_err(|error| {
-            let message = error.without_snippet().to_string();
-            self.mistake(
-                path,
-                message.replace("unknown field", "unsupported setting"),
-            )
-        });
+        // As in YAML 1.2, a name such as `y` or `no` is text.
+        let options = serde_saphyr::options! { strict_booleans: true };
+        let parsed =
+            serde_saphyr::from_str_with_options::<Option<T>>(&text, options).map_err(|error| {
+                let message = error.without_snippet().to_string();
+                self.mistake(
+                    path,
+                    message.replace("unknown field", "unsupported setting"),
+                )
+            });
         Ok(parsed?.unwrap_or_default())
     }
 
@@ -198,14 +215,13 @@ impl Folder {
     ) {
         let case = self.package.cases.len();
         let mut content = |supply| {
-            let generator = match supply {
+            let maker = match supply {
                 Supply::Stored(path) => return Content::File(path),
-                Supply::Generated(generator) => Some(generator),
-                Supply::Solved => None,
+                Supply::Made(maker) => maker,
             };
             self.package.recipes.push(Recipe {
                 case,
-                generator,
+                maker,
                 sha256: None,
             });
             Content::File(PathBuf::new())
@@ -266,6 +282,8 @@ impl Folder {
         if !self.package.recipes.is_empty() {
             self.place_made_files(&problem)?;
         }
+        let named_input = |case: &Case| (case.name.clone(), case.input.clone());
+        self.package.inputs = self.package.cases.iter().map(named_input).collect();
         let whole = self.named.canonicalize().or(self.root.canonicalize());
         let whole = whole.or_input(|| self.named.display())?;
         problem.name = if whole.is_dir() {
@@ -286,12 +304,15 @@ impl Folder {
     }
 
     fn place_made_files(&mut self, problem: &Problem) -> Result<()> {
-        let reference = problem.reference.as_ref().map(|it| &it.source);
+        // Editing a solution that makes no answers must not have the tests made again.
+        let own_solvers = self.package.recipes.iter().filter_map(Recipe::own_solver);
+        let solvers: Vec<_> = own_solvers.chain(&problem.reference).collect();
         let sources = problem.submissions.iter().map(|it| &it.source);
         let unrelated: Vec<_> = sources
+            .filter(|source| solvers.iter().all(|it| it.source != **source))
             .filter_map(|source| match source {
-                Source::File(path) if Some(source) != reference => Some(path.as_path()),
-                _ => None,
+                Source::File(path) => Some(path.as_path()),
+                Source::Command(_) => None,
             })
             .collect();
         let fingerprint = self.fingerprint("tests", &problem.setup.include, &unrelated);
@@ -302,9 +323,9 @@ impl Folder {
                 let name = case.name.replace(|it: char| !it.is_alphanumeric(), "_");
                 Content::File(cache.join(format!("{}-{name}.{extension}", recipe.case + 1)))
             };
-            match recipe.generator {
-                Some(_) => case.input = place("in"),
-                None => case.answer = Some(place("ans")),
+            match recipe.maker {
+                Maker::Generator(_) => case.input = place("in"),
+                Maker::Solver(_) => case.answer = Some(place("ans")),
             }
         }
         Ok(())

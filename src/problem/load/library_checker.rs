@@ -185,12 +185,9 @@ fn cases(folder: &mut Folder, info: &Info) -> Result<()> {
             let name = format!("{}_{index:02}", stem_of(&source));
             let input = match has_extension(&source, &["in"]) {
                 true => Supply::Stored(source.with_file_name(format!("{name}.in"))),
-                false => Supply::Generated(Invocation {
-                    args: vec![index.to_string()],
-                    ..Invocation::file(&source)
-                }),
+                false => Supply::generated(&source, vec![index.to_string()], None),
             };
-            folder.add_case(name, input, Some(Supply::Solved), CaseFlags::default());
+            folder.add_case(name, input, Some(Supply::SOLVED), CaseFlags::default());
         }
     }
     let file = folder.path("hash.json");
@@ -199,11 +196,7 @@ fn cases(folder: &mut Folder, info: &Info) -> Result<()> {
         let mut hashes = hashes.map_err(|error| folder.mistake(&file, error))?;
         let package = &mut folder.package;
         for recipe in &mut package.recipes {
-            let extension = if recipe.generator.is_some() {
-                "in"
-            } else {
-                "out"
-            };
+            let extension = if recipe.makes_input() { "in" } else { "out" };
             recipe.sha256 =
                 hashes.remove(&format!("{}.{extension}", package.cases[recipe.case].name));
         }

@@ -8,6 +8,7 @@ use roxmltree::{Document, Node};
 use super::folder::{Folder, MAX_CASES, Supply, blank_problem, read_text, stem_of};
 use crate::base::{Error, Result, files};
 use crate::compare::{FullScore, Mode};
+use crate::exec::Setup;
 use crate::problem::Verdict::*;
 use crate::problem::cases::{Case, CaseFlags, Content};
 use crate::problem::expectation::FAILURES;
@@ -318,7 +319,7 @@ impl<'a> Reader<'a> {
             let answer = if answer.exists() {
                 Supply::Stored(answer)
             } else {
-                Supply::Solved
+                Supply::SOLVED
             };
             self.folder.add_case(name, input, Some(answer), flags);
         }
@@ -383,11 +384,11 @@ impl<'a> Reader<'a> {
                 format!("the input of test {number} is missing, and {cause}"),
             )
         };
-        if stated(test, "from-file").is_some() {
-            return Err(missing(
-                "a generator that writes several tests (`from-file`) is not supported; download the full package",
-            ));
-        }
+        // A generator that makes several tests writes each to a file of its own.
+        let file = stated(test, "from-file")
+            .map(Setup::output_name)
+            .transpose();
+        let file = file.map_err(|cause| self.mistake(test, format!("`from-file`: {cause}")))?;
         let words = stated(test, "cmd")
             .and_then(shlex::split)
             .unwrap_or_default();
@@ -397,10 +398,7 @@ impl<'a> Reader<'a> {
         for executable in all(self.root, "files/executables/executable") {
             let source = self.source(executable)?;
             if stem_of(&source) == *name {
-                return Ok(Supply::Generated(Invocation {
-                    args: args.into(),
-                    ..Invocation::file(source)
-                }));
+                return Ok(Supply::generated(source, args.into(), file));
             }
         }
         Err(missing(&format!("the package has no generator `{name}`")))

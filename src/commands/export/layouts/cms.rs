@@ -13,6 +13,7 @@ use crate::commands::export::source::{Language, Script};
 use crate::commands::export::{Package, checker, interactor};
 use crate::compare::Protocol;
 use crate::exec::Source;
+use crate::exec::interaction::Wiring;
 use crate::problem::Problem;
 
 pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
@@ -50,7 +51,7 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
         // Unless these are empty, solutions must use input.txt and output.txt.
         "infile": problem.setup.input_file.as_deref().unwrap_or_default(),
         "outfile": problem.setup.output_file.as_deref().unwrap_or_default(),
-        "user_io": problem.interactor.as_ref().map(|_| if problem.has_named_pipes { "fifo_io" } else { "std_io" }),
+        "user_io": problem.interactor.as_ref().map(|_| if problem.solution_wiring == Wiring::Standard { "std_io" } else { "fifo_io" }),
         "primary_language": "en",
         "public_testcases": public.join(", "),
     });

@@ -1,19 +1,22 @@
-//! The `data` folder of a Kattis package: its cases, their flags and how their groups score.
+//! The `data` folder of a Kattis package: its cases, their flags and their groups.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use walkdir::WalkDir;
 
+use super::generators::{self, Plan};
+use super::groups::Rules;
 use super::settings::{GroupSettings, Metadata};
-use super::{Kind, text, words};
+use super::{Kind, words};
 use crate::base::{Result, units};
 use crate::compare::{Mode, Rule, Tolerance};
 use crate::problem::Problem;
 use crate::problem::cases::{Case, CaseFlags, Content};
-use crate::problem::load::folder::{Folder, children, has_extension, name_of, stem_of};
-use crate::problem::package::{PackageFormat, SelfTest};
-use crate::problem::scoring::{Aggregation, Member, Scoring, TestGroup, VerdictRule};
+use crate::problem::load::folder::{Folder, Supply, children, has_extension, name_of, stem_of};
+use crate::problem::package::{Maker, PackageFormat, SelfTest};
+use crate::problem::scoring::{Member, Scoring, TestGroup};
 
 /// A link to a folder above itself would otherwise be followed for ever.
 const MAX_DEPTH: usize = 16;
@@ -28,6 +31,13 @@ struct Reader<'a> {
     is_modern: bool,
     /// The cases so far, by the files that they are links to.
     linked: HashMap<[PathBuf; 2], usize>,
+    /// What stands in for the package's `data` folder, if its tests are generated.
+    plan: Option<Plan>,
+}
+
+pub fn has_secret_cases(folder: &Folder) -> bool {
+    let walk = WalkDir::new(folder.path("data/secret")).follow_links(true);
+    (walk.into_iter().flatten()).any(|it| has_extension(it.path(), &["in"]))
 }
 
 pub fn load(
@@ -35,6 +45,7 @@ pub fn load(
     metadata: &Metadata,
     kind: &Kind,
     validators: &[Option<String>],
+    plan: Option<Plan>,
     problem: &mut Problem,
 ) -> Result<()> {
     let mut reader = Reader {
@@ -42,6 +53,7 @@ pub fn load(
         needs_answers: !kind.is_interactive,
         is_modern: folder.package.format == PackageFormat::Kattis2025,
         linked: HashMap::new(),
+        plan,
         folder,
         metadata,
         validators,
@@ -53,13 +65,7 @@ pub fn load(
     }
     let has_secret = |member: &Member| matches!(member, Member::Group(it) if it.name == "secret");
     if !members.iter().any(has_secret) {
-        if reader.folder.path("generators/generators.yaml").exists() {
-            let cause = "making tests from this file is not supported; `bt generate` writes them";
-            return Err(reader.folder.mistake("generators/generators.yaml", cause));
-        }
-        reader
-            .folder
-            .add_fault("data/secret", "there are no secret cases");
+        (reader.folder).add_fault("data/secret", "there are no secret cases");
     }
     let root = reader.group("", &settings, members)?;
     for (name, gives_output, must_pass) in [
@@ -90,12 +96,32 @@ pub fn load(
 
 impl Reader<'_> {
     fn place(&self, name: &str) -> PathBuf {
-        self.folder.path("data").join(name)
+        let planned = self.plan.as_ref().map(|plan| plan.data.clone());
+        planned
+            .unwrap_or_else(|| self.folder.path("data"))
+            .join(name)
+    }
+
+    fn makers(&self, input: &Path) -> Option<&[Option<Maker>; 2]> {
+        self.plan.as_ref()?.makers.get(input)
+    }
+
+    fn group(
+        &self,
+        name: &str,
+        settings: &GroupSettings,
+        members: Vec<Member>,
+    ) -> Result<TestGroup> {
+        let (folder, metadata) = (&*self.folder, self.metadata);
+        Rules { folder, metadata }.group(name, settings, members)
     }
 
     /// The settings of the folder `name`, and whether it has a file of them.
     fn settings(&self, name: &str, parent: &GroupSettings) -> Result<(GroupSettings, bool)> {
-        let place = self.folder.programs.join("data").join(name);
+        let place = match self.plan {
+            Some(_) => self.place(name),
+            None => self.folder.programs.join("data").join(name),
+        };
         let files = ["test_group.yaml", "testdata.yaml"].map(|file| place.join(file));
         match files.iter().find(|file| file.exists()) {
             Some(file) => Ok((self.read_settings(file, parent)?, true)),
@@ -132,12 +158,12 @@ impl Reader<'_> {
                 members.extend(self.members_of(&format!("{name}/{}", name_of(&path)), &settings)?);
             } else if has_extension(&path, &["in"]) {
                 let case = self.case(name, &path, &settings)?;
-                if case.answer.is_none() && self.needs_answers {
+                if case.answer.is_none() && self.needs_answers && self.plan.is_none() {
                     self.folder.add_fault(&path, "it has no .ans file");
                 }
                 let group_flags = self.folder.package.group_flags.entry(name.into());
                 group_flags.or_insert_with(|| case.flags.clone());
-                members.push(Member::Case(self.add(case), 0.0));
+                members.push(Member::Case(self.add(case, &path), 0.0));
             } else if has_extension(&path, &["ans"]) && !path.with_extension("in").exists() {
                 self.folder.add_fault(&path, "it has no .in file");
             }
@@ -186,7 +212,20 @@ impl Reader<'_> {
 
     /// Adds a case and gives its name. Groups often share a case through links, and it is then run
     /// once, under its first name. It must still be valid under the flags of each group.
-    fn add(&mut self, case: Case) -> String {
+    fn add(&mut self, case: Case, input: &Path) -> String {
+        if let Some([generator, solver]) = self
+            .makers(input)
+            .filter(|it| it.iter().any(Option::is_some))
+        {
+            let input = generator
+                .clone()
+                .map_or(Supply::Stored(input.into()), Supply::Made);
+            let stored = case.answer.as_ref().and_then(Content::path);
+            let stored = stored.map(|path| Supply::Stored(path.into()));
+            let answer = solver.clone().map(Supply::Made).or(stored);
+            (self.folder).add_case(case.name.clone(), input, answer, case.flags);
+            return case.name;
+        }
         let package = &mut self.folder.package;
         let real = |content: &Content| content.path()?.canonicalize().ok();
         let files = real(&case.input).zip(case.answer.as_ref().and_then(real));
@@ -230,6 +269,9 @@ impl Reader<'_> {
                     gives_output,
                     must_pass,
                 )?;
+            } else if self.makers(&path).is_some_and(|it| it[0].is_some()) {
+                let what = format!("the generated test {name}/{} is not run", stem_of(&path));
+                self.folder.leave_unverified(generators::FILE, what);
             } else if has_extension(&path, &["in"]) {
                 let test = SelfTest {
                     case: self.case(name, &path, &settings)?,
@@ -241,142 +283,6 @@ impl Reader<'_> {
         }
         Ok(())
     }
-
-    fn group(
-        &self,
-        name: &str,
-        settings: &GroupSettings,
-        members: Vec<Member>,
-    ) -> Result<TestGroup> {
-        let mut group = TestGroup {
-            name: name.into(),
-            members,
-            ..TestGroup::default()
-        };
-        let worth = match self.is_modern {
-            true => score_as_2025(&mut group, settings),
-            false => self.score_as_legacy(&mut group, settings),
-        };
-        let worth = worth.map_err(|cause| self.folder.mistake(self.place(name), cause))?;
-        for member in &mut group.members {
-            if let Member::Case(_, points) = member {
-                *points = worth;
-            }
-        }
-        Ok(group)
-    }
-
-    /// Sets how `group` scores, and gives what each of its own cases is worth.
-    fn score_as_legacy(
-        &self,
-        group: &mut TestGroup,
-        settings: &GroupSettings,
-    ) -> Result<f64, String> {
-        let overrides = &self.metadata.grading;
-        let on_reject = overrides.on_reject.as_ref().or(settings.on_reject.as_ref());
-        group.stops_at_failure = match on_reject.map_or("break", String::as_str) {
-            "break" | "first_error" => true,
-            "continue" | "grade" | "worst_error" => false,
-            other => return Err(format!("`on_reject: {other}` is not supported")),
-        };
-        let range = overrides.range.as_ref().or(settings.range.as_ref());
-        let range = range.map_or_else(Vec::new, words);
-        let best = if overrides.objective.as_deref() == Some("min") {
-            range.first()
-        } else {
-            range.last()
-        };
-        group.points = best
-            .and_then(|best| best.parse().ok())
-            .filter(|best: &f64| best.is_finite());
-        let flags = settings.grader_flags.as_ref().map_or_else(Vec::new, words);
-        match settings.grading.as_deref().unwrap_or("default") {
-            "default" => default_grader(group, &flags)?,
-            "custom" if self.folder.package.grader.is_some() => group.grader_flags = Some(flags),
-            "custom" => return Err("`grading: custom` needs a program in graders/".into()),
-            other => return Err(format!("`grading: {other}` is not supported")),
-        }
-        let rejected = overrides
-            .reject_score
-            .as_ref()
-            .or(settings.reject_score.as_ref());
-        group.reject_score = rejected.map_or(Ok(0.0), |it| number("reject_score", it))?;
-        let accepted = overrides
-            .accept_score
-            .as_ref()
-            .or(settings.accept_score.as_ref());
-        accepted.map_or(Ok(1.0), |it| number("accept_score", it))
-    }
-}
-
-fn default_grader(group: &mut TestGroup, flags: &[String]) -> Result<(), String> {
-    group.verdict_rule = VerdictRule::WorstFailure;
-    for flag in flags {
-        match flag.as_str() {
-            "sum" => group.aggregation = Aggregation::Sum,
-            "avg" => group.aggregation = Aggregation::Average,
-            "min" => group.aggregation = Aggregation::Min,
-            "max" => group.aggregation = Aggregation::Max,
-            "worst_error" | "no_errors" => group.verdict_rule = VerdictRule::WorstFailure,
-            "first_error" => group.verdict_rule = VerdictRule::FirstFailure,
-            "always_accept" => group.verdict_rule = VerdictRule::AlwaysAccept,
-            "accept_if_any_accepted" => group.accepts_any = true,
-            "ignore_sample" => {
-                if let [Member::Group(sample), _] = group.members.as_mut_slice() {
-                    sample.is_ignored = sample.name == "sample";
-                    // The range that it inherits from `data` is not what it is worth.
-                    sample.points = sample.points.filter(|_| !sample.is_ignored);
-                }
-            }
-            other => return Err(format!("the grader flag `{other}` is not supported")),
-        }
-    }
-    Ok(())
-}
-
-/// Sets how `group` scores, and gives what each of its own cases is worth.
-fn score_as_2025(group: &mut TestGroup, settings: &GroupSettings) -> Result<f64, String> {
-    let (points, aggregation) = match group.name.as_str() {
-        "" => {
-            let secret = group.all().into_iter().find(|it| it.name == "secret");
-            group.points = secret.and_then(|secret| secret.points);
-            return Ok(0.0);
-        }
-        "sample" => (Some(0.0), "pass-fail"),
-        "secret" => (Some(100.0), "sum"),
-        _ => (None, "pass-fail"),
-    };
-    if settings.accept_score.is_some()
-        || settings.grader_flags.is_some()
-        || settings.grading.is_some()
-    {
-        return Err(
-            "the legacy keys for scoring are not supported in this version of the format".into(),
-        );
-    }
-    group.points = match &settings.max_score {
-        None => points,
-        Some(stated) if stated == "unbounded" => None,
-        Some(stated) => Some(number("max_score", stated)?),
-    };
-    group.aggregation = match settings.score_aggregation.as_deref().unwrap_or(aggregation) {
-        "pass-fail" => Aggregation::AllOrNothing,
-        "sum" => Aggregation::Sum,
-        "min" => Aggregation::Min,
-        other => return Err(format!("`score_aggregation: {other}` is not supported")),
-    };
-    group.requires = words(&settings.require_pass);
-    let shares = if group.aggregation == Aggregation::Sum {
-        group.members.len()
-    } else {
-        1
-    };
-    Ok(group.points.unwrap_or(0.0) / shares as f64)
-}
-
-fn number(key: &str, value: &Value) -> Result<f64, String> {
-    let number = text(value).parse().ok().filter(|it: &f64| it.is_finite());
-    number.ok_or_else(|| format!("`{key}` is {value}, not a number"))
 }
 
 /// How the default output validator compares under `flags`.

@@ -1,6 +1,8 @@
 //! The problem package format of Kattis and the ICPC: legacy and 2025-09, with DOMjudge's additions.
 
 mod data;
+mod generators;
+mod groups;
 mod programs;
 mod settings;
 mod submissions;
@@ -61,9 +63,20 @@ pub fn load(folder: &mut Folder) -> Result<Problem> {
         problem.passes = metadata.limits.validation_passes.unwrap_or(2);
     }
     limits(folder, &metadata, is_legacy, &mut problem)?;
-    programs::substitute_constants(folder, &metadata.constants)?;
+    let constants = programs::Constants::of(&metadata.constants);
+    constants.substitute(folder)?;
     let validators = programs::jury(folder, &kind, is_legacy, &mut problem)?;
-    data::load(folder, &metadata, &kind, &validators, &mut problem)?;
+    let is_generated = folder.path(generators::FILE).exists() && !data::has_secret_cases(folder);
+    let plan = is_generated.then(|| generators::plan(folder, &constants, &mut problem));
+    data::load(
+        folder,
+        &metadata,
+        &kind,
+        &validators,
+        plan.transpose()?,
+        &mut problem,
+    )?;
+    folder.package.has_answers_as_outputs = metadata.ans_is_output.unwrap_or(true);
     submissions::load(folder, &mut problem)?;
     if !metadata.languages.is_null() && metadata.languages != "all" {
         folder.leave_unverified(METADATA, "`languages` is not enforced");

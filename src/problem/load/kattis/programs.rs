@@ -141,55 +141,69 @@ fn innermost(path: PathBuf) -> Result<PathBuf> {
     }
 }
 
-/// Copies the programs and the groups' settings to the cache, with each `{{name}}` replaced by its value.
-pub fn substitute_constants(
-    folder: &mut Folder,
-    constants: &BTreeMap<String, Constant>,
-) -> Result<()> {
-    let mut replacements = Vec::new();
-    for (name, constant) in constants {
-        let variants = match constant {
-            Value::Object(variants) => variants.clone(),
-            scalar => [("value".to_owned(), scalar.clone())].into_iter().collect(),
-        };
-        for (variant, value) in variants {
-            replacements.push((format!("{{{{{name}.{variant}}}}}"), text(&value)));
-            replacements
-                .extend((variant == "value").then(|| (format!("{{{{{name}}}}}"), text(&value))));
-        }
-    }
-    if replacements.is_empty() {
-        return Ok(());
-    }
-    let copy = cache_folder(folder.fingerprint("constants", &[], &[]).as_bytes())?;
-    let others = ["include", "submissions", "graders", "data"];
-    for place in [&INPUT_VALIDATORS[..], &OUTPUT_VALIDATORS, &others].concat() {
-        for entry in WalkDir::new(folder.path(place))
-            .follow_links(true)
-            .into_iter()
-            .flatten()
-        {
-            let path = entry.path();
-            if !path.is_file() || place == "data" && !has_extension(path, &["yaml"]) {
-                continue;
+/// Each `{{name}}` of the package, with its value.
+pub struct Constants(Vec<(String, String)>);
+
+impl Constants {
+    pub fn of(constants: &BTreeMap<String, Constant>) -> Self {
+        let mut replacements = Vec::new();
+        for (name, constant) in constants {
+            let variants = match constant {
+                Value::Object(variants) => variants.clone(),
+                scalar => [("value".to_owned(), scalar.clone())].into_iter().collect(),
+            };
+            for (variant, value) in variants {
+                replacements.push((format!("{{{{{name}.{variant}}}}}"), text(&value)));
+                replacements.extend(
+                    (variant == "value").then(|| (format!("{{{{{name}}}}}"), text(&value))),
+                );
             }
-            let mut content = fs::read(path).or_input(|| path.display())?;
-            if let Ok(text) = str::from_utf8(&content) {
-                let replace = |text: String, (from, to): &(String, String)| text.replace(from, to);
-                content = replacements
-                    .iter()
-                    .fold(text.to_owned(), replace)
-                    .into_bytes();
-            }
-            let target = copy.join(path.strip_prefix(folder.root()).unwrap_or(path));
-            write_once(&target, &content)?;
-            // A `build` or `run` script must stay executable.
-            let permissions = fs::metadata(path)
-                .or_input(|| path.display())?
-                .permissions();
-            fs::set_permissions(&target, permissions).or_judge(|| target.display())?;
         }
+        Self(replacements)
     }
-    folder.programs = copy;
-    Ok(())
+
+    pub fn applied(&self, text: &str) -> String {
+        let replace = |text: String, (from, to): &(String, String)| text.replace(from, to);
+        self.0.iter().fold(text.to_owned(), replace)
+    }
+
+    /// `settings` as the text of a YAML file, with the constants in it replaced.
+    pub fn applied_to(&self, settings: &Value) -> String {
+        self.applied(&settings.to_string())
+    }
+
+    /// Copies the programs and the groups' settings to the cache, with the constants replaced.
+    pub fn substitute(&self, folder: &mut Folder) -> Result<()> {
+        if self.0.is_empty() {
+            return Ok(());
+        }
+        let copy = cache_folder(folder.fingerprint("constants", &[], &[]).as_bytes())?;
+        let others = ["include", "submissions", "graders", "generators", "data"];
+        for place in [&INPUT_VALIDATORS[..], &OUTPUT_VALIDATORS, &others].concat() {
+            for entry in WalkDir::new(folder.path(place))
+                .follow_links(true)
+                .into_iter()
+                .flatten()
+            {
+                let path = entry.path();
+                let is_data = place == "data" || has_extension(path, &["in", "ans"]);
+                if !path.is_file() || is_data && !has_extension(path, &["yaml"]) {
+                    continue;
+                }
+                let mut content = fs::read(path).or_input(|| path.display())?;
+                if let Ok(text) = str::from_utf8(&content) {
+                    content = self.applied(text).into_bytes();
+                }
+                let target = copy.join(path.strip_prefix(folder.root()).unwrap_or(path));
+                write_once(&target, &content)?;
+                // A `build` or `run` script must stay executable.
+                let permissions = fs::metadata(path)
+                    .or_input(|| path.display())?
+                    .permissions();
+                fs::set_permissions(&target, permissions).or_judge(|| target.display())?;
+            }
+        }
+        folder.programs = copy;
+        Ok(())
+    }
 }

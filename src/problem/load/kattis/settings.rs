@@ -27,6 +27,12 @@ pub struct Metadata {
     pub languages: Value,
     #[serde(deserialize_with = "or_default")]
     pub constants: BTreeMap<String, Constant>,
+    /// BAPCtools' own key. If false, an answer is only a hint for the checker.
+    pub ans_is_output: Option<bool>,
+    #[serde(rename = "verified")]
+    _verified: Ignored,
+    #[serde(rename = "comment")]
+    _comment: Ignored,
     #[serde(rename = "uuid")]
     _uuid: Ignored,
     #[serde(rename = "version")]
@@ -77,6 +83,10 @@ pub struct Limits {
     _validation_time: Ignored,
     #[serde(rename = "validation_memory")]
     _validation_memory: Ignored,
+    #[serde(rename = "generator_time")]
+    _generator_time: Ignored,
+    #[serde(rename = "visualizer_time")]
+    _visualizer_time: Ignored,
     #[serde(rename = "validation_output")]
     _validation_output: Ignored,
 }
@@ -119,6 +129,8 @@ pub struct GroupSettings {
     pub score_aggregation: Option<String>,
     pub require_pass: Value,
     pub args: Value,
+    #[serde(rename = "answer_validator_args")]
+    _answer_validator_args: Ignored,
     #[serde(rename = "input_visualizer_args")]
     _input_visualizer_args: Ignored,
     #[serde(rename = "output_visualizer_args")]
@@ -145,6 +157,40 @@ impl GroupSettings {
             reject_score: self.reject_score.or(parent.reject_score),
             range: self.range.or(parent.range),
             ..self
+        }
+    }
+}
+
+/// Any YAML. Unlike a [`Value`] it allows the key `~`, which stands for an empty name.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum Yaml {
+    List(Vec<Yaml>),
+    Map(BTreeMap<Option<Key>, Yaml>),
+    Scalar(Value),
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(untagged)]
+pub enum Key {
+    Text(String),
+    Number(i64),
+}
+
+impl Yaml {
+    pub fn into_value(self) -> Value {
+        let name = |key| match key {
+            Some(Key::Text(text)) => text,
+            Some(Key::Number(number)) => number.to_string(),
+            None => String::new(),
+        };
+        match self {
+            Self::List(items) => items.into_iter().map(Self::into_value).collect(),
+            Self::Map(map) => map
+                .into_iter()
+                .map(|(key, it)| (name(key), it.into_value()))
+                .collect(),
+            Self::Scalar(value) => value,
         }
     }
 }

@@ -33,7 +33,8 @@ pub fn load(folder: &mut Folder, problem: &mut Problem) -> Result<()> {
     };
     let mut places = children(&folder.programs.join("submissions"))?;
     places.sort_by_key(|place| !place.ends_with("accepted"));
-    let mut model = None;
+    // The solution that `generators.yaml` names gives the answers, whatever else is the model.
+    let (named, mut model) = (problem.reference.take(), None);
     for place in places {
         let filed_as = name_of(&place);
         for path in children(&place)?.into_iter().filter(|it| is_program(it)) {
@@ -73,10 +74,9 @@ pub fn load(folder: &mut Folder, problem: &mut Problem) -> Result<()> {
             problem.submissions.push(submission);
         }
     }
-    folder.package.names_main_solution = model.is_some();
-    problem.reference = model
-        .or_else(|| quickest_language(&problem.submissions))
-        .map(Invocation::file);
+    folder.package.names_main_solution = named.is_some() || model.is_some();
+    let model = model.or_else(|| quickest_language(&problem.submissions));
+    problem.reference = named.or(model.map(Invocation::file));
     if !problem.submissions.iter().any(|it| {
         it.expectation
             .as_ref()

@@ -1,11 +1,11 @@
 //! From the results of single cases to the verdicts and scores of groups, by any judge's rules.
 
-use std::cell::Cell;
 use std::collections::HashSet;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Verdict;
+use crate::base::{Error, Result};
 use crate::compare::Score;
 
 /// What one solution got on one case.
@@ -31,11 +31,24 @@ pub struct Scoring {
     pub grader: Option<Grader>,
 }
 
-/// From a group's `grader_flags` and its members' results to its own, unless the grader fails.
+/// From a group's `grader_flags` and its members' results to its own.
 #[derive(Clone)]
-pub struct Grader(pub Arc<GradeFn>);
+pub struct Grader {
+    ask: Arc<GradeFn>,
+    /// Its first failure. The grades that rest on that are unknown.
+    failure: Arc<OnceLock<Error>>,
+}
 
-type GradeFn = dyn Fn(&[String], &[Graded]) -> Option<Graded> + Send + Sync;
+type GradeFn = dyn Fn(&[String], &[Graded]) -> Result<Graded> + Send + Sync;
+
+impl Grader {
+    pub fn new(ask: Arc<GradeFn>) -> Self {
+        Self {
+            ask,
+            failure: Arc::default(),
+        }
+    }
+}
 
 /// A verdict with its score.
 pub type Graded = (Verdict, f64);
@@ -146,7 +159,9 @@ impl Scoring {
                         self.grade_group(inner, if has_stopped { &|_| None } else { outcomes });
                     let part = (grade.verdict, grade.score);
                     groups.push(grade);
-                    if inner.is_ignored || has_stopped {
+                    // A failed sample that stops the judging is all that there is to grade.
+                    let stops = group.stops_at_failure && part.0.is_some_and(Verdict::is_failure);
+                    if inner.is_ignored && !stops || has_stopped {
                         continue;
                     }
                     part
@@ -183,17 +198,15 @@ impl Scoring {
 
     fn ask_grader(&self, flags: &[String], parts: &[Part]) -> Option<Graded> {
         let known: Option<Vec<_>> = parts.iter().map(|part| part.0.zip(part.1)).collect();
-        self.grader.as_ref()?.0(flags, &known?)
+        let grader = self.grader.as_ref()?;
+        let graded = (grader.ask)(flags, &known?);
+        graded.map_err(|error| grader.failure.set(error)).ok()
     }
 
-    /// Whether the judge would run the case `name`, given the outcomes so far of those before it.
-    pub fn is_needed(&self, name: &str, outcomes: Outcomes<'_>) -> bool {
-        let is_asked = Cell::new(false);
-        self.grade(&|other| {
-            is_asked.set(is_asked.get() || other == name);
-            outcomes(other)
-        });
-        is_asked.get()
+    /// An error if the package's grader has failed.
+    pub fn check_grader(&self) -> Result<()> {
+        let failure = self.grader.as_ref().and_then(|it| it.failure.get());
+        failure.cloned().map_or(Ok(()), Err)
     }
 
     /// The groups that `group` requires, directly or through others.
@@ -339,115 +352,4 @@ impl Grade {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// A case is named for its outcome.
-    fn outcome(name: &str) -> Option<Outcome> {
-        let (verdict, score) = match name {
-            "ac" => (Verdict::Accepted, None),
-            "wa" => (Verdict::WrongAnswer, None),
-            "tle" => (Verdict::TimeLimit, None),
-            "half" => (Verdict::WrongAnswer, Some(Score::Share(0.5))),
-            "seven" => (Verdict::Accepted, Some(Score::Points(7.0))),
-            "unchecked" => (Verdict::Unchecked, None),
-            _ => return None,
-        };
-        Some(Outcome { verdict, score })
-    }
-
-    fn group(name: &str, cases: &str, aggregation: Aggregation) -> TestGroup {
-        TestGroup {
-            points: Some(20.0),
-            aggregation,
-            ..TestGroup::of_cases(name, cases.split(' ').map(String::from), 20.0)
-        }
-    }
-
-    fn grade(root: TestGroup) -> Grade {
-        let scoring = Scoring {
-            root,
-            has_points: true,
-            ..Scoring::default()
-        };
-        scoring.grade(&outcome)
-    }
-
-    #[test]
-    fn aggregates_as_each_judge_does() {
-        use Aggregation::*;
-        for (cases, aggregation, score) in [
-            ("ac wa half seven", Sum, Some(37.0)),
-            ("ac wa", Average, Some(10.0)),
-            ("ac half", Min, Some(10.0)),
-            ("wa seven", Max, Some(7.0)),
-            ("half ac half", Product, Some(5.0)),
-            ("ac ac", AllOrNothing, Some(20.0)),
-            ("ac half", AllOrNothing, Some(0.0)),
-            ("wa not-run", AllOrNothing, Some(0.0)),
-            ("ac not-run", AllOrNothing, None),
-            ("ac unchecked", Sum, None),
-        ] {
-            assert_eq!(grade(group("", cases, aggregation)).score, score, "{cases}");
-        }
-    }
-
-    #[test]
-    fn a_group_that_stops_counts_nothing_after_its_first_failure() {
-        let with = |stops_at_failure| {
-            let graded = grade(TestGroup {
-                stops_at_failure,
-                verdict_rule: VerdictRule::WorstFailure,
-                ..group("", "ac wa tle ac", Aggregation::Sum)
-            });
-            (graded.verdict.unwrap(), graded.score.unwrap())
-        };
-        assert_eq!(with(true), (Verdict::WrongAnswer, 20.0));
-        assert_eq!(with(false), (Verdict::TimeLimit, 40.0));
-    }
-
-    #[test]
-    fn a_case_after_a_stop_is_not_needed() {
-        let root = TestGroup {
-            stops_at_failure: true,
-            ..group("", "ac early wa late", Aggregation::Sum)
-        };
-        let scoring = Scoring {
-            root,
-            ..Scoring::default()
-        };
-        assert!(scoring.is_needed("early", &outcome) && !scoring.is_needed("late", &outcome));
-    }
-
-    #[test]
-    fn one_accepted_group_can_accept_the_whole_and_samples_can_be_ignored() {
-        let sample = TestGroup {
-            is_ignored: true,
-            ..group("sample", "ac", Aggregation::Sum)
-        };
-        let with = |second| {
-            let groups = [("a", "tle"), ("b", second)];
-            let groups = groups.map(|(name, cases)| group(name, cases, Aggregation::Min));
-            let [a, b] = groups;
-            let graded = grade(TestGroup {
-                accepts_any: true,
-                ..TestGroup::of_groups(vec![sample.clone(), a, b])
-            });
-            (graded.verdict.unwrap(), graded.score.unwrap())
-        };
-        assert_eq!(with("ac"), (Verdict::Accepted, 20.0));
-        assert_eq!(with("wa"), (Verdict::TimeLimit, 0.0));
-    }
-
-    #[test]
-    fn requirements_are_transitive_and_may_form_a_cycle() {
-        let groups = [("a", "wa", "c"), ("b", "ac", "a"), ("c", "ac", "b")];
-        let groups = groups.map(|(name, cases, required)| TestGroup {
-            requires: vec![required.into()],
-            ..group(name, cases, Aggregation::AllOrNothing)
-        });
-        let graded = grade(TestGroup::of_groups(groups.into()));
-        assert_eq!((graded.score, graded.points), (Some(0.0), Some(60.0)));
-        assert_eq!(graded.columns()[2].blocked_by.as_deref(), Some("a"));
-    }
-}
+mod tests;

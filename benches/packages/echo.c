@@ -1,0 +1,7 @@
+// Sends back each number that it gets.
+#include <stdio.h>
+
+int main(void) {
+    for (int number; scanf("%d", &number) == 1; fflush(stdout)) printf("%d\n", number);
+    return 0;
+}

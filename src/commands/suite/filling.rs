@@ -1,0 +1,284 @@
+//! One solution's row of the table while its runs come in, in any order.
+
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::ControlFlow::Break;
+
+use super::{Build, Cell, Row, must_fail};
+use crate::base::Result;
+use crate::base::text::escape_line;
+use crate::exec::Start;
+use crate::judge::{Judge, Judgement, Solution, Verdict};
+use crate::oracle::Verified;
+use crate::problem::Bound;
+use crate::problem::cases::Case;
+use crate::problem::package::Submission;
+use crate::problem::scoring::{Outcome, Scoring};
+
+/// How many of a solution's failures are run again for their transcripts.
+const TRANSCRIPTS: usize = 3;
+/// How many cases of a warm row always run cold too: the largest, and then the slowest.
+const ALWAYS_COLD: usize = 3;
+/// With no more cases than this, starting a server costs more than it saves.
+const TOO_FEW_FOR_WARM: usize = 8;
+
+/// What all the rows of a table share.
+pub struct Columns<'a> {
+    pub judge: &'a Judge,
+    pub scoring: &'a Scoring,
+    pub cases: &'a [Case],
+    /// Nothing for a case that is invalid or in another shard.
+    pub verified: &'a [Option<Verified<'a>>],
+    /// The index of each case by its name.
+    pub indices: HashMap<&'a str, usize>,
+    /// How many failures of a row keep their diff and standard error.
+    pub kept_evidence: usize,
+    pub keeps_stderr: bool,
+}
+
+pub struct Filling<'a> {
+    columns: &'a Columns<'a>,
+    submission: &'a Submission,
+    solution: Solution,
+    start: Start,
+    cells: Vec<Option<Cell>>,
+    with_evidence: BTreeSet<usize>,
+    /// A filed solution is spared the cases that its judge would skip after a failure, which saves
+    /// most of the timeouts. Nothing for any other solution: it is run on them all.
+    skipping: Option<Skipping>,
+}
+
+#[derive(Default)]
+struct Skipping {
+    /// For each case, whether the judge would still run it. Empty until the first failure.
+    is_needed: Vec<bool>,
+    /// Finding that out means grading the whole row. So after each failure that spared no case,
+    /// twice as many failures go by before the next try.
+    interval: usize,
+    failures: usize,
+}
+
+impl Columns<'_> {
+    pub fn run(&self, solution: &Solution, case: usize, start: Start) -> Result<Judgement> {
+        let verified = self.verified[case].as_ref();
+        let case = (self.judge.oracle).open(verified.expect("only valid cases are run"))?;
+        let cell = |_| Ok(Some((solution.clone(), case.clone())));
+        let judgement = (self.judge).matrix(1, start, cell, |_, it| Ok(Break(it)))?;
+        Ok(judgement.expect("the one cell is judged"))
+    }
+}
+
+impl<'a> Filling<'a> {
+    pub fn new(
+        columns: &'a Columns<'a>,
+        submission: &'a Submission,
+        mut solution: Solution,
+    ) -> Self {
+        let package = columns.judge.problem().package.as_ref();
+        // One run then gives the verdict and also shows whether the time limit has its margin.
+        if let Some(margins) = package.and_then(|it| it.margins)
+            && submission.bounds(Bound::Upper).next().is_some()
+        {
+            solution.leeway = solution.leeway.max(margins.too_slow);
+        }
+        // A warm failure is repeated cold, so a warm start only pays where failures are rare.
+        let starts_warm = package.is_some()
+            && submission.is_accepted()
+            && solution.gains_from_warm_start()
+            && columns.cases.len() > TOO_FEW_FOR_WARM;
+        let can_stop = (columns.scoring.root.all().iter()).any(|group| group.stops_at_failure);
+        Self {
+            columns,
+            submission,
+            solution,
+            start: if starts_warm {
+                Start::Warm
+            } else {
+                Start::Cold
+            },
+            cells: vec![None; columns.cases.len()],
+            with_evidence: BTreeSet::new(),
+            skipping: (can_stop && submission.expectation.is_some()).then(Skipping::default),
+        }
+    }
+
+    /// Whether it is expected to fail, and then to be spared some cases.
+    pub fn will_stop(&self) -> bool {
+        self.skipping.is_some() && must_fail(self.submission)
+    }
+
+    /// What to run on `case` and how, unless the judge would skip it.
+    pub fn wanted(&self, case: usize) -> Option<(Solution, Start)> {
+        (self.needs(case)).then(|| (self.solution.clone(), self.start))
+    }
+
+    fn needs(&self, case: usize) -> bool {
+        (self.skipping.as_ref()).is_none_or(|it| it.is_needed.get(case) != Some(&false))
+    }
+
+    fn outcome(&self, case: &str) -> Option<Outcome> {
+        let &Cell { verdict, score, .. } = self.cells[*self.columns.indices.get(case)?].as_ref()?;
+        Some(Outcome { verdict, score })
+    }
+
+    /// For each case, whether grading asks for its outcome, given those that are known.
+    fn needed(&self) -> Vec<bool> {
+        let is_asked = RefCell::new(vec![false; self.cells.len()]);
+        self.columns.scoring.grade(&|name| {
+            is_asked.borrow_mut()[*self.columns.indices.get(name)?] = true;
+            self.outcome(name)
+        });
+        is_asked.into_inner()
+    }
+
+    pub fn add(&mut self, case: usize, judgement: Judgement) -> Result<()> {
+        let (columns, verdict) = (self.columns, judgement.verdict);
+        let filed = self.submission.expectation.as_ref();
+        let is_expected = filed.is_some_and(|it| it.permits(&columns.cases[case].name, verdict));
+        let is_unexpected = verdict.is_failure() && !is_expected;
+        self.cells[case] = Some(Cell::of(judgement, is_unexpected, columns.keeps_stderr)?);
+        if verdict.is_failure() {
+            self.with_evidence.insert(case);
+            self.note_failure();
+        }
+        // Evidence stays with the first cases, whichever finished first.
+        let dropped = if verdict == Verdict::Unchecked && case >= columns.kept_evidence {
+            Some(case)
+        } else if self.with_evidence.len() > columns.kept_evidence {
+            self.with_evidence.pop_last()
+        } else {
+            None
+        };
+        if let Some(cell) = dropped.and_then(|case| self.cells[case].as_mut()) {
+            cell.evidence = None;
+        }
+        Ok(())
+    }
+
+    fn note_failure(&mut self) {
+        let Some(mut skipping) = self.skipping.take() else {
+            return;
+        };
+        skipping.failures += 1;
+        if skipping.failures >= skipping.interval {
+            let is_needed = self.needed();
+            let interval = match is_needed == skipping.is_needed {
+                true => (2 * skipping.interval).max(1),
+                false => 0,
+            };
+            skipping = Skipping {
+                is_needed,
+                interval,
+                failures: 0,
+            };
+        }
+        self.skipping = Some(skipping);
+    }
+
+    /// Completes the row. Only with `has_all_cases` can a solution be held to failing somewhere.
+    pub fn finish(&mut self, has_all_cases: bool) -> Result<Row> {
+        if self.start == Start::Warm {
+            self.repeat_slowest_cold()?;
+        }
+        self.excuse_untrusted();
+        self.drop_needless();
+        self.add_transcripts()?;
+        let grade = self.columns.scoring.grade(&|name| self.outcome(name));
+        self.columns.scoring.check_grader()?;
+        let judged = self.columns.cases.iter().zip(&self.cells);
+        let verdicts =
+            judged.filter_map(|(case, cell)| Some((case.name.as_str(), cell.as_ref()?.verdict)));
+        let expectation = self.submission.expectation.clone();
+        let filed = expectation.as_ref().filter(|_| has_all_cases);
+        Ok(Row {
+            solution: self.solution.name.clone(),
+            unmet: filed.and_then(|filed| filed.unmet(&verdicts.collect::<Vec<_>>(), &grade)),
+            expectation,
+            grade,
+            build: Build::of(&self.solution),
+            cells: std::mem::take(&mut self.cells),
+        })
+    }
+
+    /// A judge starts every run cold, which takes longer. So the time limit is derived from cold
+    /// runs, and they go on, from the slowest case down, for as long as they come near the limit.
+    fn repeat_slowest_cold(&mut self) -> Result<()> {
+        let cells = self.cells.iter().enumerate();
+        let mut passed: Vec<_> = cells
+            .filter_map(|(case, cell)| Some((case, cell.as_ref()?)))
+            .filter(|(_, cell)| cell.verdict.is_pass())
+            .map(|(case, cell)| (case, cell.usage.cpu))
+            .collect();
+        passed.sort_by_key(|(_, time)| Reverse(*time));
+        let size = |at: &usize| {
+            let path = self.columns.cases[passed[*at].0].input.path();
+            path.and_then(|path| Some(path.metadata().ok()?.len()))
+        };
+        if let Some(largest) = (0..passed.len()).max_by_key(size) {
+            passed[..=largest].rotate_right(1);
+        }
+        let (limit, mut is_near) = (self.solution.limits.cpu, false);
+        for (nth, (case, warm_time)) in passed.into_iter().enumerate() {
+            if nth >= ALWAYS_COLD && !is_near && warm_time < limit / 4 {
+                break;
+            }
+            if self.needs(case) {
+                let judgement = self.columns.run(&self.solution, case, Start::Cold)?;
+                is_near = judgement.verdict.is_failure() || judgement.usage.cpu > limit / 2;
+                self.add(case, judgement)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An untrusted case may be invalid, so a failure on it stands only if a trusted case gets the
+    /// same verdict.
+    fn excuse_untrusted(&mut self) {
+        let (oracle, cases) = (&self.columns.judge.oracle, self.columns.cases);
+        let judged = self.cells.iter_mut().zip(cases);
+        let (doubted, trusted): (Vec<_>, Vec<_>) = judged
+            .filter_map(|(cell, case)| Some((cell.as_mut()?, case)))
+            .filter(|(cell, _)| cell.verdict.is_failure() && cell.verdict != Verdict::CompileError)
+            .partition(|(_, case)| oracle.doubts(case));
+        for (cell, case) in doubted {
+            if trusted.iter().all(|(it, _)| it.verdict != cell.verdict) {
+                cell.detail = format!(
+                    "{} on an untrusted case: {}",
+                    cell.verdict.words(),
+                    cell.detail
+                );
+                (cell.verdict, cell.is_unexpected) = (Verdict::Unchecked, false);
+                (cell.score, cell.evidence) = (None, None);
+                oracle.events.notice(format!(
+                    "{} fails {}, which may be invalid and does not count; the .untrusted file beside it says why",
+                    self.solution.title(),
+                    escape_line(case.label())
+                ));
+            }
+        }
+    }
+
+    /// Other workers may have run ahead of a failure, and the table must not depend on that.
+    fn drop_needless(&mut self) {
+        if self.skipping.is_some() && !self.with_evidence.is_empty() {
+            for (case, is_needed) in self.needed().into_iter().enumerate() {
+                self.cells[case].take_if(|_| !is_needed);
+            }
+        }
+    }
+
+    fn add_transcripts(&mut self) -> Result<()> {
+        let judge = self.columns.judge;
+        let cells = self.cells.iter_mut().zip(self.columns.verified);
+        let cells = cells.filter_map(|(cell, case)| cell.as_mut().zip(case.as_ref()));
+        let shown = cells.filter(|(cell, _)| cell.is_unexpected && judge.oracle.has_dialogue());
+        for (cell, case) in shown.take(TRANSCRIPTS) {
+            if let Some(evidence) = &mut cell.evidence {
+                let case = judge.oracle.open(case)?;
+                evidence.transcript = judge.transcript(&self.solution, &case, cell.verdict)?;
+            }
+        }
+        Ok(())
+    }
+}
