@@ -172,6 +172,13 @@ impl Expectation {
         })
     }
 
+    /// Whether a timeout on any case gives all the verdicts that it requires.
+    pub fn is_settled_by_timeout(&self) -> bool {
+        self.requirements.iter().all(|rule| {
+            rule.required.is_empty() || rule.scope.is_none() && rule.required.contains(&TimeLimit)
+        })
+    }
+
     /// How a solution falls short, in words that follow its name, such as `got WA on secret/2`.
     /// `verdicts` has those of all the cases that `grade` rests on.
     pub fn unmet(&self, verdicts: &[(&str, Verdict)], grade: &Grade) -> Option<String> {

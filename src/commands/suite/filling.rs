@@ -11,10 +11,10 @@ use crate::base::text::escape_line;
 use crate::exec::Start;
 use crate::judge::{Judge, Judgement, Solution, Verdict};
 use crate::oracle::Verified;
-use crate::problem::Bound;
 use crate::problem::cases::Case;
-use crate::problem::package::Submission;
+use crate::problem::package::{PackageFormat, Submission};
 use crate::problem::scoring::{Outcome, Scoring};
+use crate::problem::{Bound, Expectation};
 
 /// How many of a solution's failures are run again for their transcripts.
 const TRANSCRIPTS: usize = 3;
@@ -53,6 +53,8 @@ pub struct Filling<'a> {
 struct Skipping {
     /// For each case, whether the judge would still run it. Empty until the first failure.
     is_needed: Vec<bool>,
+    /// Whether its first timeout ends the row, though the groups would go on.
+    stops_at_timeout: bool,
     /// Finding that out means grading the whole row. So after each failure that spared no case,
     /// twice as many failures go by before the next try.
     interval: usize,
@@ -88,6 +90,11 @@ impl<'a> Filling<'a> {
             && solution.gains_from_warm_start()
             && columns.cases.len() > TOO_FEW_FOR_WARM;
         let can_stop = (columns.scoring.root.all().iter()).any(|group| group.stops_at_failure);
+        // The format of 2025 stops no group, but its tools do stop. We go on only while that is cheap.
+        let stops_at_timeout = package.is_some_and(|it| it.format == PackageFormat::Kattis2025)
+            && !columns.scoring.has_points
+            && (submission.expectation.as_ref()).is_some_and(Expectation::is_settled_by_timeout);
+        let is_spared = stops_at_timeout || can_stop && submission.expectation.is_some();
         Self {
             columns,
             submission,
@@ -99,7 +106,10 @@ impl<'a> Filling<'a> {
             },
             cells: vec![None; columns.cases.len()],
             with_evidence: BTreeSet::new(),
-            skipping: (can_stop && submission.expectation.is_some()).then(Skipping::default),
+            skipping: is_spared.then(|| Skipping {
+                stops_at_timeout,
+                ..Skipping::default()
+            }),
         }
     }
 
@@ -129,7 +139,17 @@ impl<'a> Filling<'a> {
             is_asked.borrow_mut()[*self.columns.indices.get(name)?] = true;
             self.outcome(name)
         });
-        is_asked.into_inner()
+        let mut is_needed = is_asked.into_inner();
+        let is_timeout = |it: &Option<Cell>| {
+            it.as_ref()
+                .is_some_and(|it| it.verdict == Verdict::TimeLimit)
+        };
+        if self.skipping.as_ref().is_some_and(|it| it.stops_at_timeout)
+            && let Some(first) = self.cells.iter().position(is_timeout)
+        {
+            is_needed[first + 1..].fill(false);
+        }
+        is_needed
     }
 
     pub fn add(&mut self, case: usize, judgement: Judgement) -> Result<()> {
@@ -140,7 +160,7 @@ impl<'a> Filling<'a> {
         self.cells[case] = Some(Cell::of(judgement, is_unexpected, columns.keeps_stderr)?);
         if verdict.is_failure() {
             self.with_evidence.insert(case);
-            self.note_failure();
+            self.note_failure(verdict);
         }
         // Evidence stays with the first cases, whichever finished first.
         let dropped = if verdict == Verdict::Unchecked && case >= columns.kept_evidence {
@@ -156,24 +176,19 @@ impl<'a> Filling<'a> {
         Ok(())
     }
 
-    fn note_failure(&mut self) {
-        let Some(mut skipping) = self.skipping.take() else {
-            return;
-        };
-        skipping.failures += 1;
-        if skipping.failures >= skipping.interval {
-            let is_needed = self.needed();
-            let interval = match is_needed == skipping.is_needed {
-                true => (2 * skipping.interval).max(1),
+    fn note_failure(&mut self, verdict: Verdict) {
+        let is_due = self.skipping.as_mut().is_some_and(|skipping| {
+            skipping.failures += 1;
+            skipping.failures >= skipping.interval || verdict == Verdict::TimeLimit
+        });
+        let is_needed = is_due.then(|| self.needed());
+        if let Some((is_needed, skipping)) = is_needed.zip(self.skipping.as_mut()) {
+            skipping.interval = match is_needed == skipping.is_needed {
+                true => 2 * skipping.failures,
                 false => 0,
             };
-            skipping = Skipping {
-                is_needed,
-                interval,
-                failures: 0,
-            };
+            (skipping.is_needed, skipping.failures) = (is_needed, 0);
         }
-        self.skipping = Some(skipping);
     }
 
     /// Completes the row. Only with `has_all_cases` can a solution be held to failing somewhere.

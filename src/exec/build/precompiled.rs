@@ -43,7 +43,7 @@ impl Precompiler {
         builder.include.clear();
         // GCC accepts the usual header under these and under instrumentation, so they need no second one.
         (builder.flags).retain(|flag| {
-            let is_harmless = ["-Og", "-fno-omit-frame-pointer"]
+            let is_harmless = ["-Og", "-fno-omit-frame-pointer", "-fwhole-program"]
                 .iter()
                 .any(|it| flag == it);
             !is_harmless && !unit.flags.iter().any(|own| flag == own.as_str())

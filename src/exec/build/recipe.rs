@@ -106,6 +106,12 @@ impl Builder {
         if syntax.is_c() {
             compiler.include.clone_from(&setup.include);
         }
+        // Told that nothing else links to it, GCC skips the unused parts of testlib.h, and takes half
+        // the time. Solutions are built as their judge builds them.
+        let is_packaged_helper = purpose.role == Role::Helper && purpose.is_confined;
+        if is_packaged_helper && syntax.is_c() && unit.sources.len() == 1 && unit.flags.is_empty() {
+            compiler = compiler.with(["-fwhole-program"]);
+        }
         let can_sanitize = purpose.role == Role::Solution && syntax.is_c();
         let is_sanitized = self.options.sanitize && can_sanitize;
         // The fork server is linked even when nothing runs warm, so that `test` replays a failure

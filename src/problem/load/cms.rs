@@ -102,16 +102,17 @@ pub fn load(folder: &mut Folder) -> Result<Problem> {
     Ok(problem)
 }
 
-/// The program in `place` with one of the names `stems`: the executable that CMS runs, or else its source.
+/// The program in `places` with one of the names `stems`. Its source is preferred, since the executable
+/// that CMS runs may be for another kind of machine.
 fn program(folder: &Folder, places: &[&str], stems: &[&str]) -> Result<Option<PathBuf>> {
     let mut found = Vec::new();
     for place in places {
         found.extend(children(&folder.path(place))?);
     }
     found.retain(|it| it.is_file() && stems.contains(&stem_of(it).as_str()));
-    Ok(found
-        .into_iter()
-        .find(|it| it.extension().is_none() || is_program(it)))
+    let source = found.iter().find(|it| is_program(it));
+    let executable = found.iter().find(|it| it.extension().is_none());
+    Ok(source.or(executable).cloned())
 }
 
 fn programs(folder: &Folder, task: &Task, problem: &mut Problem) -> Result<()> {

@@ -98,9 +98,9 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// Whether `path` may be a program. The rest is what lies beside one: headers, notes and binaries.
 pub fn is_program(path: &Path) -> bool {
-    const OTHERS: [&str; 16] = [
+    const OTHERS: [&str; 20] = [
         "h", "hh", "hpp", "in", "out", "ans", "md", "txt", "yaml", "json", "desc", "class", "pyc",
-        "o", "exe", "pdf",
+        "o", "exe", "pdf", "disabled", "template", "bak", "orig",
     ];
     path.is_dir() || path.extension().is_some() && !has_extension(path, &OTHERS)
 }
