@@ -35,7 +35,6 @@ pub fn reading(data: &[u8]) {
         if let Ok(instance) = format.read(input) {
             assert_round_trip(&format, &instance);
             let _ = format.check_layout(input, &instance);
-            format.boards(&instance);
         }
     }
 }

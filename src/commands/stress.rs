@@ -202,7 +202,6 @@ impl<'a> Drafts<'a> {
         }
         // A folder that cannot be written to is reported when the final case is saved.
         if let Ok(assumptions) = found.doubts(oracle)
-            && let assumptions = Vec::from_iter(assumptions.iter().map(ToString::to_string))
             && let Ok(path) = cases::save_assuming(
                 self.folder,
                 "unshrunk",

@@ -209,8 +209,7 @@ impl Counterexample {
             if let Some(Content::File(path)) = case.stored().map(|stored| &stored.input) {
                 return Ok(path.clone());
             }
-            let assumptions: Vec<_> = assumptions.iter().map(Assumption::to_string).collect();
-            cases::save_assuming(folder, prefix, case.input(), case.answer(), &assumptions)
+            cases::save_assuming(folder, prefix, case.input(), case.answer(), assumptions)
         };
         let is_guess =
             !self.is_trusted() || matches!(self.shrinking.structure, Structure::Inferred(_));

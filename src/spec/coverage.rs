@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::expr::Expr;
-use super::model::{Domain, Format, Kind, Length, Repeat};
+use super::model::{Domain, Format, Kind, Length};
 use super::scope::{Cursor, Scope, Step};
 use super::solve::{RangeConstraint, Unknown};
 use super::value::{FieldId, Instance, Int, Span, Value};
@@ -43,8 +43,7 @@ impl Format {
         for field in self.ids() {
             let aspects: &[Aspect] = match (&self[field].kind, self[field].kind.domain()) {
                 (Kind::Cell(_), _) => &[Aspect::Row, Aspect::Col],
-                (Kind::Row(row), _) if matches!(row.length, Length::Free(..)) => &[Aspect::Length],
-                (Kind::Repeat(Repeat { until: Some(_), .. }), _) => &[Aspect::Length],
+                (kind, _) if matches!(kind.length(), Some(Length::Free(..))) => &[Aspect::Length],
                 (_, Some(Domain::Int { .. } | Domain::Real { .. })) => &[Aspect::Value],
                 _ => &[],
             };
@@ -101,11 +100,8 @@ impl Format {
             (Aspect::Value, Some(domain)) => {
                 let constant = match domain {
                     Domain::Int { low, high, .. } => if is_low { low } else { high }.constant(),
-                    _ => Some(if is_low {
-                        domain.span().low
-                    } else {
-                        domain.span().high
-                    }),
+                    _ if is_low => Some(domain.span().low),
+                    _ => Some(domain.span().high),
                 };
                 format!(
                     "{name} at its {side} bound{}",
@@ -177,46 +173,25 @@ impl Tracker<'_> {
                 );
                 self.touch(id, Aspect::Value, ends, [*atom]);
             }
-            (_, Value::Edges(edges)) => self.touch(
-                id,
-                Aspect::Value,
-                span,
-                (0..edges.rows).map(|row| edges.at(row, edges.cols - 1)),
-            ),
-            (Kind::Row(row), Value::Row(items))
-                if row.parents.is_some_and(|parents| !parents.any_order) =>
-            {
-                // A parent must be lower than its child, so the vertex just before the child counts as
-                // the upper bound.
-                let is_chained = |(parent, index): (Int, Int)| {
-                    if parent == span.low + index {
-                        span.high
-                    } else {
-                        parent
-                    }
-                };
-                self.touch(
-                    id,
-                    Aspect::Value,
-                    span,
-                    items.iter().chain(items.iter().zip(0..).map(is_chained)),
-                );
+            (_, Value::Edges(edges)) => {
+                let weights = (0..edges.rows).map(|row| edges.at(row, edges.cols - 1));
+                self.touch(id, Aspect::Value, span, weights);
             }
             (Kind::Row(row), Value::Row(items)) => {
-                self.touch(
-                    id,
-                    Aspect::Length,
-                    self.scope.lengths(&row.length),
-                    [items.len() as Int],
-                );
+                let lengths = self.scope.lengths(&row.length);
+                self.touch(id, Aspect::Length, lengths, [items.len() as Int]);
                 self.touch(id, Aspect::Value, span, items.iter());
+                // A parent must be lower than its child, so the vertex just before the child counts as
+                // the upper bound.
+                let is_highest = |(parent, highest): (Int, Int)| parent == highest;
+                if row.parents.is_some_and(|parents| !parents.any_order)
+                    && items.iter().zip(span.low..).any(is_highest)
+                {
+                    self.touch(id, Aspect::Value, span, [span.high]);
+                }
             }
-            _ => self.touch(
-                id,
-                Aspect::Value,
-                span,
-                value.items().into_iter().flat_map(|items| items.iter()),
-            ),
+            (_, Value::Table(table)) => self.touch(id, Aspect::Value, span, table.cells.iter()),
+            _ => {}
         }
         self.scope.push(id, value.clone());
         self.sums(id);
@@ -242,16 +217,13 @@ impl Tracker<'_> {
         span: Span,
         values: impl IntoIterator<Item = Int>,
     ) {
-        let (low, high) = values
-            .into_iter()
-            .fold((false, false), |(low, high), value| {
-                (low || value == span.low, high || value == span.high)
-            });
-        let ends = [(low, End::Low), (high, End::High)];
-        self.reached.extend(
-            ends.into_iter()
-                .filter(|(is_reached, _)| *is_reached)
-                .map(|(_, end)| Bound { field, aspect, end }),
-        );
+        let (mut low, mut high) = (false, false);
+        for value in values {
+            low |= value == span.low;
+            high |= value == span.high;
+        }
+        let ends = [low.then_some(End::Low), high.then_some(End::High)];
+        let bound = |end| Bound { field, aspect, end };
+        self.reached.extend(ends.into_iter().flatten().map(bound));
     }
 }

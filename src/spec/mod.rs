@@ -13,7 +13,6 @@
 //! 5. Passes over a whole description: `parse`, `read`, `render`, `generate`, `edit`, `coverage`.
 //! 6. Writing a description: `guess` from sample inputs, and `statement` from prose.
 
-mod boards;
 mod coverage;
 mod cutter;
 mod draw;
@@ -41,7 +40,6 @@ pub mod tests;
 mod types;
 pub mod value;
 
-pub use boards::Board;
 pub use coverage::Bound;
 pub use model::{Format, MAX_VALUES};
 pub use reader::ReadError;

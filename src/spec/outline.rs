@@ -3,7 +3,7 @@
 use super::draw::Scale;
 use super::edit::visit;
 use super::expr::Expr;
-use super::model::{Block, Domain, Field, Format, Kind, Length, Repeat, Role, Row};
+use super::model::{Block, Domain, Field, Format, Kind, Length, Role};
 use super::value::{FieldId, Instance, Int, Span, Value};
 
 /// A field, as far as a guide needs to know it.
@@ -100,15 +100,11 @@ impl Format {
                 .into_iter()
                 .find(|id| self[*id].decides_a_size() || self.is_implicit_size(*id))
         };
-        let (counted_by, most_items) = match &field.kind {
-            Kind::Row(Row { length, .. }) | Kind::Repeat(Repeat { rounds: length, .. }) => {
-                match length {
-                    Length::Exact(count) => (size_in(count), most(count)),
-                    Length::Free(_, high) => (None, most(high)),
-                }
-            }
-            Kind::Graph(graph) => (size_in(&graph.edges), most(&graph.edges)),
-            Kind::Grid(grid) => (
+        let (counted_by, most_items) = match (&field.kind, field.kind.length()) {
+            (_, Some(Length::Exact(count))) => (size_in(count), most(count)),
+            (_, Some(Length::Free(_, high))) => (None, most(high)),
+            (Kind::Graph(graph), _) => (size_in(&graph.edges), most(&graph.edges)),
+            (Kind::Grid(grid), _) => (
                 None,
                 (most(&grid.rows) * most(&grid.cols)).min(Scale::Full.room()),
             ),

@@ -93,14 +93,15 @@ impl Audit {
     /// Adds every new input to the cases in `folder`. One whose validity rests on a guess is marked
     /// untrusted.
     pub fn save(&mut self, folder: &Path) -> Result<()> {
-        for new_input in &mut self.new_inputs {
-            let assumptions: Vec<_> = new_input
-                .assumptions
-                .iter()
-                .map(ToString::to_string)
-                .collect();
-            let (input, answer) = (new_input.case.input(), new_input.case.answer());
-            new_input.saved = Some(save_assuming(folder, "gap", input, answer, &assumptions)?);
+        for found in &mut self.new_inputs {
+            let (input, answer) = (found.case.input(), found.case.answer());
+            found.saved = Some(save_assuming(
+                folder,
+                "gap",
+                input,
+                answer,
+                &found.assumptions,
+            )?);
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Adding a case to a folder without ever losing or mispairing a file.
 
+use std::fmt::Display;
 use std::fs;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
@@ -16,7 +17,7 @@ const MARK: &str = "untrusted";
 /// Saves a case as `PREFIX-HASH.in` and `.out`, named from its input, and gives the input's path.
 /// Saving it again changes nothing, and no file is ever overwritten.
 pub fn save(folder: &Path, prefix: &str, input: &Blob, answer: Option<&Blob>) -> Result<PathBuf> {
-    save_assuming(folder, prefix, input, answer, &[])
+    save_assuming(folder, prefix, input, answer, &[""; 0])
 }
 
 /// As [`save`], for a case that is valid only if all of `assumptions` are true. If there are any,
@@ -26,7 +27,7 @@ pub fn save_assuming(
     prefix: &str,
     input: &Blob,
     answer: Option<&Blob>,
-    assumptions: &[String],
+    assumptions: &[impl Display],
 ) -> Result<PathBuf> {
     let hash = fingerprint(input)?;
     for digits in 8..=hash.len() {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::base::text::{counted, escape_line};
-use crate::problem::drawing::Cell;
-use crate::problem::drawing::{Drawing, Role};
-use crate::spec::model::Kind;
-use crate::spec::{Board, Format, Instance, Int};
+use crate::problem::drawing::{Cell, Drawing, Role};
+use crate::spec::model::{Domain, Field, Kind};
+use crate::spec::value::{FieldId, Table, Value};
+use crate::spec::{Format, Instance, Int};
 
 /// A grid that allows more values than this holds quantities, not kinds of cell.
 const MAX_KINDS: Int = 32;
@@ -15,26 +15,26 @@ const LANDMARK_ONE_IN: usize = 200;
 /// The glyph of a value that takes more than one character.
 const LONG_VALUE: char = '+';
 
+/// A drawing of each grid that has a cell. Of a grid inside a repeat, it shows the first round.
 pub fn draw(format: &Format, instance: &Instance) -> Vec<Drawing> {
-    let mut boards = format.boards(instance);
-    boards.retain(|board| board.cells.iter().any(|row| !row.is_empty()));
-    boards.iter().map(|board| drawing(format, board)).collect()
+    let draw = |id| match (&format[id].kind, instance.column(id).first()?) {
+        (Kind::Grid(grid), Value::Table(table)) if table.cells.len() > 0 => {
+            let mut drawing = drawing(&format[id], &grid.domain, table);
+            mark_cells(&mut drawing, format, instance, id, |cell| {
+                grid.domain.spell(table.at(cell.row, cell.col))
+            });
+            Some(drawing)
+        }
+        _ => None,
+    };
+    format.ids().filter_map(draw).collect()
 }
 
-fn drawing(format: &Format, board: &Board) -> Drawing {
-    let (rows, cols) = (board.cells.len(), board.cells[0].len());
-    let field = |name: &str| format.named(name).map(|id| &format[id]);
-    let base = board
-        .marks
-        .first()
-        .and_then(|(name, ..)| match &field(name)?.kind {
-            Kind::Cell(cell) => Some(cell.base as usize),
-            _ => None,
-        });
-    let is_repeated = field(&board.name).is_some_and(|field| !field.path.is_empty());
-    let domain = field(&board.name).and_then(|field| field.kind.domain());
-    let roles = match domain.is_some_and(|domain| domain.span().count() <= MAX_KINDS) {
-        true => roles(board),
+fn drawing(field: &Field, domain: &Domain, table: &Table) -> Drawing {
+    let Table { rows, cols, .. } = *table;
+    let cells: Vec<_> = table.cells.iter().map(|cell| domain.spell(cell)).collect();
+    let roles = match domain.span().count() <= MAX_KINDS {
+        true => roles(&cells, &domain.spell(domain.span().nearest(0))),
         false => BTreeMap::new(),
     };
     let square = |value: &String| {
@@ -49,15 +49,19 @@ fn drawing(format: &Format, board: &Board) -> Drawing {
     let mut drawing = Drawing {
         headline: format!(
             "{}{}: {}, {}.",
-            if is_repeated { "The first " } else { "" },
-            escape_line(&board.name),
+            if field.path.is_empty() {
+                ""
+            } else {
+                "The first "
+            },
+            escape_line(&field.name),
             counted(rows, "row"),
             counted(cols, "column"),
         ),
         rows,
         cols,
-        base: base.unwrap_or(0),
-        squares: board.cells.iter().flatten().map(square).collect(),
+        base: 0,
+        squares: cells.iter().map(square).collect(),
         key: Vec::new(),
         legs: Vec::new(),
         moves: Vec::new(),
@@ -67,39 +71,46 @@ fn drawing(format: &Format, board: &Board) -> Drawing {
             .key
             .push((Role::Free.square("", LONG_VALUE), "a longer value".into()));
     }
-    for (name, row, col) in &board.marks {
-        mark(
-            &mut drawing,
-            name,
-            Cell {
-                row: *row,
-                col: *col,
-            },
-            &board.cells[*row][*col],
-        );
-    }
     drawing
+}
+
+/// Marks each `cell` field of `grid`. Rows and columns are numbered as the first of those is.
+fn mark_cells(
+    drawing: &mut Drawing,
+    format: &Format,
+    instance: &Instance,
+    grid: FieldId,
+    value_at: impl Fn(Cell) -> String,
+) {
+    let mut base = None;
+    for id in format.ids() {
+        // The first value of a cell in an inner block may belong to a later round of the grid.
+        if let (Kind::Cell(cell), Some(&Value::Cell(row, col))) =
+            (&format[id].kind, instance.column(id).first())
+            && cell.grid == grid
+            && row < drawing.rows
+            && col < drawing.cols
+        {
+            drawing.base = *base.get_or_insert(cell.base as usize);
+            let cell = Cell { row, col };
+            mark(drawing, &format[id].name, cell, &value_at(cell));
+        }
+    }
 }
 
 /// The role of each value but the simplest. The commonest is taken for the walls, and very rare ones for
 /// landmarks.
-fn roles(board: &Board) -> BTreeMap<&str, Role> {
+fn roles<'a>(cells: &'a [String], simplest: &str) -> BTreeMap<&'a str, Role> {
     let mut counts = BTreeMap::new();
-    for value in board
-        .cells
-        .iter()
-        .flatten()
-        .filter(|value| **value != board.simplest)
-    {
+    for value in cells.iter().filter(|value| *value != simplest) {
         *counts.entry(value.as_str()).or_insert(0_usize) += 1;
     }
-    let cells = board.cells.len() * board.cells[0].len();
     let wall = counts
         .iter()
         .max_by_key(|(_, count)| **count)
         .map(|(value, _)| *value);
     let role = |(value, count)| match count {
-        _ if count * LANDMARK_ONE_IN <= cells => (value, Role::Landmark),
+        _ if count * LANDMARK_ONE_IN <= cells.len() => (value, Role::Landmark),
         _ if Some(value) == wall => (value, Role::Wall),
         _ => (value, Role::Other),
     };
@@ -120,14 +131,8 @@ fn mark(drawing: &mut Drawing, name: &str, cell: Cell, under: &str) {
         .chain('A'..='Z'))
     .find(|&letter| in_use().all(|square| square.glyph != letter))
     .unwrap_or('@');
-    let role = match drawing
-        .key
-        .iter()
-        .any(|(sample, _)| sample.role == Role::Start)
-    {
-        true => Role::Goal,
-        false => Role::Start,
-    };
+    let has_start = drawing.key.iter().any(|(it, _)| it.role == Role::Start);
+    let role = if has_start { Role::Goal } else { Role::Start };
     let meaning = format!(
         "{} {}, on {}",
         escape_line(name),

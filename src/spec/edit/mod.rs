@@ -9,8 +9,8 @@ mod rewrite;
 pub use super::cutter::{Cut, CutMode, Place};
 pub(super) use atoms::visit;
 
-use super::model::{Format, Kind, Length, Repeat, Role, Row};
-use super::value::{Instance, Int, Value};
+use super::model::{Field, Format, Kind, Length, Role};
+use super::value::{Atoms, Instance, Int, Value};
 
 /// What shrinking minimises. The fields are compared in this order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,45 +68,30 @@ impl Format {
     pub fn axes(&self, instance: &Instance) -> Vec<Axis> {
         let mut axes = Vec::new();
         for field in self.ids() {
-            let (role, least) = match &self[field].kind {
-                Kind::Scalar(domain) if self[field].role != Role::Plain => {
-                    (self[field].role, domain.span().low)
+            let Field { kind, role, .. } = &self[field];
+            let (role, least) = match (kind, kind.length()) {
+                (Kind::Scalar(domain), _) if *role != Role::Plain => (*role, domain.span().low),
+                (_, Some(Length::Free(low, _))) => {
+                    (Role::Length.max(*role), low.span(&self.fields).low)
                 }
-                Kind::Row(Row {
-                    length: Length::Free(low, _),
-                    ..
-                })
-                | Kind::Repeat(Repeat {
-                    rounds: Length::Free(low, _),
-                    ..
-                }) => (
-                    self[field].role.max(Role::Length),
-                    low.span(&self.fields).low,
-                ),
                 _ => continue,
             };
-            axes.extend(instance.column(field).iter().enumerate().filter_map(
-                |(occurrence, value)| {
-                    let len = value
-                        .items()
-                        .map(|items| items.len())
-                        .or_else(|| value.atom()?.try_into().ok())?;
-                    Some(Axis {
-                        place: Place { field, occurrence },
-                        role,
-                        len,
-                        least: least.max(0) as usize,
-                    })
-                },
-            ));
+            for (occurrence, value) in instance.column(field).iter().enumerate() {
+                let len = value
+                    .items()
+                    .map(Atoms::len)
+                    .or_else(|| value.atom()?.try_into().ok());
+                let (place, least) = (Place { field, occurrence }, least.max(0) as usize);
+                axes.extend(len.map(|len| Axis {
+                    place,
+                    role,
+                    len,
+                    least,
+                }));
+            }
         }
         axes.sort_by_key(|axis| axis.role != Role::Tests);
         axes
-    }
-
-    /// The input without the parts that `cuts` name.
-    pub fn cut(&self, instance: &Instance, cuts: &[Cut]) -> Option<Instance> {
-        rewrite::rewrite(self, instance, cuts)
     }
 
     /// The input with these axes set to these lengths, cut or padded at their ends.
@@ -132,6 +117,6 @@ impl Format {
                 value => *value = Value::Atom(*len as Int),
             }
         }
-        rewrite::rewrite(self, &changed, &cuts)
+        self.cut(&changed, &cuts)
     }
 }

@@ -7,10 +7,13 @@ use crate::spec::rng::Rng;
 use crate::spec::types;
 use crate::spec::value::{FieldId, Instance, Int, Value};
 
-pub fn rewrite(format: &Format, old: &Instance, cuts: &[Cut]) -> Option<Instance> {
-    let mut cutter = Cutter::new(format, old, cuts);
-    cutter.items(&format.body)?;
-    Some(cutter.scope.finish())
+impl Format {
+    /// The input without the parts that `cuts` name.
+    pub fn cut(&self, instance: &Instance, cuts: &[Cut]) -> Option<Instance> {
+        let mut cutter = Cutter::new(self, instance, cuts);
+        cutter.items(&self.body)?;
+        Some(cutter.scope.finish())
+    }
 }
 
 impl Cutter<'_> {

@@ -203,16 +203,13 @@ fn recovers_the_eleven_problems_from_our_own_generator() {
 }
 
 #[test]
+#[rustfmt::skip]
 fn allows_smaller_inputs_but_not_those_that_break_a_promise() {
     let outputs = outputs(1000, 100);
     let cases = [
         ("monkey", "0\n1 1\n0\n", "0\n2 1\n0 1\n"),
         ("monkey", "5\n2 1\n0 0\n", "6\n2 1\n0 0\n"),
-        (
-            "robot",
-            "1 3\n0 0 0\n1 1 1\n1 3 4\n",
-            "1 3\n0 1 0\n1 1 1\n1 3 4\n",
-        ),
+        ("robot", "1 3\n0 0 0\n1 1 1\n1 3 4\n", "1 3\n0 1 0\n1 1 1\n1 3 4\n"),
         ("keys_and_doors", "1 2\n01\n", "1 2\n0.\n"),
         ("fixed_square_grid", "0\n2 2\n0 0\n0 0\n", "0\n2 1\n0 0\n"),
         ("fixed_length_of_indices", "2 2\n1 2\n", "2 3\n1 2\n"),
@@ -224,18 +221,10 @@ fn allows_smaller_inputs_but_not_those_that_break_a_promise() {
         ("long_number", "10\n", "01\n"),
         ("ranges", "2 1\n1 1\n1 2\n", "2 1\n1 1\n2 1\n"),
         ("parent_then_child", "3\n1 2\n1 3\n", "3\n1 3\n2 3\n"),
-        (
-            "connected_multigraph",
-            "2 2\n1 2\n2 1\n1 2\n",
-            "2 2\n1 2\n1 1\n1 2\n",
-        ),
+        ("connected_multigraph", "2 2\n1 2\n2 1\n1 2\n", "2 2\n1 2\n1 1\n1 2\n"),
         ("dag", "2 1\n2 1\n", "3 3\n1 2\n2 3\n3 1\n"),
         ("adjacency_matrix", "2\n0 1\n1 0\n", "2\n0 1\n0 0\n"),
-        (
-            "walled_maze",
-            "3 3\n###\n#.#\n###\n",
-            "3 3\n#.#\n#.#\n###\n",
-        ),
+        ("walled_maze", "3 3\n###\n#.#\n###\n", "3 3\n#.#\n#.#\n###\n"),
         ("column_first", "2 1\n#.\n2 1\n", "2 1\n#.\n1 1\n"),
     ];
     for (name, allowed, forbidden) in cases {

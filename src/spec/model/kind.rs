@@ -225,15 +225,22 @@ impl Kind {
         }
     }
 
+    /// The length of a row, or the rounds of a repeat.
+    pub fn length(&self) -> Option<&Length> {
+        match self {
+            Self::Row(Row { length, .. }) | Self::Repeat(Repeat { rounds: length, .. }) => {
+                Some(length)
+            }
+            _ => None,
+        }
+    }
+
     /// The expressions whose product is its least number of items, edges or rounds.
     pub fn sizes(&self) -> [Option<&Expr>; 2] {
         match self {
-            Self::Row(Row { length, .. }) | Self::Repeat(Repeat { rounds: length, .. }) => {
-                [Some(length.bounds().0), None]
-            }
             Self::Grid(grid) => [Some(&grid.rows), Some(&grid.cols)],
             Self::Graph(graph) => [Some(&graph.edges), None],
-            _ => [None, None],
+            _ => [self.length().map(|length| length.bounds().0), None],
         }
     }
 
@@ -247,15 +254,10 @@ impl Kind {
 
     /// Whether it takes whole lines, however many, and so shares none with another field.
     pub fn is_block(&self) -> bool {
-        matches!(
-            self,
-            Self::Grid(_)
-                | Self::Graph(_)
-                | Self::Row(Row {
-                    sep: Separator::Newline,
-                    ..
-                })
-        )
+        match self {
+            Self::Row(row) => row.sep == Separator::Newline,
+            _ => matches!(self, Self::Grid(_) | Self::Graph(_)),
+        }
     }
 }
 

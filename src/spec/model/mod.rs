@@ -181,12 +181,6 @@ impl Field {
     /// Whether it is the size of something, or is a row whose length the input does not state.
     pub fn decides_a_size(&self) -> bool {
         self.role != Role::Plain
-            || matches!(
-                self.kind,
-                Kind::Row(Row {
-                    length: Length::Free(..),
-                    ..
-                })
-            )
+            || matches!(&self.kind, Kind::Row(row) if matches!(row.length, Length::Free(..)))
     }
 }

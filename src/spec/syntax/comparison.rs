@@ -86,28 +86,17 @@ impl<'a> Parser<'a> {
                 return self.compare_tuples(op, first, second);
             }
             _ => {
-                let digits = |term: &Term<'_>| {
-                    if let Typed::Real(_, digits) = term.typed {
-                        digits
-                    } else {
-                        0
-                    }
+                let ((left, left_digits), (right, right_digits)) =
+                    (left.decimal()?, right.decimal()?);
+                // The side with fewer decimals is scaled up to match the other.
+                let scaled = |number, own: u32, other: u32| match other.saturating_sub(own) {
+                    0 => number,
+                    more => Op::Multiply.of(number, Expr::Number(Int::pow(10, more))),
                 };
-                let most = digits(&left).max(digits(&right));
-                let aligned = |term: Term<'_>| {
-                    let factor = Int::pow(10, most - digits(&term));
-                    let number = if let Typed::Real(real, _) = term.typed {
-                        real
-                    } else {
-                        term.number()?
-                    };
-                    Ok(if factor == 1 {
-                        number
-                    } else {
-                        Op::Multiply.of(number, Expr::Number(factor))
-                    })
-                };
-                (aligned(left)?, aligned(right)?)
+                (
+                    scaled(left, left_digits, right_digits),
+                    scaled(right, right_digits, left_digits),
+                )
             }
         };
         Ok(op.of(left, right))

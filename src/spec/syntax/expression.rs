@@ -186,23 +186,17 @@ impl<'a> Parser<'a> {
         let condition = self.expression()?.condition()?;
         self.tokens.expect("then")?;
         let choose = |first, second| Expr::If(Box::new([condition, first, second]));
-        match self.expression()? {
-            Term {
-                typed: Typed::Bool(first),
-                ..
-            } if self.tokens.eat("else") => {
-                Ok(Typed::Bool(choose(first, self.expression()?.condition()?)))
-            }
-            Term {
-                typed: Typed::Bool(first),
-                ..
-            } => Ok(Typed::Bool(choose(first, Expr::ONE))),
-            first => {
-                let first = first.number()?;
-                self.tokens.expect("else")?;
-                Ok(Typed::Number(choose(first, self.expression()?.number()?)))
-            }
+        let first = self.expression()?;
+        if let Typed::Bool(first) = first.typed {
+            let second = match self.tokens.eat("else") {
+                true => self.expression()?.condition()?,
+                false => Expr::ONE,
+            };
+            return Ok(Typed::Bool(choose(first, second)));
         }
+        let first = first.number()?;
+        self.tokens.expect("else")?;
+        Ok(Typed::Number(choose(first, self.expression()?.number()?)))
     }
 
     pub(super) fn term(&self, start: usize, typed: Typed<'a>) -> Term<'a> {

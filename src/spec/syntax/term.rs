@@ -46,6 +46,14 @@ impl Term<'_> {
         }
     }
 
+    /// An integer or a real, with its number of decimals.
+    pub fn decimal(self) -> Result<(Expr, u32)> {
+        match self.typed {
+            Typed::Real(real, digits) => Ok((real, digits)),
+            _ => Ok((self.number()?, 0)),
+        }
+    }
+
     /// 1 for a tuple, and 2 for a tuple of tuples, as follows `in`.
     pub(super) fn tuple_depth(&self) -> usize {
         match &self.typed {

@@ -4,6 +4,7 @@ pub mod random;
 pub mod rules;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::edit::{Cut, CutMode};
 use super::generate::Scale;
@@ -164,68 +165,32 @@ fn random_descriptions_generate_read_and_shrink_valid_inputs() {
     }
 }
 
-fn cut(description: &str, input: &str, axis: usize, start: usize, count: usize) -> String {
-    let format = Format::parse(description).unwrap();
-    let instance = format.read(input.as_bytes()).unwrap();
-    let cut = Cut {
-        place: format.axes(&instance)[axis].place,
-        start,
-        count,
-        mode: CutMode::Follow,
-    };
-    String::from_utf8(format.render(&format.cut(&instance, &[cut]).unwrap())).unwrap()
-}
+/// A description, an input, the index of an axis, the band to cut, and the result. A `;` stands for a line feed.
+#[rustfmt::skip]
+const CUTS: [(&str, &str, usize, Range<usize>, &str); 6] = [
+    ("n: int(1, 9);t: tree(n);v: int(1, n)", "4;1 2;2 3;3 4;4;", 0, 1..2, "3;1 2;2 3;3;"),
+    ("n: int(1, 9);p: permutation(n)", "4;4 1 2 3;", 0, 1..3, "2;2 1;"),
+    ("n: int(1, 9);p: parents(n)", "5;1 2 3 3;", 0, 2..3, "4;1 2 2;"),
+    ("n: int(1, 9), m: int(0, 9);g: graph(n, m, simple)", "3 3;1 2;2 3;1 3;", 0, 1..2, "2 1;1 2;"),
+    ("r: int(1, 9), c: int(1, 9);g: grid(r, c, '.#');s: cell(g, on = '.')", "2 3;.#.;##.;1 2;", 1, 0..1, "2 2;#.;#.;1 1;"),
+    ("t: int(1, 9);repeat t { n: int(1, 9);a: list(n, int(0, 9)) }", "3;1;5;2;6 7;1;8;", 0, 0..1, "2;2;6 7;1;8;"),
+];
 
 #[test]
 fn a_cut_takes_along_whatever_refers_to_its_axis() {
-    assert_eq!(
-        cut(
-            "n: int(1, 9)\nt: tree(n)\nv: int(1, n)",
-            "4\n1 2\n2 3\n3 4\n4\n",
-            0,
-            1,
-            1
-        ),
-        "3\n1 2\n2 3\n3\n"
-    );
-    assert_eq!(
-        cut("n: int(1, 9)\np: permutation(n)", "4\n4 1 2 3\n", 0, 1, 2),
-        "2\n2 1\n"
-    );
-    assert_eq!(
-        cut("n: int(1, 9)\np: parents(n)", "5\n1 2 3 3\n", 0, 2, 1),
-        "4\n1 2 2\n"
-    );
-    assert_eq!(
-        cut(
-            "n: int(1, 9), m: int(0, 9)\ng: graph(n, m, simple)",
-            "3 3\n1 2\n2 3\n1 3\n",
-            0,
-            1,
-            1
-        ),
-        "2 1\n1 2\n"
-    );
-    assert_eq!(
-        cut(
-            "r: int(1, 9), c: int(1, 9)\ng: grid(r, c, \".#\")\ns: cell(g, on = \".\")",
-            "2 3\n.#.\n##.\n1 2\n",
-            1,
-            0,
-            1
-        ),
-        "2 2\n#.\n#.\n1 1\n"
-    );
-    assert_eq!(
-        cut(
-            "t: int(1, 9)\nrepeat t {\nn: int(1, 9)\na: list(n, int(0, 9))\n}",
-            "3\n1\n5\n2\n6 7\n1\n8\n",
-            0,
-            0,
-            1
-        ),
-        "2\n2\n6 7\n1\n8\n"
-    );
+    let lines = |text: &str| text.replace(';', "\n");
+    for (text, input, axis, band, expected) in CUTS {
+        let format = Format::parse(&lines(text)).unwrap();
+        let instance = format.read(lines(input).as_bytes()).unwrap();
+        let cut = Cut {
+            place: format.axes(&instance)[axis].place,
+            start: band.start,
+            count: band.len(),
+            mode: CutMode::Follow,
+        };
+        let found = format.render(&format.cut(&instance, &[cut]).unwrap());
+        assert_eq!(String::from_utf8(found).unwrap(), lines(expected), "{text}");
+    }
 }
 
 #[test]

@@ -184,46 +184,23 @@ fn sizes_that_multiply_are_drawn_to_fit() {
 }
 
 #[test]
+#[rustfmt::skip]
 fn a_construct_that_could_not_be_read_back_is_refused() {
     for (text, message) in [
         ("a: int(0, 99) + b: int(0, 9)", "could be the start of this"),
-        (
-            "a: string(int(1, 9), 'a-z') + 'er'",
-            "could be the start of this",
-        ),
+        ("a: string(int(1, 9), 'a-z') + 'er'", "could be the start of this"),
         ("a: list(2, int(0, 9)) + ')'", "cannot join"),
-        (
-            "a: list(int(1, 2), int(0, 9)), b: int(0, 9)",
-            "runs to the end of its line",
-        ),
+        ("a: list(int(1, 2), int(0, 9)), b: int(0, 9)", "runs to the end of its line"),
         ("a: list(2, real(0, 9), sep = '.')", "separator"),
         ("a: int(0, 100, width = 2)", "width"),
-        (
-            "repeat int(1, 2) until end { x: int(0, 9) };y: int(0, 9)",
-            "nothing can follow",
-        ),
-        (
-            "repeat 2 { repeat int(1, 2) until end { x: int(0, 9) } }",
-            "outermost",
-        ),
-        (
-            "repeat until end { x: int(0, 9) }",
-            "the fewest and the most rounds",
-        ),
+        ("repeat int(1, 2) until end { x: int(0, 9) };y: int(0, 9)", "nothing can follow"),
+        ("repeat 2 { repeat int(1, 2) until end { x: int(0, 9) } }", "outermost"),
+        ("repeat until end { x: int(0, 9) }", "the fewest and the most rounds"),
         ("inline 2 { e: tree(2) }", "whole lines"),
         ("x: int(0, 9);require unique(x)", "rounds of a repeat"),
-        (
-            "repeat 2 { x: int(0, 9);require distinct(x) }",
-            "only one value",
-        ),
-        (
-            "let a[] = 0;x: int(0, 9);a[x] += 1;a[x, x] += 1",
-            "number of keys",
-        ),
-        (
-            "e: graph(3, 3, strongly_connected, acyclic)",
-            "cannot be combined",
-        ),
+        ("repeat 2 { x: int(0, 9);require distinct(x) }", "only one value"),
+        ("let a[] = 0;x: int(0, 9);a[x] += 1;a[x, x] += 1", "number of keys"),
+        ("e: graph(3, 3, strongly_connected, acyclic)", "cannot be combined"),
     ] {
         let error = Format::parse(&text.replace(';', "\n")).expect_err(text);
         assert!(error.message.contains(message), "{text}\n{error:?}");

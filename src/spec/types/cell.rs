@@ -57,23 +57,15 @@ impl Type for Cell {
         reader.scanner.skip_lines();
         let col = reader.index(cols, self.base, &format_args!("{name}.col"))?;
         let under = reader.scope.table(self.grid).at(row, col);
-        if let (false, Some(domain)) = (
-            self.may_stand_on(under),
-            reader.scope.format[self.grid].kind.domain(),
-        ) {
-            let allowed: Vec<_> = self
-                .on
-                .iter()
-                .map(|value| quoted(domain.spell(*value).as_bytes()))
-                .collect();
-            let (row, col, under) = (
-                row as Int + self.base,
-                col as Int + self.base,
-                quoted(domain.spell(under).as_bytes()),
-            );
+        if !self.may_stand_on(under)
+            && let Some(domain) = reader.scope.format[self.grid].kind.domain()
+        {
+            let spelt = |value: &Int| quoted(domain.spell(*value).as_bytes());
+            let allowed = Vec::from_iter(self.on.iter().map(spelt)).join(" or ");
+            let (row, col) = (row as Int + self.base, col as Int + self.base);
             return Err(reader.error(format!(
-                "{name} is {row} {col}, a {under} cell, expected a {} cell",
-                allowed.join(" or ")
+                "{name} is {row} {col}, a {} cell, expected a {allowed} cell",
+                spelt(&under)
             )));
         }
         Ok(Value::Cell(row, col))

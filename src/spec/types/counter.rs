@@ -14,7 +14,7 @@ use crate::spec::value::{FieldId, Value};
 /// Parses a line that declares or changes a counter, if the next line is one.
 pub fn declare(parser: &mut Parser<'_>) -> syntax::Result<Option<FieldId>> {
     let next = parser.tokens.peek().text;
-    let (name, assignment) = if parser.tokens.at_keyword("let") {
+    let (name, counter, keys, value) = if parser.tokens.at_keyword("let") {
         parser.tokens.take();
         let name = parser.new_name()?;
         let has_keys = parser.tokens.eat("[");
@@ -25,14 +25,7 @@ pub fn declare(parser: &mut Parser<'_>) -> syntax::Result<Option<FieldId>> {
         let (counter, value) = (parser.format.counters.len(), parser.bound()?);
         parser.format.counters.push(parser.next_id());
         parser.key_counts.push((!has_keys).then_some(0));
-        (
-            name,
-            Assignment {
-                counter,
-                keys: None,
-                value,
-            },
-        )
+        (name, counter, None, value)
     } else if let Some(counter) = parser
         .find_counter(next)
         .filter(|_| parser.tokens.at_keyword(next))
@@ -52,20 +45,16 @@ pub fn declare(parser: &mut Parser<'_>) -> syntax::Result<Option<FieldId>> {
             () if parser.tokens.eat("=") => parser.bound()?,
             () => return Err(parser.tokens.unexpected("`=`, `+=` or `-=`")),
         };
-        (
-            name,
-            Assignment {
-                counter,
-                keys: Some(keys),
-                value,
-            },
-        )
+        (name, counter, Some(keys), value)
     } else {
         return Ok(None);
     };
-    parser
-        .add(name.at, name.text.into(), Kind::Counter(assignment))
-        .map(Some)
+    let kind = Kind::Counter(Assignment {
+        counter,
+        keys,
+        value,
+    });
+    parser.add(name.at, name.text.into(), kind).map(Some)
 }
 
 impl Type for Assignment {

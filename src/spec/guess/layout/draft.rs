@@ -97,10 +97,10 @@ impl<'a> Draft<'a> {
         slots.sort_by_key(is_used);
         let mut sizes = Vec::new();
         for (index, slot) in slots.iter().enumerate() {
-            let twins = slots[..index]
+            let equals = slots[..index]
                 .iter()
-                .filter(|twin| values(**twin).eq(values(*slot)));
-            let cost = twins.count() + usize::from(is_used(slot));
+                .filter(|equal| values(**equal).eq(values(*slot)));
+            let cost = equals.count() + usize::from(is_used(slot));
             // If the integer is the same in every sample, some formula is likely to fit by chance.
             let formula_cost = cost
                 + if constant(values(*slot)).is_some() {

@@ -118,14 +118,14 @@ impl<'a> Edges<'a> {
         let (_, vertices) =
             fitting.min_by(|a, b| b.0.total_cmp(&a.0).then(b.1.node.cmp(&a.1.node)))?;
         // If `n m` are equal in every sample, the second counts the edges.
-        let twin = slots.iter().find(|slot| {
+        let equal = slots.iter().find(|slot| {
             slot.node == vertices.node
                 && **slot > vertices
                 && table.usage(**slot) == Usage::Plain
                 && table.are_equal(vertices, **slot)
         });
-        if let (true, Some(twin)) = (count == Size::Of(vertices, Formula::Same), twin) {
-            count = Size::Of(*twin, Formula::Same);
+        if let (true, Some(equal)) = (count == Size::Of(vertices, Formula::Same), equal) {
+            count = Size::Of(*equal, Formula::Same);
         }
         let sizes = table
             .sizes(Size::Of(vertices, Formula::Same), scope)

@@ -38,7 +38,7 @@ pub enum Piece<'a> {
         items: Tokens<'a>,
         vertical: bool,
     },
-    /// An index into the structure's boards.
+    /// An index into the structure's grids.
     Grid(usize),
     Cell(CellPair),
     Graph(Edges<'a>),
