@@ -31,7 +31,7 @@ impl Judge {
                 signature: None,
                 ..judgement
             }
-            .compared(ruling, case, program, limits, run),
+            .compared(ruling, case),
             _ => judgement,
         })
     }

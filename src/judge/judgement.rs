@@ -4,7 +4,7 @@ use super::Verdict;
 use crate::base::Blob;
 use crate::compare::{Difference, Score};
 use crate::exec::interaction::Transcript;
-use crate::exec::{CrashKind, Ending, Executor, Limits, Resource, Run, Usage, lost_a_thread};
+use crate::exec::{CrashKind, Ending, Executor, Limits, Resource, Run, Usage};
 use crate::oracle::{Comparison, TestCase};
 
 #[derive(Debug, Clone)]
@@ -100,22 +100,7 @@ impl Judgement {
     }
 
     /// Judges a run that ended well by its output.
-    pub(super) fn compared(
-        self,
-        comparison: Comparison,
-        case: &TestCase,
-        program: &dyn Executor,
-        limits: Limits,
-        run: &Run,
-    ) -> Self {
-        // A program that works in a second thread, for a deeper stack, exits with 0 when that crashes.
-        if !comparison.is_accepted && lost_a_thread(&run.stderr) {
-            let crashed = Run {
-                ending: Ending::Exited(1),
-                ..run.clone()
-            };
-            return Self::of_run(program, limits, &crashed);
-        }
+    pub(super) fn compared(self, comparison: Comparison, case: &TestCase) -> Self {
         let verdict = match (comparison.is_accepted, case.peer_answer()) {
             _ if comparison.is_undecided => Verdict::Unchecked,
             (true, None) => Verdict::Accepted,

@@ -17,7 +17,7 @@ use bytesize::ByteSize;
 
 use crate::base::{Error, Events, Result, interrupt, workers};
 use crate::exec::{self, Builder, Built, Call, Limits, Role, Source, Start, timing};
-use crate::exec::{MAX_STACK, stack_ceiling};
+use crate::exec::{Ending, MAX_STACK, Run, lost_a_thread, stack_ceiling};
 use crate::oracle::{Authority, Jury, JuryProgram, Oracle, TestCase};
 use crate::problem::Problem;
 pub use crate::problem::Verdict;
@@ -180,6 +180,16 @@ impl Judge {
             return Ok(judgement);
         };
         let comparison = self.oracle.compare(case, expected, &run.stdout)?;
-        Ok(judgement.compared(comparison, case, program, solution.limits, &run))
+        // A program that works in a second thread, for a deeper stack, exits with 0 when that crashes.
+        // A package's judge goes by the exit code alone, and its solutions are filed accordingly.
+        if !comparison.is_accepted && lost_a_thread(&run.stderr) && self.problem().package.is_none()
+        {
+            let crashed = Run {
+                ending: Ending::Exited(1),
+                ..run
+            };
+            return Ok(Judgement::of_run(program, solution.limits, &crashed));
+        }
+        Ok(judgement.compared(comparison, case))
     }
 }

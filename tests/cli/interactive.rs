@@ -26,6 +26,13 @@ int main(int count, char **args) {
     END;
 }"#;
 
+/// Is rejected, and then dies as Java does when it reads end-of-file.
+const STUNNED: &str = r#"#include <stdio.h>
+int main(void) {
+    puts("nonsense"); fflush(stdout); getchar();
+    return fputs("Exception in thread \"main\" java.util.NoSuchElementException\n", stderr) >= 0;
+}"#;
+
 pub fn desk(protocol: &str) -> Option<Desk> {
     let desk = have("gcc").then(Desk::new)?;
     let by_name = r#"input = fopen(args[1], "r")"#;
@@ -53,6 +60,7 @@ pub fn desk(protocol: &str) -> Option<Desk> {
         "chatty.c",
         "#include <stdio.h>\nint main(void) { for (;;) puts(\"0\"); }",
     )
+    .write("stunned.c", STUNNED)
     .write("problem.toml", problem)
     .write("cases/1.in", "95\n");
     Some(desk)
@@ -69,9 +77,13 @@ fn verdicts(report: &Value) -> Vec<&str> {
 fn the_right_side_is_blamed_in_each_protocol() {
     for protocol in ["testlib", "kattis", "cms"] {
         let Some(desk) = desk(protocol) else { return };
-        let line = "test right.c short.c crash.c chatty.c --json --time-limit 300ms";
+        let line = "test right.c short.c crash.c chatty.c stunned.c --json --time-limit 300ms";
         let report = desk.run(line).exits(1).json();
-        assert_eq!(verdicts(&report), ["AC", "WA", "RE", "WA"], "{protocol}");
+        assert_eq!(
+            verdicts(&report),
+            ["AC", "WA", "RE", "WA", "WA"],
+            "{protocol}"
+        );
         let transcript = report["results"][1]["transcript"].as_str().unwrap();
         assert!(transcript.starts_with("> 45\n< >\n"), "{transcript}");
     }

@@ -140,10 +140,14 @@ fn a_slow_solution_must_exceed_the_time_limit_by_its_margin() {
     )
     .write("data/secret/1.in", "1\n")
     .write("data/secret/1.ans", "1\n")
+    .write("data/secret/2.in", "2\n")
+    .write("data/secret/2.ans", "2\n")
     .write("submissions/time_limit_exceeded/near.c", spin(120))
     .write("submissions/time_limit_exceeded/far.c", spin(9000));
     let ran = desk.run("check --json").exits(1);
     assert_eq!(standings(&ran), ["far.c TLE", "near.c TLE"]);
+    // Two inputs are validated, and each solution stops at its first timeout.
+    assert_eq!(ran.json()["results"].as_array().unwrap().len(), 4);
     let faults = ran.json()["faults"].to_string();
     assert!(
         faults.contains("near.c takes") && !faults.contains("far.c"),

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::{judge_own, time_limit};
 use crate::base::text::{counted, escape_line};
-use crate::base::{Blob, Error, Result, Shard, workers};
+use crate::base::{Blob, Result, Shard, workers};
 use crate::commands::suite::{Checked, Evidence, Finding, Outcome, SuiteOptions, Table};
 use crate::judge::Judge;
 use crate::oracle::{Layout, Oracle};
@@ -42,12 +42,8 @@ pub fn verify(
     build_ahead(judge)?;
     let findings = workers::map(&tests, |test| {
         let started = Instant::now();
-        let (outcome, detail) = examine(oracle, test, layout).map_err(|error| match error {
-            Error::Judge(cause) => {
-                Error::Judge(format!("{}: {cause}", escape_line(test.case.label())))
-            }
-            error => error,
-        })?;
+        let (outcome, detail) = examine(oracle, test, layout)
+            .map_err(|error| error.about(escape_line(test.case.label())))?;
         oracle.events.advance(1);
         Ok(Finding {
             case: test.case.clone(),

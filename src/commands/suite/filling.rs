@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow::Break;
+use std::time::Duration;
 
 use super::{Build, Cell, Row, must_fail};
 use crate::base::Result;
@@ -18,8 +19,6 @@ use crate::problem::{Bound, Expectation};
 
 /// How many of a solution's failures are run again for their transcripts.
 const TRANSCRIPTS: usize = 3;
-/// How many cases of a warm row always run cold too: the largest, and then the slowest.
-const ALWAYS_COLD: usize = 3;
 /// With no more cases than this, starting a server costs more than it saves.
 const TOO_FEW_FOR_WARM: usize = 8;
 
@@ -32,6 +31,8 @@ pub struct Columns<'a> {
     pub verified: &'a [Option<Verified<'a>>],
     /// The index of each case by its name.
     pub indices: HashMap<&'a str, usize>,
+    /// The case with the longest input. It is likely to be the slowest, so it always runs cold.
+    pub largest: Option<usize>,
     /// How many failures of a row keep their diff and standard error.
     pub kept_evidence: usize,
     pub keeps_stderr: bool,
@@ -120,7 +121,9 @@ impl<'a> Filling<'a> {
 
     /// What to run on `case` and how, unless the judge would skip it.
     pub fn wanted(&self, case: usize) -> Option<(Solution, Start)> {
-        (self.needs(case)).then(|| (self.solution.clone(), self.start))
+        let is_largest = self.columns.largest == Some(case);
+        let start = if is_largest { Start::Cold } else { self.start };
+        (self.needs(case)).then(|| (self.solution.clone(), start))
     }
 
     fn needs(&self, case: usize) -> bool {
@@ -216,31 +219,27 @@ impl<'a> Filling<'a> {
         })
     }
 
-    /// A judge starts every run cold, which takes longer. So the time limit is derived from cold
-    /// runs, and they go on, from the slowest case down, for as long as they come near the limit.
+    /// A judge starts every run cold, which takes longer. So the slowest warm run is repeated cold if
+    /// it might then be the slowest of all, and so are the next while they come near the limit.
     fn repeat_slowest_cold(&mut self) -> Result<()> {
         let cells = self.cells.iter().enumerate();
         let mut passed: Vec<_> = cells
             .filter_map(|(case, cell)| Some((case, cell.as_ref()?)))
-            .filter(|(_, cell)| cell.verdict.is_pass())
+            .filter(|(case, cell)| cell.verdict.is_pass() && Some(*case) != self.columns.largest)
             .map(|(case, cell)| (case, cell.usage.cpu))
             .collect();
         passed.sort_by_key(|(_, time)| Reverse(*time));
-        let size = |at: &usize| {
-            let path = self.columns.cases[passed[*at].0].input.path();
-            path.and_then(|path| Some(path.metadata().ok()?.len()))
-        };
-        if let Some(largest) = (0..passed.len()).max_by_key(size) {
-            passed[..=largest].rotate_right(1);
-        }
-        let (limit, mut is_near) = (self.solution.limits.cpu, false);
+        let largest = (self.columns.largest).and_then(|case| self.cells[case].as_ref());
+        let mut cold_time = largest.map_or(Duration::ZERO, |cell| cell.usage.cpu);
+        let limit = self.solution.limits.cpu;
         for (nth, (case, warm_time)) in passed.into_iter().enumerate() {
-            if nth >= ALWAYS_COLD && !is_near && warm_time < limit / 4 {
+            let may_be_slowest = nth == 0 && warm_time > cold_time / 2;
+            if !may_be_slowest && cold_time < limit / 2 && warm_time < limit / 3 {
                 break;
             }
             if self.needs(case) {
                 let judgement = self.columns.run(&self.solution, case, Start::Cold)?;
-                is_near = judgement.verdict.is_failure() || judgement.usage.cpu > limit / 2;
+                cold_time = judgement.usage.cpu;
                 self.add(case, judgement)?;
             }
         }

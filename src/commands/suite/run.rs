@@ -68,12 +68,14 @@ impl<'a> SuiteOptions<'a> {
 
         let label = format!("Building {}", counted(due.len(), "solution"));
         judge.events().stage(&label, None);
+        let size = |case: &usize| Some(cases[*case].input.path()?.metadata().ok()?.len());
         let columns = Columns {
             judge,
             scoring: &scoring,
             cases: &cases,
             verified: &verified,
             indices: (cases.iter().map(|case| case.name.as_str()).zip(0..)).collect(),
+            largest: (0..cases.len()).max_by_key(size),
             kept_evidence: (EVIDENCE / due.len().max(1)).clamp(1, EVIDENCE_EACH),
             keeps_stderr: self.keeps_stderr,
         };

@@ -68,6 +68,9 @@ struct Plan {
 pub fn load(folder: &mut Folder) -> Result<Problem> {
     folder.package.format = PackageFormat::Cms;
     let task = Task(folder.yaml(&folder.path(TASK))?);
+    if task.0.is_empty() {
+        return Err(folder.mistake(TASK, "it is empty"));
+    }
     for (key, value) in &task.0 {
         let is_off = value.is_null()
             || *value == false
