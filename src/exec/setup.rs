@@ -67,6 +67,23 @@ impl FromStr for CompileFlags {
         if !words.first().is_some_and(|word| word.starts_with('-')) {
             return Err("expected flags such as `-DLOCAL`, or `rust=-C overflow-checks`".into());
         }
+        let folders =
+            words
+                .iter()
+                .enumerate()
+                .filter_map(|(at, word)| match word.strip_prefix("-I")? {
+                    "" => words.get(at + 1).map(String::as_str),
+                    folder => Some(folder),
+                });
+        if let Some(folder) = folders
+            .map(Path::new)
+            .find(|it| it.is_relative() && *it != ".")
+        {
+            return Err(format!(
+                "compilers run in a folder of their own, where `-I{}` finds nothing; name it with `include`",
+                folder.display()
+            ));
+        }
         Ok(Self { language, words })
     }
 }
@@ -136,6 +153,8 @@ mod tests {
             );
             assert_eq!(flags.to_string().parse(), Ok(flags));
         }
-        assert!("a.cpp".parse::<CompileFlags>().is_err());
+        for text in ["a.cpp", "-O2 -Ilib", "-I ../lib"] {
+            assert!(text.parse::<CompileFlags>().is_err(), "{text}");
+        }
     }
 }

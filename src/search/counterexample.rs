@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::Assumption;
 use super::choices::Lowered;
-use crate::base::{Result, interrupt};
+use crate::base::{Error, Result, interrupt};
 use crate::compare::identical;
 use crate::judge::{Judge, Judgement, Solution, Verdict};
-use crate::oracle::{JuryProgram, Oracle, TestCase};
+use crate::oracle::{JuryProgram, Oracle, TestCase, with_input};
 use crate::problem::Invocation;
 use crate::problem::cases::{self, Content};
 use crate::spec::guess::Inferred;
@@ -198,6 +198,16 @@ impl Counterexample {
                 judge.transcript(solution, &self.case, self.judgement.verdict)?;
             let patience = JuryProgram::PATIENCE / 2;
             self.is_confirmed = judge.oracle.confirm(&self.case, patience)?;
+            // Drawn inputs are valid by construction, and are not read back during the search.
+            if let Some(format) = &judge.problem().format
+                && self.case.stored().is_none()
+                && let Err(flaw) = format.read(&self.case.input().bytes()?)
+            {
+                let cause = format!(
+                    "disprove made an input that breaks the description, which is a bug in disprove: {flaw}"
+                );
+                return Err(with_input(&Error::Judge(cause), self.case.input()));
+            }
             self.assumptions = self.doubts(&judge.oracle)?;
             Ok(())
         })

@@ -38,7 +38,7 @@ impl fmt::Display for Assumption {
             ),
             Self::Lowered(Lowered { value, low }) => write!(
                 f,
-                "the statement allows {value} for a count that the generator never takes below {low}"
+                "the statement allows {value} for a count that the generator never takes below {low}, and the other values with it"
             ),
             Self::UntrustedOriginal => {
                 f.write_str("the untrusted case that it comes from is valid")

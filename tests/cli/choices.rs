@@ -72,7 +72,7 @@ fn a_clock_time_stays_one_and_the_generators_own_failure_is_saved_too() {
         (&failure["input"], &failure["trusted"]),
         (&"1\n12:00\n".into(), &false.into())
     );
-    let assumed = "the statement allows 1 for a count that the generator never takes below 5";
+    let assumed = "the statement allows 1 for a count that the generator never takes below 5, and the other values with it";
     assert_eq!(failure["assumed"][0], assumed);
     let printed = desk.read(failure["original_saved"].as_str().unwrap());
     assert_eq!((printed.len(), &printed[..2]), (2 + 5 * 6, "5\n"));
@@ -206,4 +206,23 @@ fn a_description_that_is_guessed_or_incomplete_vouches_for_nothing() {
         failure_of_capped_count(&desk, "--no-shrink --cases c")["trusted"],
         true
     );
+}
+
+#[test]
+fn a_fraction_is_never_exactly_zero_and_a_stepped_count_keeps_its_step() {
+    let python = "import math, random\nn = random.randrange(10, 31, 2)\nprint(n)\n\
+        print(*[math.ceil(random.random() * 99) for _ in range(n)])\n";
+    let node = "console.log(Math.ceil(Math.random() * 99));\n";
+    for (tool, file, source, smallest) in [
+        ("python3", "gen.py", python, "2\n1 1\n"),
+        ("node", "gen.js", node, "1\n"),
+    ] {
+        if have("python3") && have(tool) {
+            let desk = Desk::new();
+            desk.write(file, source)
+                .write("right.py", "print(1)")
+                .write("wrong.py", "print(2)");
+            assert_eq!(failure(&desk, &format!("--gen {file}"))["input"], smallest);
+        }
+    }
 }

@@ -440,6 +440,20 @@ fn the_kernel_may_copy_standard_input_to_standard_output() {
 }
 
 #[test]
+fn node_prints_everything_into_a_pipe_before_it_exits() {
+    if have("node") {
+        let desk = Desk::new();
+        desk.write("cases/1.in", "1\n")
+            .write("cases/1.out", "7\n".repeat(1 << 20));
+        desk.write(
+            "a.js",
+            "// /dev/stdout\nconsole.log('7\\n'.repeat(1 << 20));\nprocess.exit(0);\n",
+        );
+        desk.run("test a.js --cases cases").exits(0);
+    }
+}
+
+#[test]
 fn python_may_use_a_pool_of_processes() {
     if have("python3") {
         let desk = adding_desk();

@@ -55,6 +55,16 @@ impl Builder {
             Role::Helper if purpose.is_confined => {}
             Role::Helper => launch.folder = Some(here()?),
         }
+        if launch.needs_output_pipe && mentions(&["process.exit"]) {
+            let shim = Unit::own("blocking.cjs", include_str!("blocking.cjs"));
+            let folder = self.cache()?.store(&shim)?.join("src");
+            // Node reads this variable's quotes and backslashes as JSON does.
+            let path = serde_json::Value::from(folder.join("blocking.cjs").to_string_lossy());
+            launch
+                .env
+                .push(("NODE_OPTIONS".into(), format!("--require {path}").into()));
+            access.read.push(folder);
+        }
         let mut modules = setup.include.clone();
         if purpose.is_confined {
             if mentions(&["multiprocessing", "ProcessPoolExecutor"]) {

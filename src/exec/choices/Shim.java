@@ -108,8 +108,9 @@ final class DisproveChoices {
         return choose(INTEGER, low, low + count - 1, low + value) - low;
     }
 
+    // Never exactly 0, which generators do not expect: `Math.ceil(Math.random() * n)` must be at least 1.
     static double fraction(double value) {
-        return (double) choose(BITS, 0, FRACTIONS - 1, (long) (value * FRACTIONS)) / FRACTIONS;
+        return (double) Math.max(1, choose(BITS, 0, FRACTIONS - 1, (long) (value * FRACTIONS))) / FRACTIONS;
     }
 
     /** Notes that the generator will add `low` to the next draw below `count`. */

@@ -42,7 +42,8 @@ globalThis.disproveChoices = ((fs) => {
     return value;
   };
 
-  const random = () => take(caller(BITS, random), 0, FRACTIONS - 1, fresh()) / FRACTIONS;
+  // Never exactly 0, which generators do not expect: `Math.ceil(Math.random() * n)` must be at least 1.
+  const random = () => Math.max(1, take(caller(BITS, random), 0, FRACTIONS - 1, fresh())) / FRACTIONS;
   Math.random = random;
 
   // `Math.random() * count` where it is rounded down, and the generator goes on to add `low`.

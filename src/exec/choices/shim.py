@@ -98,7 +98,8 @@ def integer(low: int, high: int, value: int, site: int = 0) -> int:
 
 
 def fraction(value: float) -> float:
-    return take(caller(BITS), 0, FRACTIONS - 1, int(value * FRACTIONS)) / FRACTIONS
+    """Never exactly 0, which generators do not expect: `ceil(random() * n)` must be at least 1."""
+    return max(1, take(caller(BITS), 0, FRACTIONS - 1, int(value * FRACTIONS))) / FRACTIONS
 
 
 def permutation(order: list) -> list:
@@ -149,7 +150,10 @@ def randrange(real: callable, self: random.Random, start: int, stop: int = None,
         start, stop = 0, start
     if step == 1:
         return integer(int(start), int(stop) - 1, value)
-    return start + step * integer(0, (stop - start - (1 if step > 0 else -1)) // step, (value - start) // step)
+    # The draw is the number of steps from 0, so that `randrange(10, 31, 2)` can be lowered to 2.
+    values, step = range(start, stop, step), abs(step)
+    low, high = sorted([values[0], values[-1]])
+    return low % step + step * integer(low // step, high // step, value // step)
 
 
 def choices(real: callable, self: random.Random, population: list, weights: list = None, **named: object) -> list:

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::axis::{Axis, Loop};
+use super::invariants::lone_symbols;
 use super::probe::Probe;
 use super::sequence::Sequence;
 use super::shrinker::Shrinker;
@@ -46,8 +47,10 @@ impl Shrinker<'_> {
             let Some(floor) = self.floor_of(count)? else {
                 continue;
             };
-            if site.kind() == Kind::Integer && samples.is_none() {
-                samples = Some(self.samples()?);
+            if samples.is_none() {
+                let runs = self.samples()?;
+                self.lone_symbols = lone_symbols(runs.iter().chain([&*self.best]))?;
+                samples = Some(runs);
             }
             if site.kind() == Kind::Constant || self.has_fixed_low(count, samples.iter().flatten())
             {
@@ -168,9 +171,11 @@ impl Shrinker<'_> {
                 let is_within = |other: &Site| {
                     let positions = run.positions(*other);
                     let same_round = positions.get(nth).or(positions.first());
+                    // If the ranges never let the two be equal, the statement may say `k < n`.
+                    let fits =
+                        |draw: Draw| draw.value + i64::from(draw.high < floor.low) <= count.value;
                     // Two counts are independent: there may be more queries than items.
-                    self.counts.contains(other)
-                        || same_round.is_none_or(|&it| run.draws[it].value <= count.value)
+                    self.counts.contains(other) || same_round.is_none_or(|&it| fits(run.draws[it]))
                 };
                 count.value >= count.low
                     || (count.low == floor.low && floor.dominated.iter().all(is_within))

@@ -7,6 +7,7 @@ mod axis;
 mod cuts;
 mod explore;
 mod floors;
+mod invariants;
 mod probe;
 mod sequence;
 mod shrinker;
@@ -31,7 +32,7 @@ pub fn shrink(
     has_validator: bool,
 ) -> Result<()> {
     let original = Sequence::new(original)?;
-    Shrinker::new(generator, tester, original, seed, has_validator).run()
+    Shrinker::new(generator, tester, original, seed, has_validator)?.run()
 }
 
 impl Shrinker<'_> {

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::floors::Floor;
+use super::invariants::has_distinct_long_words;
 use super::sequence::{Lowered, Sequence};
 use crate::base::{Blob, Result};
 use crate::exec::choices::{Draw, Kind, Recording, Site, Tape};
@@ -51,7 +52,11 @@ pub struct Shrinker<'a> {
     /// How often each site was probed and found to govern nothing.
     pub idle_probes: HashMap<Site, usize>,
     /// The sites whose values must stay distinct.
-    distinct: BTreeSet<Site>,
+    pub distinct: BTreeSet<Site>,
+    /// Whether the output's long random words must stay distinct too.
+    pub has_distinct_words: bool,
+    /// The symbols that must occur exactly once, even where counts are below their ranges.
+    pub lone_symbols: BTreeSet<u8>,
     /// Hashes of the tapes and of the outputs that led nowhere.
     seen: HashSet<u64>,
     pub replays: usize,
@@ -71,7 +76,7 @@ impl<'a> Shrinker<'a> {
         original: Sequence,
         seed: u32,
         has_validator: bool,
-    ) -> Self {
+    ) -> Result<Self> {
         let is_wide = |site: &Site| {
             let draw = original.draws[original.positions(*site)[0]];
             site.kind() == Kind::Integer && draw.high.abs_diff(draw.low) >= WIDE
@@ -79,7 +84,9 @@ impl<'a> Shrinker<'a> {
         let distinct = (original.sites.keys().copied())
             .filter(|site| !has_validator && is_wide(site) && is_distinct(&original, *site))
             .collect();
-        Self {
+        Ok(Self {
+            has_distinct_words: !has_validator && has_distinct_long_words(&original)?,
+            lone_symbols: BTreeSet::new(),
             generator,
             tester,
             seed,
@@ -93,7 +100,7 @@ impl<'a> Shrinker<'a> {
             distinct,
             seen: HashSet::new(),
             replays: 0,
-        }
+        })
     }
 
     pub fn is_spent(&self) -> bool {
@@ -158,7 +165,8 @@ impl<'a> Shrinker<'a> {
             done += tried;
             if let Some(run) = winner {
                 let lowered = run.lowered();
-                if lowered.is_empty() || run.draws.len() > 10 * LARGE || self.counts_hold(&run)? {
+                let is_unchecked = lowered.is_empty() || run.draws.len() > 10 * LARGE;
+                if (is_unchecked || self.counts_hold(&run)?) && self.keeps_words_distinct(&run)? {
                     self.best = Arc::new(run);
                     self.tester.accept(lowered);
                     return Ok(Some(done - 1));
@@ -208,7 +216,9 @@ impl<'a> Shrinker<'a> {
                 && self.keeps_floors(run)
                 && self.distinct.iter().all(|&site| is_distinct(run, site))
         };
-        if let Some(run) = self.replay(tape)?.filter(is_allowed) {
+        if let Some(run) = self.replay(tape)?.filter(is_allowed)
+            && self.keeps_symbols(&run)?
+        {
             let name = hash(run.output.bytes()?);
             trial.hashes.push(name);
             trial.run = Some(run).filter(|_| !self.seen.contains(&name));

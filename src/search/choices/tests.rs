@@ -241,6 +241,39 @@ fn values_from_a_wide_range_stay_distinct() {
 }
 
 #[test]
+fn values_that_are_scaled_from_raw_bits_stay_distinct() {
+    let generator: Generator = |source| {
+        let n = source.int(1, 2, 9)?;
+        let mut value = || source.take(Site::new(2, Kind::Bits), 0, 1 << 40);
+        let values = (0..n).map(|_| Some(format!("{}\n", value()? % 1_000_000_000 + 1)));
+        Some(format!("{n}\n{}", values.collect::<Option<String>>()?))
+    };
+    let values = numbers(&shrunk(generator, |_| true)).split_off(1);
+    assert_eq!(BTreeSet::from_iter(values), [1, 2].into());
+}
+
+#[test]
+fn a_maze_keeps_room_for_its_start_and_its_goal() {
+    let generator: Generator = |source| {
+        let n = source.int(1, 5, 9)? as usize;
+        let cells = (0..n).map(|_| Some(['.', '#'][source.int(2, 0, 1)? as usize]));
+        let mut cells: Vec<_> = cells.collect::<Option<_>>()?;
+        (cells[0], cells[n - 1]) = ('S', 'T');
+        Some(format!("{n}\n{}\n", String::from_iter(cells)))
+    };
+    assert_eq!(shrunk(generator, |_| true), "2\nST\n");
+}
+
+#[test]
+fn a_value_that_never_reached_a_count_stays_below_it() {
+    let generator: Generator = |source| {
+        let (n, k) = (source.int(1, 10, 20)?, source.int(2, 1, 5)?);
+        Some(format!("{n} {k}\n{}", source.line(3, n, 1, 9)?))
+    };
+    assert_eq!(shrunk(generator, |it| it[1] > 2), "4 3\n1 1 1 1\n");
+}
+
+#[test]
 fn a_rare_value_is_found_in_a_large_run() {
     let generator: Generator = |source| {
         let n = source.int(1, 20_000, 21_000)?;
@@ -273,7 +306,7 @@ fn a_large_run_tells_its_sizes_from_numbers_that_only_equal_them() {
     };
     assert_eq!(
         shrunk(generator, |it| it.contains(&1)),
-        "20 20\n".to_owned() + &["1"; 20].join(" ") + "\n"
+        "20 21\n".to_owned() + &["1"; 21].join(" ") + "\n"
     );
 }
 
