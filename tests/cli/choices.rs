@@ -212,7 +212,7 @@ fn a_description_that_is_guessed_or_incomplete_vouches_for_nothing() {
 fn a_fraction_is_never_exactly_zero_and_a_stepped_count_keeps_its_step() {
     let python = "import math, random\nn = random.randrange(10, 31, 2)\nprint(n)\n\
         print(*[math.ceil(random.random() * 99) for _ in range(n)])\n";
-    let node = "console.log(Math.ceil(Math.random() * 99));\n";
+    let node = "const r = Math.random();\nconsole.log(Math.ceil(r * 99));\n";
     for (tool, file, source, smallest) in [
         ("python3", "gen.py", python, "2\n1 1\n"),
         ("node", "gen.js", node, "1\n"),

@@ -54,12 +54,13 @@ fn has_one_argument(tokens: &Tokens<'_>, opening: usize) -> bool {
     !inside.is_empty() && !inside.into_iter().any(is_separator)
 }
 
-/// Turns each `Math.random() * n` that is rounded down into `function(low, n)`, a draw of a whole number.
+/// Turns each `Math.random() * n` that is rounded down or up into `function(low, n)`, a draw of a whole number.
 fn scale_fractions(tokens: &mut Tokens<'_>, function: &str) {
     for at in 0..tokens.len() {
         if let Some((low, end)) = scaling(tokens, at) {
+            let is_rounded_up = tokens.before(at, 2) == "ceil";
             tokens.replace(at..at + 6, &format!("{function}({low}, "));
-            tokens.append(end - 1, ")");
+            tokens.append(end - 1, if is_rounded_up { ") + 1" } else { ")" });
         }
     }
 }
@@ -71,6 +72,7 @@ fn scaling(tokens: &Tokens<'_>, at: usize) -> Option<(String, usize)> {
     let closing = tokens.partner(opening)?;
     let rounding = [
         "Math . floor",
+        "Math . ceil",
         "Math . trunc",
         "( int )",
         "( long )",
@@ -108,7 +110,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_product_that_is_rounded_down_is_a_whole_draw() {
+    fn only_a_product_that_is_rounded_down_or_up_is_a_whole_draw() {
         assert_eq!(
             rewritten("x = a + Math.floor(Math.random() * (b - a + 1));"),
             "x=a+Math.floor(f(a,(b-a+1)));"
@@ -116,6 +118,10 @@ mod tests {
         assert_eq!(
             rewritten("x = Math.floor(Math.random() * s.length + 1)"),
             "x=Math.floor(f(1,s.length)+1)"
+        );
+        assert_eq!(
+            rewritten("x = Math.ceil(Math.random() * 9)"),
+            "x=Math.ceil(f(0,9)+1)"
         );
         for kept in [
             "x=(Math.random()*9).toFixed(2)",
