@@ -9,6 +9,9 @@ use crate::base::{Blob, Context, Error, Result};
 use crate::problem::{Problem, cases};
 use crate::spec::statement::{MAX_BYTES, Statement};
 
+/// The most that the large judges usually allow.
+const GENEROUS_MEMORY: &str = "1GiB";
+
 /// What [`write`] did with the problem file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -68,11 +71,12 @@ pub fn problem_file(statement: &Statement, existing: &str) -> String {
         "time_limit",
         statement.time_limit.as_deref().map(string),
     );
-    add(
-        "",
-        "memory_limit",
-        statement.memory_limit.as_deref().map(string),
-    );
+    // The default would fail solutions that a generous judge accepts.
+    let (comment, memory_limit) = match &statement.memory_limit {
+        Some(stated) => ("", stated.as_str()),
+        None => ("# The page gives no memory limit.\n", GENEROUS_MEMORY),
+    };
+    add(comment, "memory_limit", Some(string(memory_limit)));
     add("", "tolerance", statement.tolerance.clone());
     add("", "ignore_case", flag(statement.ignores_case));
     if let Some(sentence) = &statement.several_answers {

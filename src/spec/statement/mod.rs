@@ -21,8 +21,8 @@ use formula::{Expr, Piece};
 use layout::Layout;
 pub use page::Sample;
 use page::{Block, Page};
-use phrases::Signal;
-use sentence::{Section, Sentence};
+use phrases::{Cue, Signal};
+use sentence::{Section, Sentence, Token};
 
 /// A page saved with its scripts and styles is rarely a tenth of this.
 pub const MAX_BYTES: ByteSize = ByteSize::mib(8);
@@ -51,6 +51,8 @@ pub struct Statement {
 pub enum Refusal {
     #[error("this is not a statement: it has no section headed Input, 입력 or 入力")]
     NoInputSection,
+    #[error("this statement describes an output but no input, so there is nothing to generate")]
+    NoInput,
     #[error("this has more than {MAX_SENTENCES} sentences, which is too many for one statement")]
     TooLong,
 }
@@ -72,7 +74,10 @@ impl Statement {
         let is_interactive =
             page.has_interaction || sentences.iter().any(|it| it.signals(Signal::Interactive));
         if page.input.is_empty() && !is_interactive {
-            return Err(Refusal::NoInputSection);
+            return Err(match page.output.is_empty() {
+                true => Refusal::NoInputSection,
+                false => Refusal::NoInput,
+            });
         }
         if sentences.len() > MAX_SENTENCES {
             return Err(Refusal::TooLong);
@@ -196,6 +201,7 @@ fn several_answers<'a>(
             && ![Signal::TieBreak, Signal::Tolerance, Signal::AnyCase]
                 .into_iter()
                 .any(|other| it.signals(other));
+        let is_free = is_free || it.signals(Signal::AnyAnswer);
         // The legend also uses these words of the moves that the task allows.
         (is_free && (it.section == Section::Output || it.signals(Signal::Answer)))
             || (is_inexact && it.signals(Signal::Tolerance))
@@ -217,6 +223,18 @@ fn tolerance(sentences: &[Sentence]) -> Option<String> {
     let about_errors = sentences
         .iter()
         .filter(|it| it.section != Section::Input && it.signals(Signal::Tolerance));
+    // "Accurate to 4 decimal places".
+    let places = |token: &Token| match token {
+        Token::Cue(Cue::Decimals, values) => Some(format!(
+            "1e-{}",
+            values
+                .last()?
+                .constant()
+                .filter(|it| (1..19).contains(it))?
+        )),
+        _ => None,
+    };
+    let by_places = (about_errors.clone().flat_map(|it| &it.tokens)).find_map(places);
     about_errors
         .flat_map(|it| &it.pieces)
         .find_map(|placed| match &placed.piece {
@@ -224,4 +242,5 @@ fn tolerance(sentences: &[Sentence]) -> Option<String> {
             Piece::Relation(comparisons) => comparisons.iter().find_map(|it| small(&it.right)),
             _ => None,
         })
+        .or(by_places)
 }

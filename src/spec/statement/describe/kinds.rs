@@ -17,7 +17,8 @@ pub enum Kind {
 /// How many digits a number up to this bound may have, if that is too many for an integer.
 fn digits(bound: &Expr) -> Option<i128> {
     match (bound.offset().0, bound.constant()) {
-        (_, Some(value)) if value <= u64::MAX.into() => None,
+        // 2^64 is only ever a strict bound.
+        (_, Some(value)) if value <= 1 << 64 => None,
         (Expr::Binary(base, '^', exponent), _) if **base == Expr::Int(10) => exponent.constant(),
         (_, value) => Some(value?.ilog10().into()),
     }

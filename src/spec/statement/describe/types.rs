@@ -41,7 +41,11 @@ impl Draft<'_> {
         let is_length = matches!(self.kinds[id], Kind::Text | Kind::Digits);
         let is_size = is_length || self.layout.is_size(id);
         let is_tests = id == 0 && self.layout.has_tests();
-        let low = self.bound(id, End::Low).unwrap_or_else(|| {
+        // A bound that is stated of all numbers may be too low for a size.
+        let low = self
+            .bound(id, End::Low)
+            .filter(|low| !is_size || low.constant().is_none_or(|it| it >= 0));
+        let low = low.unwrap_or_else(|| {
             // No count or length is below 1 unless the statement says so.
             if !is_size && !is_tests {
                 self.guess(id, "the lower bound");

@@ -129,6 +129,15 @@ impl Reader<'_> {
             }
             Cue::Integer | Cue::String | Cue::Character => self.settle(),
             Cue::Some => self.is_of_some |= !is_excused,
+            Cue::Together => {
+                if let Some(Item::Subject(subject, ..)) = self.items.last_mut() {
+                    subject.is_tuple = true;
+                }
+            }
+            Cue::Int32 => self.predicate(
+                Cue::Between,
+                [i32::MIN, i32::MAX].map(|it| Expr::Int(it.into())).into(),
+            ),
             Cue::EqualTo => self.predicate(Cue::Is, values.to_vec()),
             Cue::MostRounds | Cue::MaxDegree | Cue::MinDegree => {
                 let layout = self.names.layout;

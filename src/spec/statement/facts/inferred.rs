@@ -25,7 +25,11 @@ pub fn references(layout: &Layout) -> Vec<Fact> {
         let shares_noun = |size: &&Field| size.nouns.iter().any(|it| field.nouns.contains(it));
         let by_noun = sizes.clone().filter(shares_noun).find(holds_all);
         let first = sizes.next().filter(holds_all);
-        let is_likely = has_edges || values().count() >= CONVINCING && field.length.is_some();
+        // Queries after a list are likely to name its places.
+        let is_query =
+            field.rounds.is_some() && layout.fields[..id].iter().any(|it| it.length.is_some());
+        let is_likely =
+            has_edges || is_query || values().count() >= CONVINCING && field.length.is_some();
         let by_noun = by_noun.filter(|_| field.is_many() || has_edges);
         let Some(size) = by_noun.or(first.filter(|_| is_likely)) else {
             continue;

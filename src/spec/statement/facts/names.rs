@@ -140,7 +140,24 @@ impl<'a> Names<'a> {
         let mut vars = sides.iter().flat_map(|side| side.vars());
         (comparison.op != Op::Equal || matches!(comparison.right, Expr::Range(..) | Expr::Int(1)))
             && sides.iter().any(|side| matches!(side, Expr::Var(var) if self.is_index(var)) || matches!(side, Expr::Tuple(parts) if parts.iter().flat_map(Expr::vars).all(|var| self.is_index(var))))
-            && vars.all(|var| var.indices.is_empty())
+            // `j ≤ K_i` gives the length of row i.
+            && (vars.all(|var| var.indices.is_empty()) || self.is_row_length(comparison))
+    }
+
+    /// Whether what stands below the variable is part of its name, as in `S_X`.
+    fn has_label(&self, var: &Var) -> bool {
+        let mut letters = var.indices.iter().flat_map(Expr::vars);
+        (self.layout.fields.iter()).any(|it| !it.is_many() && it.var.as_ref() == Some(var))
+            && !letters.any(|it| self.is_index(it) || it.base == "i")
+    }
+
+    fn is_row_length(&self, comparison: &Comparison) -> bool {
+        let is_size = |(id, field): (usize, &Field)| {
+            let is_named =
+                |own: &Var| matches!(&comparison.right, Expr::Var(var) if var.base == own.base);
+            field.var.as_ref().is_some_and(is_named) && self.layout.is_size(id)
+        };
+        comparison.left == Expr::name("j") && self.layout.fields.iter().enumerate().any(is_size)
     }
 
     /// Each thing that the expression can mean in this sentence. None means that it is not understood.
@@ -150,6 +167,7 @@ impl<'a> Names<'a> {
         let free = |var: &&Var| var.indices.last().map(|index| index.offset().0.clone());
         let current = vars
             .iter()
+            .filter(|var| !self.has_label(var))
             .filter_map(free)
             .find(|index| matches!(index, Expr::Var(_)));
         let mut readings: Vec<Vec<(&Var, Expr)>> = vec![Vec::new()];

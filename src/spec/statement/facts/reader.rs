@@ -80,7 +80,8 @@ pub fn read(names: &Names, id: usize, sentence: &Sentence) -> Reading {
         bracketed: Vec::new(),
     };
     let limits = |token: &Token| {
-        matches!(token, Token::Relation(..) | Token::Alphabet(_))
+        matches!(token, Token::Relation(all, _) if !all.iter().all(|it| names.is_quantifier(it)))
+            || matches!(token, Token::Alphabet(_))
             || token.is(&[
                 Cue::Warning,
                 Cue::Promise,

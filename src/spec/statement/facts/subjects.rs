@@ -16,6 +16,13 @@ const BOUNDS: [Cue; 5] = [
     Cue::Between,
 ];
 
+/// Keeps the fields that are meant, unless none is.
+fn prefer(ids: &mut Vec<FieldId>, is_meant: impl Fn(&FieldId) -> bool) {
+    if ids.iter().any(&is_meant) {
+        ids.retain(is_meant);
+    }
+}
+
 impl Reader<'_> {
     /// Which of these fields a predicate speaks of, where no variable says so.
     fn implied(
@@ -36,7 +43,8 @@ impl Reader<'_> {
         let is_earlier =
             |id: &FieldId| !in_input || sentence_of(id) <= self.id || fields[*id].kind.is_some();
         // Only an alphabet may be given before its text.
-        let looks_ahead = [Cue::FirstLower, Cue::FirstUpper].contains(&predicate.cue);
+        let looks_ahead = [Cue::FirstLower, Cue::FirstUpper].contains(&predicate.cue)
+            || (predicate.cue == Cue::Consists && !ids.iter().any(is_earlier));
         ids.retain(|id| is_earlier(id) || looks_ahead);
         let last = ids.last().copied();
         ids.retain(|id| predicate.suits(&fields[*id]));
@@ -45,14 +53,9 @@ impl Reader<'_> {
         if ids.is_empty() && is_of_digits && !predicate.in_gloss {
             ids.extend(last);
         }
-        let mut prefer = |is_meant: &dyn Fn(&FieldId) -> bool| {
-            if ids.iter().any(is_meant) {
-                ids.retain(is_meant);
-            }
-        };
         let is_of_text = has(Cue::String) || has(Cue::Character) || has(Cue::Consists);
         if is_of_text != has(Cue::Integer) {
-            prefer(&|id| fields[*id].is_text() == is_of_text);
+            prefer(&mut ids, |id| fields[*id].is_text() == is_of_text);
         }
         // A bound in words is for a value that has none in symbols.
         let is_bare = |id: &FieldId| !self.names.is_compared(&fields[*id]);
@@ -62,10 +65,12 @@ impl Reader<'_> {
                 .iter()
                 .any(|it| ["sum", "total"].contains(it));
         if is_bound && !has(Cue::AllValues) {
-            prefer(&is_bare);
+            prefer(&mut ids, is_bare);
         }
-        if is_by_noun {
-            prefer(&|id| fields[*id].is_many());
+        // "All scores" includes a single score that has no other bounds.
+        let is_all_bare = is_bound && self.sentence.is_universal && ids.iter().all(is_bare);
+        if is_by_noun && !is_all_bare {
+            prefer(&mut ids, |id| fields[*id].is_many());
         }
         let is_everywhere = has(Cue::AllValues)
             || (is_by_noun
@@ -82,7 +87,9 @@ impl Reader<'_> {
             // "Each number" reaches back to those that have nothing else said of them.
             ids.retain(|id| {
                 (sentence_of(id) == latest && fields[*id].path == *path)
-                    || (is_bound && is_bare(id) && self.sentence.is_universal)
+                    || (is_bound
+                        && is_bare(id)
+                        && (self.sentence.is_universal || fields[*id].kind.is_some()))
             });
             // Far from the sentence that introduces it, a subject must be the only one possible.
             self.reading.is_understood &= ids.len() == all || in_input;

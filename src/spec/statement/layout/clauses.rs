@@ -52,6 +52,17 @@ pub fn all(sentences: &[Sentence]) -> Vec<Clause> {
             .iter()
             .position(|token| token.is(&[Cue::Promise]))
             .unwrap_or(tokens.len());
+        // The line that ends the input holds no value.
+        let mut cues = tokens
+            .iter()
+            .filter(|it| it.is(&OPENERS) || it.is(&[Cue::Terminator]));
+        if !clauses.is_empty()
+            && cues
+                .next()
+                .is_some_and(|first| first.is(&[Cue::Terminator]))
+        {
+            continue;
+        }
         let mut starts: Vec<_> = (0..promised)
             .filter(|at| tokens[*at].is(&OPENERS) || starts_test(tokens, *at))
             .collect();

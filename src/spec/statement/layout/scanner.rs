@@ -358,9 +358,11 @@ impl Scanner<'_> {
             return;
         };
         // In "the string's length n", the noun is not that of n.
-        let is_apart = self.tokens[group.at..at].last().is_some_and(|it| {
-            matches!(it, Token::Unknown(_) | Token::Thing(_)) || it.is(&[Cue::Length])
-        });
+        let between = &self.tokens[group.at..at];
+        let is_apart = matches!(between.last(), Some(Token::Unknown(_) | Token::Thing(_)))
+            || (between.iter().rev().take_while(|it| !it.is(&NOUNS))).any(|it| {
+                it.is(&[Cue::Length]) && (self.is_head_final || Some(it) == between.last())
+            });
         if group.count.is_none() && group.names.is_empty() && is_apart {
             group.noun = None;
         }

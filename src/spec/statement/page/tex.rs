@@ -58,11 +58,12 @@ pub fn plain(text: &str) -> String {
     };
     let mut plain = String::new();
     convert(&mut marked.chars().peekable(), &mut plain, 0);
-    // Braces that only set a name's font, and a number split over two formulas.
+    // Braces that only set a name's font, and a number or a name split over two formulas.
     static LOOSE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\{ *([A-Za-z]{2,}) *\}( ?_)|(\d)\u{e001} +\u{e000}(\d{3}\b)")
             .expect("the pattern is valid")
     });
+    let plain = plain.replace(&format!("{MATH_END}{MATH}_"), "_");
     let plain = LOOSE.replace_all(&plain, "$1$2$3$4");
     let plain = LOOSE.replace_all(&plain, "$1$2$3$4");
     // Some authors write delimiters inside a `var` element too.

@@ -63,6 +63,10 @@ pub enum Cue {
     NotMultipleOf,
     EqualTo,
     Some,
+    /// The value fits a signed integer of 32 bits.
+    Int32,
+    /// The subjects go together, as the x and y of a point do.
+    Together,
     FirstLower,
     FirstUpper,
     Symmetric,
@@ -130,6 +134,8 @@ pub enum Signal {
     Proved,
     Interactive,
     SeveralAnswers,
+    /// Any answer will do, whatever else the sentence says.
+    AnyAnswer,
     TieBreak,
     Answer,
     AnyCase,

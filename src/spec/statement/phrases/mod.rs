@@ -17,6 +17,8 @@ pub use meanings::{Cue, Heading, Signal};
 struct File {
     spaced: bool,
     endings: Vec<String>,
+    #[serde(default)]
+    counters: Vec<String>,
     limits: HashMap<String, String>,
     numbers: HashMap<String, i64>,
     ordinals: HashMap<String, i64>,
@@ -145,10 +147,15 @@ impl Language {
         self.file.numbers.get(word).map(|value| i128::from(*value))
     }
 
-    /// The large number that a word starts with, and the particle that follows it.
+    /// The number that a word starts with, and the particle or the counter that follows it.
     pub fn leading_number<'a>(&self, word: &'a str) -> Option<(i128, &'a str)> {
-        let mut large = self.file.numbers.iter().filter(|(_, value)| **value > 100);
-        large.find_map(|(name, value)| Some((i128::from(*value), word.strip_prefix(name)?)))
+        let mut numbers = self.file.numbers.iter().chain(&self.file.ordinals);
+        numbers.find_map(|(name, value)| {
+            let rest = word.strip_prefix(name)?;
+            // A small number is also the start of many other words.
+            let is_counted = self.file.counters.iter().any(|it| rest.starts_with(it));
+            (*value > 100 || is_counted).then_some((i128::from(*value), rest))
+        })
     }
 
     pub fn ordinal(&self, word: &str) -> Option<i128> {

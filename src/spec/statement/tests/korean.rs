@@ -26,6 +26,11 @@ fn layouts_and_promises() {
             "N: int(1, 50) / a: list(N, int(1, 99)) / require any(v % 2 == 0 for v in a)",
         ),
         (
+            "총 다섯줄에 걸쳐 자연수가 주어진다. 이 수는 9 이하이다.",
+            "1\n2\n3\n4\n5",
+            r#"x: list(5, int(1, 9), sep = "newline")"#,
+        ),
+        (
             "첫째 줄에 세 자리 자연수 N이 주어진다.",
             "123",
             "N: int(100, 999)",

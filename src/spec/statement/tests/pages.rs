@@ -107,11 +107,15 @@ fn rules_for_answers() {
             .several_answers
             .is_some()
     );
+    let rounded = with("Print it accurate to at least four decimal places.", "1.0");
+    assert_eq!(rounded.tolerance.as_deref(), Some("1e-4"));
     let cased = with("You may print each letter in any case.", "YES");
     assert!(cased.ignores_case && cased.several_answers.is_none());
     for several in [
         "If there are several solutions, print any of them.",
         "You can print the crates in any order.",
+        "Print the crates in the arbitrary order.",
+        "If the crates can be sorted lexicographically, output any such order (output the first crate first).",
         "답이 여러 가지라면 아무거나 출력한다.",
     ] {
         assert_eq!(with(several, "1").several_answers.as_deref(), Some(several));
@@ -132,6 +136,10 @@ fn other_pages_are_refused() {
     for page in ["", "<p>404</p>", "int main() {}", "# Notes\n\nBuy milk."] {
         assert_eq!(Statement::read(page).unwrap_err(), Refusal::NoInputSection);
     }
+    assert_eq!(
+        Statement::read("Output\nPrint 7.").unwrap_err(),
+        Refusal::NoInput
+    );
     let endless = format!("Input\n{}", "It is so. ".repeat(2000));
     assert_eq!(Statement::read(&endless).unwrap_err(), Refusal::TooLong);
 }

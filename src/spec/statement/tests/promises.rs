@@ -115,6 +115,11 @@ fn a_letter_below_a_name_need_not_be_an_index() {
         &atcoder(&constraints, "H W\nP_h P_w", "2 2\n1 1"),
         "H: int(1, 9), W: int(1, 9) / P_h: int(1, H), P_w: int(1, W)",
     );
+    let constraints = [r"$1 \le N, S_X, X_i \le 9$", r"$S_X \ne X_i$"];
+    assert_complete(
+        &atcoder(&constraints, "N S_X\nX_1 \\dots X_N", "1 2\n1"),
+        "N: int(1, 9), S_X: int(1, 9) / X: list(N, int(1, 9)) / require all(S_X != v for v in X)",
+    );
 }
 
 #[test]
