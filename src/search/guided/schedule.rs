@@ -26,6 +26,8 @@ use crate::spec::Format;
 use crate::spec::rng::Rng;
 
 const HEAD_START: Duration = Duration::from_millis(1500);
+/// A shorter search is all plain, since instrumented builds and large inputs would take most of it.
+const SHORTEST_SEARCH: Duration = Duration::from_secs(4);
 /// The head start where the budget is a count.
 const HEAD_START_INPUTS: u64 = 2048;
 /// A turn starts no new input after this long.
@@ -68,15 +70,12 @@ pub fn search(
     inputs: Inputs<'_>,
     shard: u64,
 ) -> Result<()> {
-    let Some(format) = changeable(inputs) else {
+    let has_time = (driver.budget().time).is_none_or(|time| time >= SHORTEST_SEARCH);
+    let Some(format) = changeable(inputs).filter(|_| has_time) else {
         return driver.run(plain);
     };
     let is_timed = driver.budget().count.is_none();
-    let head_start = driver
-        .budget()
-        .time
-        .map_or(HEAD_START, |time| HEAD_START.min(time / 3));
-    let pause = Instant::now() + head_start;
+    let pause = Instant::now() + HEAD_START;
     while !driver.is_done()
         && if is_timed {
             Instant::now() < pause
@@ -96,8 +95,7 @@ pub fn search(
                 && let Some(cost) = guided.take_turn(driver, is_timed, usize::MAX)?
             {
                 on_guided += cost;
-                owed +=
-                    (cost / (1 + on_guided / head_start.as_micros().max(1) as u64).min(6)) as i64;
+                owed += (cost / (1 + on_guided / HEAD_START.as_micros() as u64).min(6)) as i64;
                 continue;
             }
             let (started, inputs, bytes) =
