@@ -60,6 +60,11 @@ impl Outline {
         !matches!(self.class, Class::Size(_) | Class::Repeat | Class::Fixed)
     }
 
+    /// Whether it is a number that comes once in each round of a repeat.
+    pub fn is_column(&self) -> bool {
+        self.class == Class::Number && !self.path.is_empty()
+    }
+
     /// Whether the input does not state its number of items or rounds.
     pub fn has_own_length(&self) -> bool {
         matches!(self.class, Class::Items | Class::Repeat) && self.counted_by.is_none()

@@ -22,10 +22,13 @@ const CASTS: [&str; 9] = [
 pub struct Constants {
     /// Every magnitude above 1, each once, in the order of the source.
     pub numbers: Vec<Int>,
-    /// Those that something is divided by, and the large primes.
+    /// Those that something is divided by, and then the large primes.
     pub moduli: Vec<Int>,
     /// Those that something is multiplied by.
     pub factors: Vec<Int>,
+    /// Those that something is tested for equality with, 0 and 1 included.
+    pub compared: Vec<Int>,
+    divisors: Vec<Int>,
     names: BTreeSet<String>,
 }
 
@@ -62,8 +65,22 @@ impl Constants {
             let after = tokens.get(reader.at);
             let whole = reader.operations(operand, 0, 0);
             let before = &tokens[..at];
+            let is_test =
+                |it: &Token<'_>| matches!(it, Token::Sign("==" | "!=") | Token::Name("case"));
+            if before
+                .last()
+                .into_iter()
+                .chain(tokens.get(reader.at))
+                .any(is_test)
+            {
+                add(&mut self.compared, whole);
+            }
+            let assigned = reader.assignments(before, whole);
             match (before.last(), after) {
-                (Some(Token::Sign("%" | "%=")), _) if operand > 1 => add(&mut self.moduli, operand),
+                (Some(Token::Sign("%" | "%=")), _) if operand > 1 => {
+                    add(&mut self.moduli, operand);
+                    add(&mut self.divisors, operand);
+                }
                 (Some(Token::Sign("*" | "*=")), _) | (_, Some(Token::Sign("*"))) if operand > 1 => {
                     add(&mut self.factors, operand);
                 }
@@ -76,12 +93,12 @@ impl Constants {
                 Token::Sign(":"),
                 Token::Name(_),
                 Token::Sign("="),
-            ]
-            | [.., Token::Name(name), Token::Sign("=" | ":=")] = before
+            ] = before
                 && whole.unsigned_abs() > 1
             {
                 known.insert(*name, whole);
             }
+            known.extend(assigned);
             self.keep(operand);
             self.keep(whole);
             // `memset` repeats its byte through each item.
@@ -92,6 +109,7 @@ impl Constants {
                 self.keep(whole * 0x0101_0101_0101_0101);
             }
         }
+        self.moduli.sort_by_key(|it| !self.divisors.contains(it));
     }
 
     /// Whether some name in the source contains one of `parts`.
@@ -142,6 +160,35 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// The names and values of `a = 2` or `a, b = 2, 3`, if `first` is the value just after such a sign.
+    fn assignments<'s>(&mut self, before: &[Token<'s>], first: Int) -> Vec<(&'s str, Int)> {
+        let [before @ .., Token::Sign("=" | ":=")] = before else {
+            return Vec::new();
+        };
+        let (mut start, mut values) = (before.len().saturating_sub(1), vec![first]);
+        while start >= 2
+            && before[start - 1] == Token::Sign(",")
+            && self.tokens.get(self.at) == Some(&Token::Sign(","))
+        {
+            self.at += 1;
+            let Some(operand) = self.operand(0) else {
+                return Vec::new();
+            };
+            values.push(self.operations(operand, 0, 0));
+            start -= 2;
+        }
+        let named = |(token, value): (&Token<'s>, Int)| match token {
+            Token::Name(name) if value.unsigned_abs() > 1 => Some((*name, value)),
+            _ => None,
+        };
+        before[start..]
+            .iter()
+            .step_by(2)
+            .zip(values)
+            .filter_map(named)
+            .collect()
+    }
+
     fn operand(&mut self, depth: usize) -> Option<Int> {
         let token = *self.tokens.get(self.at).filter(|_| depth < MAX_NESTING)?;
         self.at += 1;
@@ -176,7 +223,8 @@ impl Reader<'_> {
 
     fn operation(&mut self, left: Int, floor: u8, depth: usize) -> Option<Int> {
         let (binding, apply): (u8, Operator) = match self.tokens.get(self.at)? {
-            Token::Sign("<<") | Token::Name("shl") => (1, |a, b| a.checked_mul(power(2, b)?)),
+            // As in Go. In the languages where a shift binds loosely, people write the brackets.
+            Token::Sign("<<") | Token::Name("shl") => (3, |a, b| a.checked_mul(power(2, b)?)),
             Token::Sign("+") => (2, Int::checked_add),
             Token::Sign("-") => (2, Int::checked_sub),
             Token::Sign("*") => (3, Int::checked_mul),
@@ -236,6 +284,8 @@ mod tests {
             ("const M: u64 = (1u64 << 61) - 1; f(M * 2)", (1 << 62) - 2),
             ("#define N 70'000\nint t[4 * N + 1];", 280_001),
             ("memset(d, 0x3f, sizeof d);", 0x3f3f_3f3f),
+            ("const none = -(1<<40 + 9)", (1 << 40) + 9),
+            ("B, M = 31, 10**6; f(B * M)", 31_000_000),
             ("if (x == -123456) return;", 123_456),
         ] {
             assert!(read(code).numbers.contains(&wanted), "{code}");
@@ -249,6 +299,13 @@ mod tests {
             (constants.moduli, constants.factors),
             (vec![1000], vec![57])
         );
+    }
+
+    #[test]
+    fn what_is_compared_is_noted() {
+        let constants = read("K = 7; if a == K && 1 != b { switch c { case -3: d = 9 } }");
+        assert!([7, 1, -3].iter().all(|it| constants.compared.contains(it)));
+        assert!(!constants.compared.contains(&9));
     }
 
     #[test]

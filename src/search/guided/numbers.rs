@@ -48,6 +48,16 @@ impl Constants {
         rng.pick(&[span.low, span.high, span.nearest(0)])
     }
 
+    /// Mostly a value of `span` that the programs test for, or that is one step from one.
+    pub fn tested(&self, span: Span, rng: &mut Rng) -> Int {
+        let near = (self.compared.iter()).filter(|it| span.nearest(**it).abs_diff(**it) <= 1);
+        let near: Vec<_> = near.map(|it| span.nearest(*it)).collect();
+        match near.is_empty() || rng.percent(25) {
+            true => self.dangerous(span, rng),
+            false => rng.pick(&near),
+        }
+    }
+
     /// One of the constants up to `limit`. A large one is likelier, since chance finds the small ones.
     pub fn any_up_to(&self, limit: Int, rng: &mut Rng) -> Option<Int> {
         let weighted: Vec<_> = (self.numbers.iter())

@@ -38,6 +38,18 @@ pub struct Recipe {
     pub mutations: Vec<Mutation>,
     /// Whose instrumented builds run on it too.
     pub tracing: Tracing,
+    /// Kinds of answer that are only a step towards rare ones. A slow solution is spared most such inputs.
+    pub common: Kinds,
+}
+
+/// A set of what [`Token::kind`] gives, as bits.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Kinds(pub u32);
+
+impl Kinds {
+    pub fn holds(self, token: Token) -> bool {
+        self.0 >> token.kind() & 1 == 1
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -74,6 +86,7 @@ impl Recipe {
             base: Base::Shape(shape, size),
             mutations: Vec::new(),
             tracing: Tracing::Nobody,
+            common: Kinds::default(),
         }
     }
 
@@ -82,6 +95,7 @@ impl Recipe {
             base: Base::Draft(Arc::clone(draft)),
             mutations,
             tracing: Tracing::Nobody,
+            common: Kinds::default(),
         }
     }
 
@@ -149,6 +163,15 @@ impl Token {
                 None => Self::Word(key(word)),
             }
         })
+    }
+
+    /// A number below 32. It tells -1, 0, 1 and the signs of other numbers apart, and words well enough to
+    /// tell Yes from No.
+    pub fn kind(self) -> u32 {
+        match self {
+            Self::Number(number) => (number.clamp(-2, 2) + 2) as u32,
+            Self::Word(hash) => 5 + (hash % 23) as u32,
+        }
     }
 
     pub fn number(self) -> Option<Int> {

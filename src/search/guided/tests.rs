@@ -96,11 +96,24 @@ fn a_constant_is_tried_as_a_value_and_as_a_product() {
 }
 
 #[test]
+fn several_numbers_take_the_values_that_a_branch_tests_for() {
+    let description = "a: int(1, 500), b: int(1, 9), c: int(1, 99), d: int(1, 99)";
+    let task = (description, "if a == 20 && b == 7 && c == 63 && d == 31 {");
+    assert!(finds(
+        DangerousValues,
+        task,
+        3000,
+        |_| 0,
+        |it| it == [20, 7, 63, 31]
+    ));
+}
+
+#[test]
 fn a_size_fills_whole_blocks() {
     assert!(finds(
         DangerousSizes,
         (LIST, "BLOCK = 317"),
-        200,
+        400,
         |_| 0,
         |it| it[0] == 634
     ));
@@ -276,16 +289,22 @@ fn the_shape_with_the_largest_answer_is_made_at_full_size() {
 
 #[test]
 fn a_hash_is_attacked_with_its_own_constants() {
-    let task = (
-        "n: int(1, 100)\na: list(n, int(1, 26))",
-        "h = (h * 37 + x) % 1000003",
-    );
-    let hash = |word: &[Int]| word.iter().fold(0, |hash, it| (hash * 37 + it) % 1_000_003);
-    let collides = |it: &[Int]| {
-        let (first, second) = it[1..].split_at(it[0] as usize / 2);
-        first != second && hash(first) == hash(second)
-    };
-    assert!(finds(Attacks::default(), task, 40, |_| 0, collides));
+    for base in [37, 972_663_749] {
+        let code = format!("B = {base}; h = (h * B + x) % 1000003");
+        let task = ("n: int(1, 100)\na: list(n, int(1, 26))", code.as_str());
+        let hash = |word: &[Int]| {
+            word.iter()
+                .fold(0, |hash, it| (hash * base + it) % 1_000_003)
+        };
+        let collides = |it: &[Int]| {
+            let (first, second) = it[1..].split_at(it[0] as usize / 2);
+            first != second && hash(first) == hash(second)
+        };
+        assert!(
+            finds(Attacks::default(), task, 40, |_| 0, collides),
+            "{base}"
+        );
+    }
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! One strategy's turn at the driver: its recipes become test cases, and their runs observations.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
+use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::Subject;
 use super::draft::Draft;
@@ -10,7 +10,7 @@ use super::recipe::{Observation, Planner, Recipe, Token};
 use super::tracers::{Tracers, Tracing};
 use crate::base::Result;
 use crate::exec::Trace;
-use crate::oracle::Oracle;
+use crate::oracle::{Oracle, TestCase};
 use crate::search::Origin;
 use crate::search::driver::{Attempt, Proposal, Strategy};
 use crate::spec::rng::Rng;
@@ -20,6 +20,8 @@ const MOST_DRAFT_BYTES: u64 = 16 << 10;
 /// How much of an answer is looked at.
 const ANSWER_BYTES: usize = 400;
 const ANSWER_TOKENS: usize = 16;
+/// On inputs with common answers, the solutions may take this many times what making and answering takes.
+const SOLUTIONS_SHARE: i64 = 2;
 
 /// A strategy, and the batch that it is part of the way through.
 pub struct Player {
@@ -30,6 +32,10 @@ pub struct Player {
     seed: u64,
     /// One for each recipe that has been tried.
     observed: Vec<Option<Observation>>,
+    /// The microseconds that the solutions may still take on inputs with common answers.
+    credit: AtomicI64,
+    /// This turn's inputs that the solutions were spared, by index.
+    unjudged: Mutex<Vec<(usize, Observation)>>,
 }
 
 impl Player {
@@ -40,6 +46,8 @@ impl Player {
             batch: Vec::new(),
             seed: 0,
             observed: Vec::new(),
+            credit: AtomicI64::new(0),
+            unjudged: Mutex::default(),
         }
     }
 
@@ -81,6 +89,38 @@ impl Turn<'_> {
     fn recipe(&self, index: u64) -> &Recipe {
         &self.player.batch[self.player.observed.len() + index as usize]
     }
+
+    /// What the input and its answer show.
+    fn observation(&self, case: &TestCase) -> Result<Observation> {
+        let instance = case
+            .instance()
+            .filter(|_| case.input().len() <= MOST_DRAFT_BYTES);
+        Ok(Observation {
+            draft: instance.map(|instance| Arc::new(Draft::of(self.subject, instance))),
+            answer: first_tokens(case)?,
+            ..Observation::default()
+        })
+    }
+
+    /// Whether the solutions need not run on `case`, which took `micros` to make and answer.
+    fn spares(&self, index: u64, case: &TestCase, micros: u64) -> Result<bool> {
+        let (common, answer) = (self.recipe(index).common, first_tokens(case)?);
+        let credit = self
+            .player
+            .credit
+            .fetch_add(SOLUTIONS_SHARE * micros as i64, Relaxed);
+        let is_common = !answer.is_empty() && answer.iter().all(|token| common.holds(*token));
+        Ok(self.pause.is_some() && credit < 0 && is_common)
+    }
+}
+
+fn first_tokens(case: &TestCase) -> Result<Vec<Token>> {
+    let Some(answer) = case.expected() else {
+        return Ok(Vec::new());
+    };
+    Ok(Token::all(&answer.head(ANSWER_BYTES)?)
+        .take(ANSWER_TOKENS)
+        .collect())
 }
 
 /// What an input usually takes, in microseconds, going by counts alone.
@@ -103,7 +143,7 @@ impl Strategy for Turn<'_> {
             self.postponed.fetch_min(index as usize, Relaxed);
             return Ok(None);
         }
-        let (player, format) = (&self.player, self.subject.format);
+        let (player, format, started) = (&self.player, self.subject.format, Instant::now());
         let rng = &mut Rng::new(player.seed, player.observed.len() as u64 + index);
         let Some((made, shape)) = self.recipe(index).make(self.subject, rng) else {
             return Ok(None);
@@ -113,15 +153,27 @@ impl Strategy for Turn<'_> {
         else {
             return Ok(None);
         };
+        let Some(case) = self.oracle.drawn(instance)?.valid() else {
+            return Ok(None);
+        };
+        let cost = started.elapsed().as_micros() as u64;
+        if self.spares(index, &case, cost)? {
+            let observation = Observation {
+                cost,
+                ..self.observation(&case)?
+            };
+            let mut unjudged = player
+                .unjudged
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            unjudged.push((index as usize, observation));
+            return Ok(None);
+        }
         let origin = Origin::Guided {
             strategy: player.planner.name(),
             shape,
         };
-        Ok(self
-            .oracle
-            .drawn(instance)?
-            .valid()
-            .map(|case| Proposal { case, origin }))
+        Ok(Some(Proposal { case, origin }))
     }
 
     fn inspect(&self, attempt: &Attempt) -> Result<Self::Feedback> {
@@ -136,27 +188,17 @@ impl Strategy for Turn<'_> {
             self.recipe(attempt.index).tracing
         };
         let traces = self.tracers.trace(case, tracing)?;
-        let answer = case
-            .expected()
-            .map(|answer| answer.head(ANSWER_BYTES))
-            .transpose()?;
-        let instance = case
-            .instance()
-            .filter(|_| case.input().len() <= MOST_DRAFT_BYTES);
+        let walls = attempt.judgements.iter().map(|(_, it)| it.usage.wall);
+        (self.player.credit).fetch_sub(walls.sum::<Duration>().as_micros() as i64, Relaxed);
         let times = attempt.judgements.iter().map(|(_, it)| it.usage.cpu);
         let observation = Observation {
-            draft: instance.map(|instance| Arc::new(Draft::of(self.subject, instance))),
-            answer: answer
-                .iter()
-                .flat_map(|answer| Token::all(answer))
-                .take(ANSWER_TOKENS)
-                .collect(),
             time: self.pause.and(times.max()),
             cost: match self.pause {
                 Some(_) => (attempt.wall + started.elapsed()).as_micros() as u64,
                 None => estimate(case.input().len(), &traces),
             },
             traces,
+            ..self.observation(case)?
         };
         Ok((attempt.index as usize, observation))
     }
@@ -165,7 +207,8 @@ impl Strategy for Turn<'_> {
         let mut observed = vec![None; *self.postponed.get_mut()];
         // A recipe that gave no valid input has cost a little too.
         self.cost += 50 * observed.len() as u64;
-        for (index, observation) in feedback {
+        let unjudged = std::mem::take(&mut self.player.unjudged).into_inner();
+        for (index, observation) in unjudged.into_iter().flatten().chain(feedback) {
             self.cost += observation.cost;
             if let Some(place) = observed.get_mut(index) {
                 *place = Some(observation);

@@ -47,6 +47,8 @@ pub enum Values {
         kinds: usize,
         percent: usize,
     },
+    /// Those that the programs test for.
+    Tested,
     Multiples(Int),
     Primes,
     /// Of a highly composite number.
@@ -180,6 +182,29 @@ impl Values {
         }
     }
 
+    /// The patterns with a strong structure, which few random sequences come near.
+    pub fn structured() -> Vec<Self> {
+        let powers = [2, 2, 2, 3].map(|ratio| Self::Powers {
+            ratio,
+            is_mixed: false,
+        });
+        let steps = [1, 2].map(|step| Self::Steps {
+            from: Anchor::Simplest(1),
+            step,
+            period: usize::MAX,
+        });
+        let equal = [Anchor::Low, Anchor::High].map(Self::Equal);
+        let others = [
+            Self::Fibonacci,
+            Self::Fibonacci,
+            Self::Primes,
+            Self::Divisors,
+            Self::Ruler,
+            Self::FibonacciWord,
+        ];
+        [&powers[..], &steps, &equal, &others].concat()
+    }
+
     fn any(constants: &Constants, rng: &mut Rng) -> Self {
         let anchors = |rng: &mut Rng| {
             (0..rng.pick(&[2, 2, 3, 4]))
@@ -189,7 +214,7 @@ impl Values {
         let constant = constants.any_up_to(1 << 40, rng).unwrap_or(4);
         let small = rng.between(2, 10) as Int;
         let step = rng.weighted(&[(8, 1), (3, 2), (3, small), (1, 30), (2, constant)]);
-        match rng.below(32) {
+        match rng.below(34) {
             0..4 => Self::Spread(Spread::Uniform),
             4..7 => Self::Spread(Spread::any(rng)),
             7..12 => Self::Equal(Anchor::any(rng)),
@@ -219,6 +244,7 @@ impl Values {
             29 => Self::Borders(constant),
             30 if rng.flip() => Self::Primes,
             30 => Self::Divisors,
+            31 | 32 => Self::Spread(Spread::Low(rng.pick(&[1, 1, 2, 3]))),
             _ => [Self::Fibonacci, Self::Ruler, Self::FibonacciWord][rng.below(3)].clone(),
         }
     }
@@ -262,7 +288,10 @@ impl Values {
                 };
                 cycled(std::iter::successors(Some(first), next).collect())
             }
-            Self::Fibonacci => cycled(fibonacci().take_while(|term| *term <= top).collect()),
+            Self::Fibonacci => {
+                let terms = std::iter::once(1).chain(fibonacci()).skip(rng.below(2));
+                cycled(terms.take_while(|term| *term <= top).collect())
+            }
             Self::Blocks(anchors) => {
                 let values = fixed(anchors);
                 each(&mut |at| values[at * values.len() / len])
@@ -283,6 +312,7 @@ impl Values {
                     false => rest.draw(span, rng),
                 })
             }
+            Self::Tested => each(&mut |_| constants.tested(span, rng)),
             Self::Multiples(step) => each(&mut |_| rng.within(span) / step * step),
             Self::Primes => {
                 let next = |last: &Int| (*last > span.low.max(2)).then(|| prime_up_to(last - 1));
@@ -335,7 +365,7 @@ impl Values {
             Self::Fibonacci => "Fibonacci numbers".into(),
             Self::Blocks(anchors) => format!("{} runs of equal values", anchors.len()),
             Self::Cycle(anchors) => format!("{} values in turn", anchors.len()),
-            Self::Dangerous { .. } => "constants and boundary values".into(),
+            Self::Dangerous { .. } | Self::Tested => "constants and boundary values".into(),
             Self::Primes => "large primes".into(),
             Self::Divisors => "divisors of one number".into(),
             Self::Ruler => "the pattern abacaba".into(),

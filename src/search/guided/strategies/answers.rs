@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::mem;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::remainders::Remainders;
 use crate::search::guided::Subject;
 use crate::search::guided::corpus::{Corpus, Entry, Feature, digits, grade};
 use crate::search::guided::draft::Draft;
 use crate::search::guided::mutate::Mutation;
-use crate::search::guided::recipe::{Observation, Planner, Recipe, Token, key};
+use crate::search::guided::recipe::{Kinds, Observation, Planner, Recipe, Token, key};
+use crate::search::guided::shape::sequence::Values;
 use crate::search::guided::shape::{Shape, Size};
 use crate::spec::Int;
+use crate::spec::generate::Class;
 use crate::spec::rng::Rng;
 
 const FRESH: usize = 20;
@@ -19,8 +21,6 @@ const FRESH: usize = 20;
 const MUTATED: usize = 22;
 /// A shape that keeps a rare answer is followed up to this size.
 const LARGEST: Int = 3000;
-/// With such a modulus, a search has time to meet every remainder.
-const SMALL_MODULI: RangeInclusive<Int> = 50..=50_000;
 
 #[derive(Default)]
 pub struct RareAnswers {
@@ -28,19 +28,101 @@ pub struct RareAnswers {
     kinds: Corpus,
     /// By the exact answer. It leads to where answers vary most, and so to the unlucky one in a thousand.
     values: Corpus,
-    /// How often random shapes have given each kind of answer.
-    counts: BTreeMap<i64, usize>,
-    /// The shapes at the start of the batch, and then those that gave a rare answer, each with its next size.
-    shapes: Vec<(Shape, Int)>,
-    /// How many of the batch's shapes gave a rare answer before.
-    followed: usize,
-    /// The inputs whose answers are high remainders of a small modulus. Their neighbours' answers are as good
-    /// as random, so one of them soon comes out as 0.
-    remainders: Corpus,
-    greatest_answer: Int,
-    is_modular: bool,
+    /// How often fresh shapes have given each kind of answer.
+    counts: BTreeMap<u32, usize>,
+    /// The shapes at the start of the batch. After it, those that are followed further.
+    trials: Vec<Trial>,
+    batches: usize,
+    remainders: Remainders,
+    /// How many recipes at the end of the batch are those of `remainders`.
+    nudged: usize,
     spent_on_shapes: u64,
     spent_on_mutations: u64,
+}
+
+/// A shape at one size, in a search for the largest size at which it gives a rare answer.
+struct Trial {
+    shape: Shape,
+    size: Int,
+    /// The largest size so far with a rare answer, and the smallest without.
+    rare_at: Option<Int>,
+    common_at: Option<Int>,
+}
+
+impl Trial {
+    fn new(shape: Shape, size: Int) -> Self {
+        Self {
+            shape,
+            size,
+            rare_at: None,
+            common_at: None,
+        }
+    }
+
+    /// Doubles the size until the answer is common, and then bisects.
+    fn next(mut self, is_rare: bool, most: Int) -> Option<Self> {
+        *if is_rare {
+            &mut self.rare_at
+        } else {
+            &mut self.common_at
+        } = Some(self.size);
+        let rare_at = self.rare_at?;
+        self.size = (self.common_at).map_or(most.min(2 * rare_at), |it| it.midpoint(rare_at));
+        (self.size > rare_at).then_some(self)
+    }
+}
+
+impl RareAnswers {
+    /// Whether fewer than one in `among` fresh shapes have given this kind of answer.
+    fn is_rare(&self, kind: u32, among: usize) -> bool {
+        among * self.counts.get(&kind).unwrap_or(&0) < self.counts.values().sum()
+    }
+
+    fn add_fresh_shapes(&mut self, subject: &Subject, rng: &mut Rng) {
+        // Mutation moves towards cheap inputs. Fresh ones may cost far more, and get no more of the time.
+        let is_ahead = self.spent_on_shapes > self.spent_on_mutations;
+        for _ in 0..if is_ahead { 2 } else { FRESH } {
+            let size = rng.pick(&[4, 6, 8, 12, 12, 20, 30]);
+            self.trials.push(Trial::new(Shape::any(subject, rng), size));
+        }
+        // By then the counts tell which answers are rare.
+        if self.batches % 16 == 2 {
+            for values in Values::structured() {
+                let mut shape = Shape::uniform(subject, rng);
+                for field in subject.fields(|it| it.class == Class::Items || it.is_column()) {
+                    shape.patterns[field.0].sequence = Some(values.clone().into());
+                }
+                self.trials.push(Trial::new(shape, 12));
+            }
+        }
+    }
+
+    fn keep(&mut self, subject: &Subject, seen: &Observation, draft: &Arc<Draft>) {
+        let entry = Entry {
+            draft: Arc::clone(draft),
+            cost: seen.cost,
+            operands: Arc::default(),
+        };
+        let (first, mut features) = (seen.answer[0], features(seen, draft));
+        if self.is_rare(first.kind(), 3) {
+            // The smaller the values, the more room there is to add items and keep the answer.
+            let atoms = draft.columns.iter().flatten().flatten();
+            let largest = atoms.map(|atom| atom.unsigned_abs()).max().unwrap_or(0);
+            features.push(Feature {
+                key: key(("smallest values", first.kind(), grade(draft.size() as u128))),
+                score: -grade(largest),
+            });
+        }
+        self.kinds.offer(entry.clone(), features);
+        self.values.offer(
+            entry,
+            [Feature {
+                key: key(first),
+                score: 0,
+            }],
+        );
+        self.remainders.offer(subject, seen);
+    }
 }
 
 impl Planner for RareAnswers {
@@ -49,109 +131,66 @@ impl Planner for RareAnswers {
     }
 
     fn plan(&mut self, subject: &Subject, rng: &mut Rng) -> Vec<Recipe> {
-        self.followed = self.shapes.len();
-        let fresh = |_| {
-            (
-                Shape::any(subject, rng),
-                rng.pick(&[4, 6, 8, 12, 12, 20, 30]),
-            )
-        };
-        // Mutation moves towards cheap inputs. Fresh ones may cost far more, and get no more of the time.
-        let count = if self.spent_on_shapes > self.spent_on_mutations {
-            2
-        } else {
-            FRESH
-        };
-        self.shapes.extend((0..count).map(fresh));
-        let shaped =
-            |(shape, size): &(Shape, Int)| Recipe::shaped(shape.clone(), Size::UpTo(*size));
-        let varied = match self.is_modular {
-            true => self.remainders.choose(5 * MUTATED, rng),
-            false => self.values.choose(MUTATED, rng),
-        };
-        let chosen = [self.kinds.choose(MUTATED, rng), varied].concat();
-        let mutated = chosen
-            .iter()
-            .map(|entry| Recipe::mutated(&entry.draft, Mutation::several(rng)));
-        self.shapes.iter().map(shaped).chain(mutated).collect()
+        self.add_fresh_shapes(subject, rng);
+        let shaped = |it: &Trial| Recipe::shaped(it.shape.clone(), Size::UpTo(it.size));
+        let mut batch: Vec<_> = self.trials.iter().map(shaped).collect();
+        for entry in [
+            self.kinds.choose(MUTATED, rng),
+            self.values.choose(MUTATED, rng),
+        ]
+        .concat()
+        {
+            batch.push(Recipe::mutated(&entry.draft, Mutation::several(rng)));
+        }
+        let nudged = self.remainders.plan(rng);
+        self.nudged = nudged.len();
+        batch.extend(nudged);
+        let mut common = (0..32)
+            .filter(|kind| !self.is_rare(*kind, 8))
+            .fold(0, |bits, kind| bits | 1 << kind);
+        if self.remainders.has_modulus() {
+            // The search's own inputs have large remainders, however few of the fresh ones do.
+            common |= 1 << Token::Number(Int::MAX).kind();
+        }
+        batch
+            .iter_mut()
+            .for_each(|recipe| recipe.common = Kinds(common));
+        batch
     }
 
     fn is_promising(&self) -> bool {
-        self.is_modular
+        self.remainders.has_modulus()
     }
 
-    fn observe(&mut self, subject: &Subject, batch: Vec<Option<Observation>>, rng: &mut Rng) {
-        let mut shapes = mem::take(&mut self.shapes).into_iter().enumerate();
+    fn observe(&mut self, subject: &Subject, mut batch: Vec<Option<Observation>>, _: &mut Rng) {
+        let nudged = batch.split_off(batch.len() - self.nudged);
+        self.remainders.observe(subject, &nudged);
+        let mut trials = mem::take(&mut self.trials).into_iter();
         for seen in batch {
-            let shape = shapes.next();
-            let Some((seen, first)) =
-                seen.and_then(|seen| seen.answer.first().copied().map(|first| (seen, first)))
-            else {
+            let trial = trials.next();
+            let Some(seen) = seen.filter(|seen| !seen.answer.is_empty()) else {
                 continue;
             };
-            *if shape.is_some() {
-                &mut self.spent_on_shapes
+            if let Some(trial) = trial {
+                let kind = seen.answer[0].kind();
+                self.spent_on_shapes += seen.cost;
+                *self.counts.entry(kind).or_default() += usize::from(trial.rare_at.is_none());
+                let next = trial.next(self.is_rare(kind, 3), LARGEST.min(subject.longest));
+                let has_room = self.trials.len() < 2 * FRESH;
+                self.trials.extend(next.filter(|_| has_room));
             } else {
-                &mut self.spent_on_mutations
-            } += seen.cost;
-            if let Some((at, (shape, size))) = shape {
-                let all: usize = self.counts.values().sum();
-                let count = self.counts.entry(kind(&first)).or_default();
-                *count += usize::from(at >= self.followed);
-                // Small steps, since a rare answer is often possible only up to some size.
-                let larger = size
-                    + 1
-                    + if size < 100 {
-                        rng.magnitude(size / 4) + size / 4
-                    } else {
-                        size
-                    };
-                if 3 * *count < all
-                    && larger <= LARGEST.min(subject.longest)
-                    && self.shapes.len() < FRESH
-                {
-                    self.shapes.push((shape, larger));
-                }
+                self.spent_on_mutations += seen.cost;
             }
             if let Some(draft) = &seen.draft {
-                let entry = Entry {
-                    draft: Arc::clone(draft),
-                    cost: seen.cost,
-                    operands: Arc::default(),
-                };
-                self.kinds.offer(entry.clone(), features(&seen, draft));
-                let exact = [Feature {
-                    key: key(first),
-                    score: 0,
-                }];
-                let answer = first.number().unwrap_or(0);
-                self.greatest_answer = self.greatest_answer.max(answer);
-                let mut moduli = subject
-                    .constants
-                    .moduli
-                    .iter()
-                    .filter(|it| SMALL_MODULI.contains(*it));
-                let modulus = moduli.find(|it| (**it / 2..**it).contains(&self.greatest_answer));
-                self.is_modular = modulus.is_some();
-                if modulus.is_some_and(|modulus| answer > modulus / 4) {
-                    self.remainders.offer(entry.clone(), exact);
-                }
-                self.values.offer(entry, exact);
+                self.keep(subject, &seen, draft);
             }
         }
-    }
-}
-
-/// Tells -1, 0, 1 and the signs of other numbers apart, and words well enough to tell Yes from No.
-fn kind(token: &Token) -> i64 {
-    match *token {
-        Token::Number(number) => number.clamp(-2, 2) as i64,
-        Token::Word(hash) => 3 + (hash % 23) as i64,
+        self.batches += 1;
     }
 }
 
 fn features(seen: &Observation, draft: &Draft) -> Vec<Feature> {
-    let kinds: Vec<_> = seen.answer.iter().map(kind).collect();
+    let kinds: Vec<_> = seen.answer.iter().map(|it| it.kind()).collect();
     let (size, largest) = (
         grade(draft.size() as u128),
         seen.largest().unwrap_or(0) as u128,

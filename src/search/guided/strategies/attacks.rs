@@ -66,8 +66,7 @@ pub fn scalable(subject: &Subject, rng: &mut Rng) -> Vec<Shape> {
 
 /// Whether the field gives many numbers.
 fn is_sequence(outline: &Outline) -> bool {
-    let is_column = outline.class == Class::Number && !outline.path.is_empty();
-    (is_column || outline.class == Class::Items) && outline.symbols.is_empty()
+    (outline.is_column() || outline.class == Class::Items) && outline.symbols.is_empty()
 }
 
 /// A random input, but for `sequence` in each of the fields that are wanted.
@@ -353,11 +352,11 @@ fn hashes(subject: &Subject, text: &Outline) -> Vec<Polynomial> {
         .filter(|it| (10_000..=1 << 64).contains(it))
         .take(3)
         .collect();
+    // A base may be a large prime too, which only its use tells from a modulus.
     let is_base = |number: &Int| {
+        let is_modulus = |it: &Int| *it > 1 << 24 && it.abs_diff(*number) <= 2;
         *number > 10
-            && !moduli
-                .iter()
-                .any(|it| *it > 1 << 24 && it.abs_diff(*number) <= 2)
+            && (constants.factors.contains(number) || !moduli.iter().take(2).any(is_modulus))
     };
     let mut bases: Vec<_> = constants.numbers.iter().copied().filter(is_base).collect();
     bases.sort_by_key(|base| {

@@ -4,6 +4,7 @@ pub mod answers;
 pub mod attacks;
 pub mod boundaries;
 pub mod branches;
+mod remainders;
 pub mod repeats;
 pub mod sizes;
 pub mod slowest;

@@ -7,7 +7,7 @@ use crate::search::guided::shape::sequence::Values;
 use crate::search::guided::shape::{Extent, Shape, Size};
 use crate::spec::Int;
 use crate::spec::generate::{Class, Spread};
-use crate::spec::model::FieldId;
+use crate::spec::model::{FieldId, Span};
 use crate::spec::rng::Rng;
 
 const BATCH: usize = 32;
@@ -60,9 +60,12 @@ fn sized(subject: &Subject, sizes: &[FieldId], rng: &mut Rng) -> Recipe {
     } else {
         outline.span.high
     };
-    let size = subject
-        .constants
-        .size(rng.weighted(&LIMITS).min(bound), rng);
+    let limit = rng.weighted(&LIMITS).min(bound);
+    // A block length that is computed from the size is in no constant, and only chance meets its multiples.
+    let size = match rng.percent(30) {
+        true => rng.within(Span::new(1, bound.clamp(1, 600))),
+        false => subject.constants.size(limit, rng),
+    };
     let (is_shared, has_outliers) = (rng.percent(20), rng.flip());
     for (pattern, outline) in shape.patterns.iter_mut().zip(&subject.outlines) {
         if outline.field == field
