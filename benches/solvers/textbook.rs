@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use crate::builtin::{grid::Cell, mazemaker, robot};
+use crate::builtin::{grid::Cell, mazemaker, reader::Parse, robot};
 
 const UNSEEN: i32 = -1;
 

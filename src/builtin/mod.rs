@@ -4,12 +4,10 @@
 //! and `tree`, so that the benchmark can include it. A solver keeps its buffers for the life of its
 //! thread, and clears only what a case needs.
 
-mod families;
 mod grid;
 mod mazemaker;
 mod monkey;
 mod picture;
-mod probes;
 mod reader;
 mod robot;
 #[cfg(test)]
@@ -24,13 +22,13 @@ use crate::base::text::closest;
 use crate::base::{Error, Result};
 use crate::problem::{Builtin, Problem};
 
-pub const ALL: [&dyn Builtin; 3] = [&monkey::Monkey, &robot::Robot, &mazemaker::MazeMaker];
+pub static ALL: [&Builtin; 3] = [&monkey::PROBLEM, &robot::PROBLEM, &mazemaker::PROBLEM];
 
 /// The built-in with this name or number, in any capitals.
-pub fn named(name: &str) -> Option<&'static dyn Builtin> {
+pub fn named(name: &str) -> Option<&'static Builtin> {
     let is_meant = |known: &&str| known.eq_ignore_ascii_case(name);
     ALL.into_iter()
-        .find(|builtin| builtin.names().iter().any(is_meant))
+        .find(|builtin| builtin.names.iter().any(is_meant))
 }
 
 /// The names of all, for a message.
@@ -46,7 +44,7 @@ pub fn find(name: &Path) -> Result<Problem> {
     if name.exists() {
         return Problem::load(name);
     }
-    let known = ALL.into_iter().flat_map(Builtin::names).copied();
+    let known = ALL.into_iter().flat_map(|it| it.names).copied();
     let help = match closest(&name.to_string_lossy(), known) {
         Some(likely) => format!("did you mean `{likely}`?"),
         None => format!("the built-in ones are {}", list()),

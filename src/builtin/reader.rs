@@ -7,6 +7,17 @@ use std::ops::RangeInclusive;
 
 use super::grid::{Cell, Grid};
 
+/// A problem's input, as its solver holds it.
+pub trait Parse: Default {
+    /// Replaces `self` with `input`, and keeps its buffers.
+    fn read(&mut self, input: &[u8]) -> Result<(), String>;
+
+    fn parse(input: &[u8]) -> Result<Self, String> {
+        let mut parsed = Self::default();
+        parsed.read(input).map(|()| parsed)
+    }
+}
+
 pub struct Reader<'a> {
     rest: &'a [u8],
 }

@@ -15,13 +15,13 @@ use crate::problem::{Builtin, Problem};
 pub struct Problems {
     /// The problem whose statement, examples and problem file to print
     #[arg(value_parser = builtin)]
-    name: Option<&'static dyn Builtin>,
+    name: Option<&'static Builtin>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
-fn builtin(name: &str) -> Result<&'static dyn Builtin, String> {
+fn builtin(name: &str) -> Result<&'static Builtin, String> {
     builtin::named(name).ok_or_else(|| format!("the built-in problems are {}", builtin::list()))
 }
 
@@ -31,7 +31,7 @@ impl Problems {
             let chosen = builtin::ALL
                 .into_iter()
                 .filter(|builtin| self.name.is_none_or(|name| name == *builtin));
-            let entry = |builtin: &'static dyn Builtin| json!({ "name": builtin.name(), "aliases": builtin.names()[1..], "statement": builtin.statement(), "problem_file": builtin.problem_file() });
+            let entry = |builtin: &'static Builtin| json!({ "name": builtin.name(), "aliases": builtin.names[1..], "statement": builtin.statement, "problem_file": builtin.problem_file });
             console::print_json(json!({ "problems": chosen.map(entry).collect::<Vec<_>>() }))?;
         } else {
             console::print(&self.name.map_or_else(|| Ok(list()), statement)?)?;
@@ -49,13 +49,13 @@ fn list() -> String {
             memory_limit,
             ..
         } = Problem::of(builtin);
-        let also = builtin.names()[1..].join(", ");
+        let also = builtin.names[1..].join(", ");
         let also = if also.is_empty() {
             also
         } else {
             format!("; also {also}")
         };
-        let summary = builtin.statement().split("\n\n").nth(1).unwrap_or_default();
+        let summary = builtin.statement.split("\n\n").nth(1).unwrap_or_default();
         let _ = writeln!(
             text,
             "{}: {title} ({time_limit:?}, {memory_limit}{also})",
@@ -66,8 +66,8 @@ fn list() -> String {
     text + "`disprove problems NAME` prints a whole statement.\n"
 }
 
-fn statement(builtin: &'static dyn Builtin) -> Result<String> {
-    let mut text = builtin.statement().to_owned();
+fn statement(builtin: &'static Builtin) -> Result<String> {
+    let mut text = builtin.statement.to_owned();
     for (number, case) in (1..).zip(builtin.samples()) {
         for (label, content) in [
             ("input", Some(&case.input)),
@@ -83,6 +83,6 @@ fn statement(builtin: &'static dyn Builtin) -> Result<String> {
     }
     Ok(format!(
         "{text}\n## Problem file\n\n{}",
-        builtin.problem_file()
+        builtin.problem_file
     ))
 }

@@ -130,7 +130,7 @@ fn build(judge: &mut Judge, named: &[Source]) -> Result<Vec<Finding>> {
         _ if !sources.is_empty() => judge.build_with_jury(&sources)?,
         (Some(builtin), _) => {
             let name = format!("the fast {} solver", builtin.name());
-            vec![judge.solution(name, Built::Ready(Arc::new(builtin.fast())))]
+            vec![judge.solution(name, Built::Ready(Arc::new(builtin.fast)))]
         }
         (None, Some(model)) if problem.reference.is_some() => {
             judge.build_with_jury(&[model.as_solution()])?

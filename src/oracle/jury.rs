@@ -35,8 +35,8 @@ impl Jury {
         };
         // A reference that the user names replaces both of a built-in's solvers.
         let builtin = problem.builtin().filter(|_| problem.reference.is_none());
-        let naive = builtin.map(|it| JuryProgram::ready("the naive solver", Arc::new(it.naive())));
-        let fast = builtin.map(|it| JuryProgram::ready("the fast solver", Arc::new(it.fast())));
+        let naive = builtin.map(|it| JuryProgram::ready("the naive solver", Arc::new(it.naive)));
+        let fast = builtin.map(|it| JuryProgram::ready("the fast solver", Arc::new(it.fast)));
         let mut listed: Vec<Invocation> = Vec::new();
         let recipes = problem.package.iter().flat_map(|it| &it.recipes);
         for command in (problem.listed_commands()).chain(recipes.filter_map(Recipe::own_solver)) {

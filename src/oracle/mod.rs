@@ -105,6 +105,12 @@ impl Oracle {
         self.stated(input, answer, layout, None)
     }
 
+    /// `case` with another right answer in place of the jury's.
+    pub fn restated(&self, case: TestCase, answer: Blob) -> Result<Result<TestCase, Invalid>> {
+        let invalid = self.forbids(&answer)?;
+        Ok(invalid.map_or(Ok(case.stated(Some(answer), None)), Err))
+    }
+
     /// Why the problem does not allow `input`, if it does not. A solver runs only if the problem
     /// rules out an answer.
     pub fn validate(&self, input: &Blob, layout: Layout) -> Result<Option<Invalid>> {

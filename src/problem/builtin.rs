@@ -1,4 +1,4 @@
-//! What a built-in problem offers beyond its problem file. `builtin/` holds the implementations.
+//! What a built-in problem offers beyond its problem file. `builtin/` holds the problems.
 
 use std::fmt;
 use std::path::Path;
@@ -9,39 +9,35 @@ use super::cases::{Case, CaseFlags, Content};
 use super::drawing::Drawing;
 use super::{Origin, Problem};
 use crate::exec::Function;
-use crate::spec::generate::{Drawn, Scale, Unmet};
-use crate::spec::rng::Rng;
-use crate::spec::{Format, Instance};
 
 /// A problem that ships in the binary.
-pub trait Builtin: Sync {
+pub struct Builtin {
     /// Its name, and then its numbers on public judges.
-    fn names(&self) -> &'static [&'static str];
-    fn problem_file(&self) -> &'static str;
+    pub names: &'static [&'static str],
+    pub problem_file: &'static str,
     /// In Markdown.
-    fn statement(&self) -> &'static str;
+    pub statement: &'static str,
     /// A standalone C++ solution.
-    fn accepted(&self) -> &'static str;
+    pub accepted: &'static str,
     /// Its folder in `cases/`, which holds the samples.
-    fn cases(&self) -> &'static Dir<'static>;
-    fn fast(&self) -> Function;
-    fn naive(&self) -> Function;
+    pub cases: Dir<'static>,
+    pub fast: Function,
+    pub naive: Function,
     /// A clean input with an optimal route drawn on it.
-    fn picture(&self, input: &[u8]) -> Option<Drawing>;
-    /// An input from a family that knows the problem's rules, and the name of that family.
-    fn draw(&self, rows: usize, cols: usize, rng: &mut Rng) -> (Vec<u8>, String);
-    fn rules(&self, format: &Format, instance: &Instance) -> Option<Box<dyn Rules>>;
+    pub picture: fn(&[u8]) -> Option<Drawing>,
+}
 
-    fn name(&self) -> &'static str {
-        self.names()[0]
+impl Builtin {
+    pub fn name(&self) -> &'static str {
+        self.names[0]
     }
 
     /// The statement's examples.
-    fn samples(&self) -> Vec<Case> {
+    pub fn samples(&self) -> Vec<Case> {
         let sample = |number: u32| {
             let name = format!("sample-{number}");
             let file = |extension| {
-                let file = self.cases().get_file(format!("{name}.{extension}"))?;
+                let file = self.cases.get_file(format!("{name}.{extension}"))?;
                 Some(Content::Embedded(file.contents()))
             };
             Some(Case {
@@ -55,38 +51,23 @@ pub trait Builtin: Sync {
     }
 }
 
-impl fmt::Debug for dyn Builtin {
+impl fmt::Debug for Builtin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
 }
 
-impl PartialEq for dyn Builtin {
+impl PartialEq for Builtin {
     fn eq(&self, other: &Self) -> bool {
         self.name() == other.name()
     }
 }
 
-impl Eq for dyn Builtin {}
-
-/// One input of a built-in problem, which can be solved again with a rule changed.
-pub trait Rules {
-    fn work(&self) -> Work;
-    /// For each changed rule in a fixed order, whether the answer changes with it.
-    /// Those that `is_asked` leaves out may be given as false.
-    fn probes(&self, is_asked: &dyn Fn(usize) -> bool) -> Vec<bool>;
-}
-
-/// How hard a plain breadth-first search has to work.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Work {
-    pub states: usize,
-    pub longest_queue: usize,
-}
+impl Eq for Builtin {}
 
 impl Problem {
-    pub fn of(builtin: &'static dyn Builtin) -> Self {
-        let problem = Self::parse(builtin.problem_file(), Path::new(builtin.name()))
+    pub fn of(builtin: &'static Builtin) -> Self {
+        let problem = Self::parse(builtin.problem_file, Path::new(builtin.name()))
             .expect("the embedded problem files are valid");
         Self {
             name: builtin.name().into(),
@@ -95,53 +76,10 @@ impl Problem {
         }
     }
 
-    pub fn builtin(&self) -> Option<&'static dyn Builtin> {
+    pub fn builtin(&self) -> Option<&'static Builtin> {
         match self.origin {
             Origin::Builtin(builtin) => Some(builtin),
             _ => None,
         }
-    }
-
-    /// An input under `format`, which is the problem's description or a narrower one.
-    pub fn draw(&self, format: &Format, scale: Scale, rng: &mut Rng) -> Result<Drawn, Unmet> {
-        const TRIES: usize = 4;
-        let builtin = self.builtin().filter(|_| {
-            scale != Scale::Least && rng.percent(if scale == Scale::Most { 60 } else { 88 })
-        });
-        let special = |builtin: &dyn Builtin| {
-            let (rows, cols) = format.draw_sides(scale, rng)?;
-            let (input, family) = builtin.draw(rows, cols, rng);
-            Some(Drawn {
-                instance: format.read(&input).ok()?,
-                family,
-            })
-        };
-        match builtin.into_iter().cycle().take(TRIES).find_map(special) {
-            Some(drawn) => Ok(drawn),
-            None => format.draw(scale, rng),
-        }
-    }
-
-    fn rules(&self, instance: &Instance) -> Option<Box<dyn Rules>> {
-        self.builtin()?.rules(self.format.as_ref()?, instance)
-    }
-
-    /// The numbers of the changed rules that change the answer. None for a user's problem.
-    pub fn probes(&self, instance: &Instance) -> Vec<usize> {
-        let probes = self
-            .rules(instance)
-            .map(|rules| rules.probes(&|_| true))
-            .unwrap_or_default();
-        (0..probes.len()).filter(|number| probes[*number]).collect()
-    }
-
-    /// Whether [`Self::probes`] would hold `rule`, at a part of the cost.
-    pub fn hinges_on(&self, instance: &Instance, rule: usize) -> bool {
-        self.rules(instance)
-            .is_some_and(|rules| rules.probes(&|number| number == rule).get(rule) == Some(&true))
-    }
-
-    pub fn work(&self, instance: &Instance) -> Option<Work> {
-        self.rules(instance).map(|rules| rules.work())
     }
 }

@@ -22,7 +22,7 @@ use crate::compare::{Protocol, Rule};
 use crate::exec::Source;
 use crate::exec::interaction::Wiring;
 use crate::spec::Format;
-pub use builtin::{Builtin, Rules, Work};
+pub use builtin::Builtin;
 use cases::{Case, CaseFlags, Content};
 pub use expectation::{Bound, Expectation, Requirement};
 pub use invocation::Invocation;
@@ -88,7 +88,7 @@ pub struct Problem {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Origin {
-    Builtin(&'static dyn Builtin),
+    Builtin(&'static Builtin),
     File(PathBuf),
     /// A judge's package, by the folder or zip that was named.
     Package(PathBuf),

@@ -72,8 +72,8 @@ impl Inputs<'_> {
         let format = self.within.map_or_else(|| problem.described(), Ok)?;
         let mut obstacle = String::new();
         for attempt in 1..=TRIES {
-            let drawn = problem
-                .draw(format, scale, rng)
+            let drawn = format
+                .draw(scale, rng)
                 .map_err(|unmet| Error::Input(unmet.to_string()))?;
             match self.oracle.drawn(drawn.instance)? {
                 Admission::Valid(case) => return Ok(proposal(case, index, drawn.family, None)),

@@ -246,7 +246,7 @@ fn the_two_solvers_agree_on_generated_inputs() {
     ] {
         let mut judge = builtin_judge(name, condition);
         judge.oracle.authority = Authority::Reference;
-        let fast = Arc::new(judge.problem().builtin().unwrap().fast());
+        let fast = Arc::new(judge.problem().builtin().unwrap().fast);
         let solutions = [judge.solution("fast".into(), Built::Ready(fast))];
         let driver = searched(&judge, &solutions, 1500).unwrap();
         assert_eq!(driver.statistics.tried, 1500, "{:?}", driver.outcomes);
@@ -291,7 +291,7 @@ fn a_planted_bug_is_shrunk_and_saved() {
     let judge = builtin_judge("monkey", "k >= 0");
     let never_jumps = judge.fake_solution(|call| {
         let input = format!("0\n{}", call.input.split_once('\n').unwrap().1);
-        let answer = builtin::named("monkey").unwrap().fast()(input.as_bytes());
+        let answer = (builtin::named("monkey").unwrap().fast)(input.as_bytes());
         prints(String::from_utf8(answer.unwrap()).unwrap())
     });
     let (mut found, folder) = (

@@ -114,7 +114,7 @@ fn a_seed_gives_the_same_bytes_on_any_machine_and_with_any_number_of_workers() {
     assert_eq!(files(&desk, "one"), files(&desk, "four"));
     assert_eq!(
         manifest(&desk, "one")[11]["hash"],
-        "af87092cfcea2d205eb61d9d3e8c291c5edc36d69307d42784d9329987f5b416"
+        "efcc4dbc143397a72351ae0de4ae84382219b838fb7924ac0f084672d81690a8"
     );
 }
 

@@ -141,7 +141,7 @@ fn accepted(problem: &Problem, package: &mut Package) -> Result<Option<Script>> 
         problem.builtin(),
     ) {
         (Some(solution), _) => Script::read(solution, problem)?,
-        (None, Some(builtin)) => Ok(Script::cpp("accepted", builtin.accepted().into())),
+        (None, Some(builtin)) => Ok(Script::cpp("accepted", builtin.accepted.into())),
         (None, None) => Err("the problem names no `model` or `reference`".into()),
     };
     match &script {

@@ -4,14 +4,14 @@ use crate::base::{Blob, Result};
 use crate::compare::identical;
 use crate::oracle::{Oracle, TestCase};
 use crate::spec::edit::{Cut, CutMode};
-use crate::spec::model::{FieldId, Kind, Role};
+use crate::spec::model::{FieldId, Kind, Role, Span};
 use crate::spec::{Bound, Format, Instance, Int};
 
 /// Changing an input and solving it again is affordable up to this many bytes, in process and not.
 const PROBED_IN_PROCESS: u64 = 1 << 20;
 const PROBED: u64 = 1 << 14;
-/// A built-in's rules are changed on grids of up to this many cells.
-const RULE_CELLS: usize = 2500;
+/// A number with at most this many values is a choice, such as a direction, and is tried with each.
+const CHOICES: Int = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
@@ -35,8 +35,12 @@ pub enum Feature {
     Nudge(FieldId, Int, bool),
     /// The answer changes without the first or the last along this axis. Whether the axis has its full length.
     Edge(FieldId, bool, bool),
-    /// The answer changes with this one of a built-in's rules.
-    Rule(usize),
+    /// This number is a limit at its upper bound, and all of it is needed: one less changes the answer.
+    Binds(FieldId),
+    FamilyBinds(String, FieldId),
+    /// How far the answer moves, up to 2, with each other value of this choice. In ascending order.
+    /// Ties and near ties between the choices are rare, and are where a shortcut in a solution shows.
+    Response(FieldId, Vec<Int>),
 }
 
 impl Class {
@@ -59,10 +63,9 @@ impl Feature {
     /// What the first case with it is worth. Each further one is worth a third of the one before.
     pub fn worth(&self) -> u64 {
         match self {
-            Self::Rule(_) => 8100,
             Self::Bound(_) | Self::Nudge(..) | Self::Edge(..) => 2700,
-            Self::Answer(-1..=2) => 2700,
-            Self::Family(_) | Self::Answer(_) | Self::Word(_) => 900,
+            Self::Answer(-1..=2) | Self::Response(..) | Self::Binds(_) => 2700,
+            Self::Family(_) | Self::FamilyBinds(..) | Self::Answer(_) | Self::Word(_) => 900,
             Self::Bounds(one, other) if one == other => 900,
             Self::FamilyAt(_, Class::Large) => 500,
             Self::Bounds(..) | Self::FamilyAt(..) => 100,
@@ -80,12 +83,14 @@ pub fn number(answer: &Blob) -> Option<Int> {
         .ok()
 }
 
-/// The features that do not depend on the other candidates.
+/// The features that do not depend on the other candidates. Unless it `is_thorough`, a large input is not
+/// solved again without its edges, since that takes most of the time and a few such inputs are enough.
 pub fn of(
     oracle: &Oracle,
     format: Option<&Format>,
     case: &TestCase,
     answer: &Blob,
+    is_thorough: bool,
 ) -> Result<Vec<Feature>> {
     let mut features = vec![match number(answer) {
         Some(small @ -1..=2) => Feature::Answer(small),
@@ -98,57 +103,68 @@ pub fn of(
         return Ok(features);
     };
     features.extend(format.reached(instance).into_iter().map(Feature::Bound));
-    if format.size(instance).cells <= RULE_CELLS {
-        features.extend(
-            oracle
-                .problem
-                .probes(instance)
-                .into_iter()
-                .map(Feature::Rule),
-        );
-    }
+    let is_in_process = oracle.jury.quickest()?.is_in_process();
     if case.input().len()
-        <= if oracle.jury.quickest()?.is_in_process() {
+        > if is_in_process {
             PROBED_IN_PROCESS
         } else {
             PROBED
         }
     {
-        for (feature, changed) in changes(format, instance) {
-            if let Ok(changed) = format.read(&format.render(&changed))
-                && let Some(changed) = oracle.drawn(changed)?.valid()
-                && let Some(other) = changed.answer()
-                && !identical(other, answer)?
-            {
-                features.push(feature);
+        return Ok(features);
+    }
+    // The answer of a changed input, if that is valid and its answer is another.
+    let other_answer = |changed: &Instance| -> Result<Option<Blob>> {
+        if let Ok(changed) = format.read(&format.render(changed))
+            && let Some(changed) = oracle.drawn(changed)?.valid()
+            && let Some(other) = changed.answer()
+        {
+            return Ok((!identical(other, answer)?).then(|| other.clone()));
+        }
+        Ok(None)
+    };
+    for field in format.plain_fields() {
+        let (Kind::Scalar(domain), &[value]) = (&format[field].kind, &instance.atoms(field)[..])
+        else {
+            continue;
+        };
+        let (span, mut moves) = (domain.span(), Vec::new());
+        let is_choice = span.count() <= CHOICES;
+        let tried = if is_choice {
+            span
+        } else {
+            span.within(Span::new(value - 1, value + 1))
+        };
+        for other in (tried.low..=tried.high).filter(|other| *other != value) {
+            let mut changed = instance.clone();
+            changed.set_atoms(field, &[other]);
+            let (step, changed) = (other - value, other_answer(&changed)?);
+            if changed.is_some() && step.abs() == 1 {
+                features.push(Feature::Nudge(field, step, !span.contains(value - step)));
+                features
+                    .extend((!is_choice && value == span.high).then_some(Feature::Binds(field)));
             }
+            moves.push(
+                changed.map_or(0, |changed| match number(&changed).zip(number(answer)) {
+                    Some((new, old)) => new.saturating_sub(old).clamp(-2, 2),
+                    None => 2,
+                }),
+            );
+        }
+        moves.sort_unstable();
+        features.extend(is_choice.then_some(Feature::Response(field, moves)));
+    }
+    if is_thorough || case.input().len() <= PROBED {
+        for (feature, changed) in without_edges(format, instance) {
+            features.extend(other_answer(&changed)?.map(|_| feature));
         }
     }
     Ok(features)
 }
 
-/// The input with one thing changed, in each way that is probed.
-fn changes(format: &Format, instance: &Instance) -> Vec<(Feature, Instance)> {
+/// The input without the first and without the last along each axis.
+fn without_edges(format: &Format, instance: &Instance) -> Vec<(Feature, Instance)> {
     let mut changes = Vec::new();
-    for field in format.plain_fields() {
-        let (Kind::Scalar(domain), &[value]) =
-            (&format[field].kind, instance.atoms(field).as_slice())
-        else {
-            continue;
-        };
-        let span = domain.span();
-        for step in [-1, 1]
-            .into_iter()
-            .filter(|step| span.contains(value + step))
-        {
-            let mut changed = instance.clone();
-            changed.set_atoms(field, &[value + step]);
-            changes.push((
-                Feature::Nudge(field, step, !span.contains(value - step)),
-                changed,
-            ));
-        }
-    }
     for axis in format.axes(instance).into_iter().filter(|axis| {
         axis.place.occurrence == 0 && axis.role != Role::Tests && axis.len > axis.least
     }) {

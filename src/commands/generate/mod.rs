@@ -16,7 +16,7 @@ use crate::base::text::{counted, escape_line};
 use crate::base::{Blob, Error, Result, workers};
 use crate::exec::Source;
 use crate::judge::Judge;
-use crate::oracle::{Authority, Layout, Oracle, TestCase, with_input};
+use crate::oracle::{Authority, Oracle, TestCase, with_input};
 use crate::problem::cases::{self, Case, Content};
 use crate::search::Origin;
 use crate::search::driver::Proposal;
@@ -134,6 +134,14 @@ impl Set {
         let case = oracle.insist_on_answer(case.without_instance())?;
         let input = case.input().bytes()?;
         let hash = sha256(&input);
+        // Every other kind of input has been read against the description already.
+        let is_drawn = matches!(
+            origin,
+            Origin::Generated {
+                generator_seed: None,
+                ..
+            }
+        );
         let (label, family, index) = match origin {
             Origin::Generated { index, family, .. } => {
                 (format!("{label}-{family}"), family, Some(index))
@@ -145,15 +153,17 @@ impl Set {
             _ if is_sample(label) => (label.into(), "sample".into(), None),
             _ => (label.into(), "hand-written".into(), None),
         };
+        let groups = oracle.problem.groups.iter();
+        let groups = groups.filter(|group| group.format.read(&input).is_ok());
+        let groups: Vec<_> = groups.map(|group| group.name.clone()).collect();
         if let Some(format) = &oracle.problem.format
+            && is_drawn
+            && groups.is_empty()
             && let Err(flaw) = format.read(&input)
         {
             let error = Error::Judge(format!("a generated input is invalid in line {flaw}"));
             return Err(with_input(&error, case.input()));
         }
-        let groups = oracle.problem.groups.iter();
-        let groups = groups.filter(|group| group.format.read(&input).is_ok());
-        let groups = groups.map(|group| group.name.clone()).collect();
         if !self.has(&hash) {
             self.entries.push(Entry {
                 label,
@@ -309,7 +319,7 @@ fn checked(oracle: &Oracle, stored: &Case) -> Result<Proposal> {
             comparison.detail
         )));
     }
-    let case = oracle.with_answer(solved.input(), Some(stated), Layout::Lenient)?;
+    let case = oracle.restated(solved, stated)?;
     let case = case.map_err(|invalid| Error::Input(invalid.in_file(label)))?;
     Ok(Proposal { case, origin })
 }
@@ -330,16 +340,6 @@ fn records(all: &[Summary]) -> Vec<(&'static str, &Summary)> {
         (
             "smallest",
             holder(|summary| Some(-i128::from(summary.bytes))),
-        ),
-        (
-            "most-work",
-            holder(|summary| Some(summary.work.states as i128).filter(|states| *states > 0)),
-        ),
-        (
-            "widest-search",
-            holder(|summary| {
-                Some(summary.work.longest_queue as i128).filter(|longest| *longest > 0)
-            }),
         ),
         ("largest", holder(|summary| Some(summary.bytes.into()))),
         (

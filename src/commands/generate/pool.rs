@@ -8,7 +8,6 @@ use super::features::{self, Class, Feature};
 use crate::base::Result;
 use crate::base::files::sha256;
 use crate::judge::Judge;
-use crate::problem::Work;
 use crate::search::Origin;
 use crate::search::driver::{Attempt, Budget, Driver, Proposal, Strategy};
 use crate::search::generation::{Generated, Inputs};
@@ -38,7 +37,6 @@ pub struct Summary {
     pub bytes: u64,
     pub class: Class,
     pub answer: Option<Int>,
-    pub work: Work,
     answer_hash: String,
     family: String,
     features: Vec<Feature>,
@@ -111,18 +109,21 @@ impl Strategy for Pool<'_> {
         else {
             return Ok(None);
         };
-        // Counting the work is a whole naive search, which only the largest inputs are worth.
-        let weighed = case.instance().filter(|_| matches!(index % 20, 1 | 2));
-        let work = weighed.and_then(|instance| self.inputs.oracle.problem.work(instance));
+        let is_thorough = matches!(index % 20, 1 | 2);
         Ok(Some(Summary {
             index: *index,
             hash: sha256(&case.input().bytes()?),
             bytes: case.input().len(),
             class: Class::Tiny,
             answer: features::number(answer),
-            work: work.unwrap_or_default(),
             answer_hash: sha256(&answer.bytes()?),
-            features: features::of(self.inputs.oracle, self.inputs.within, case, answer)?,
+            features: features::of(
+                self.inputs.oracle,
+                self.inputs.within,
+                case,
+                answer,
+                is_thorough,
+            )?,
             family: family.clone(),
         }))
     }
@@ -154,25 +155,21 @@ fn compare(all: &mut [Summary]) {
         summary.features.push(Feature::Family(shape.clone()));
         // A large input whose answer is the usual one, or next to nothing, may be settled at its first step.
         if Some(&summary.answer_hash) != commonest.as_ref() && summary.answer != Some(-1) {
-            let bounds: Vec<_> = summary
-                .features
-                .iter()
-                .filter_map(|feature| {
-                    if let Feature::Bound(bound) = feature {
-                        Some(*bound)
-                    } else {
-                        None
+            let (mut bounds, mut binding) = (Vec::new(), Vec::new());
+            for feature in &summary.features {
+                match feature {
+                    Feature::Bound(bound) => bounds.push(*bound),
+                    Feature::Binds(field) => {
+                        binding.push(Feature::FamilyBinds(shape.clone(), *field))
                     }
-                })
-                .collect();
-            summary
-                .features
-                .extend(bounds.iter().enumerate().flat_map(|(at, one)| {
-                    bounds[at..]
-                        .iter()
-                        .take(24)
-                        .map(|other| Feature::Bounds(*one, *other))
-                }));
+                    _ => {}
+                }
+            }
+            let pairs = bounds.iter().enumerate().flat_map(|(at, one)| {
+                let others = bounds[at..].iter().take(24);
+                others.map(|other| Feature::Bounds(*one, *other))
+            });
+            summary.features.extend(pairs.chain(binding));
             summary
                 .features
                 .push(Feature::FamilyAt(shape, summary.class));

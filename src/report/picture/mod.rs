@@ -29,7 +29,7 @@ pub fn draw(problem: &Problem, input: &[u8]) -> Option<Picture> {
     let Some(builtin) = problem.builtin() else {
         return Some(Picture(grids::draw(format, &instance)));
     };
-    Some(Picture(vec![builtin.picture(&format.render(&instance))?]))
+    Some(Picture(vec![(builtin.picture)(&format.render(&instance))?]))
 }
 
 /// How many cells there are to draw.

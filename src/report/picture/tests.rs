@@ -55,7 +55,7 @@ fn a_route_is_as_long_as_the_answer() {
             } else {
                 drawing.moves.len() as isize
             };
-            let answer = builtin.fast()(input.as_bytes()).unwrap();
+            let answer = (builtin.fast)(input.as_bytes()).unwrap();
             assert_eq!(format!("{drawn}\n").as_bytes(), answer, "on\n{input}");
         }
     }

@@ -10,10 +10,10 @@ use crate::base::Result;
 use crate::exec::Start;
 use crate::oracle::JuryProgram;
 use crate::spec::edit::Axis;
-use crate::spec::generate::Scale;
+use crate::spec::generate::{Guide, Request, Scale};
 use crate::spec::model::{FieldId, Kind, Role, Span};
 use crate::spec::rng::Rng;
-use crate::spec::{Instance, Int};
+use crate::spec::{Format, Instance, Int};
 
 /// The most values in a shape that is enumerated or sampled.
 const SMALL: usize = 36;
@@ -31,6 +31,20 @@ struct Shape {
     choices: Vec<(FieldId, Vec<Vec<Int>>)>,
     /// How many inputs have it, as far as that can be counted.
     count: usize,
+}
+
+/// Has the generator keep the sizes of an input.
+struct Sizes<'a>(&'a Format, &'a Instance);
+
+impl Guide for Sizes<'_> {
+    fn atoms(&mut self, request: &Request, _: &mut Rng) -> Option<Vec<Int>> {
+        let size = self
+            .1
+            .column(request.field)
+            .get(request.occurrence)?
+            .atom()?;
+        (self.0[request.field].role != Role::Plain).then(|| vec![size])
+    }
 }
 
 impl Shrinker<'_> {
@@ -94,8 +108,7 @@ impl Shrinker<'_> {
             })
             .collect();
         ranked.sort_by_key(|(rank, _)| *rank);
-        let ranked = ranked.into_iter().map(|(_, instance)| instance);
-        self.lookalikes().into_iter().chain(ranked).collect()
+        ranked.into_iter().map(|(_, instance)| instance).collect()
     }
 
     /// Tries what is left of `pool`, and leaves in it what comes after a success.
@@ -107,7 +120,7 @@ impl Shrinker<'_> {
         Ok(found.is_some())
     }
 
-    /// From the problem's families, which know shapes that blind filling would not hit.
+    /// From the generator, at sizes of its own choice.
     fn draw(&self, number: usize) -> Option<Instance> {
         let rng = &mut Rng::new(0, number as u64);
         let longest = self
@@ -124,13 +137,7 @@ impl Shrinker<'_> {
             longest.max(self.size.cells).min(8)
         };
         let scale = Scale::UpTo(rng.between(most / 2, most).max(2) as u32);
-        Some(
-            self.judge
-                .problem()
-                .draw(self.format, scale, rng)
-                .ok()?
-                .instance,
-        )
+        Some(self.format.draw(scale, rng).ok()?.instance)
     }
 
     /// The best input's axes at every combination of lengths that makes it smaller.
@@ -261,8 +268,15 @@ impl Shrinker<'_> {
     }
 
     /// Input number `number` of a shape that is enumerated whole, and else a random one.
+    /// Half of those come from the generator, whose patterns blind filling would not hit.
     fn fill(&self, shape: &Shape, mut number: usize, is_whole: bool) -> Option<Instance> {
         let mut rng = Rng::new(shape.count as u64, number as u64);
+        if !is_whole && number % 2 == 1 {
+            let mut sizes = Sizes(self.format, &shape.instance);
+            return self
+                .format
+                .draw_guided(&mut sizes, Scale::UpTo(4), &mut rng);
+        }
         let plainness = rng.pick(&[0, 30, 60]);
         let mut instance = shape.instance.clone();
         for (field, atoms) in &shape.choices {

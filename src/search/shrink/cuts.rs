@@ -12,6 +12,8 @@ const PLACES: usize = 24;
 /// Combined edits are many, and only pay on an input with at most this many values.
 const SMALL: usize = 400;
 const COMBINATIONS: usize = 250;
+/// How many steps a walk tries from one input, of which the first that still fails is taken.
+const STEPS: usize = 16;
 /// An input that no cut takes below this many values may need their sum.
 const CROWD: usize = 30;
 const CONCENTRATIONS: usize = 40;
@@ -102,6 +104,42 @@ impl Shrinker<'_> {
             format.randomly_trimmed(instance, &mut Rng::new(round, number as u64))
         };
         self.attempt(count, edit).map(drop)
+    }
+
+    /// A random walk among the failing inputs that are no larger in shape, however simple their values are.
+    /// It gets past grids in which every cell is needed as it stands. Returns whether the shape got smaller.
+    pub fn wander(&mut self) -> Result<bool> {
+        let format = self.format;
+        if format.plain_fields().next().is_none() {
+            return Ok(false);
+        }
+        let start = (
+            self.best.clone(),
+            self.judgement.clone(),
+            self.instance.clone(),
+            self.size,
+        );
+        let mut walk = || {
+            for round in 0..self.budget.runs.saturating_sub(self.runs) {
+                self.size.weight = u128::MAX;
+                let step = |instance: &Instance, number: usize| {
+                    let rng = &mut Rng::new(round as u64, number as u64);
+                    match rng.percent(40) {
+                        true => format.randomly_trimmed(instance, rng),
+                        false => Some(format.nudged(instance.clone(), rng)),
+                    }
+                };
+                self.attempt(STEPS, step)?;
+            }
+            Ok(())
+        };
+        let ending: Result<()> = walk();
+        self.size = format.size(&self.instance);
+        let is_smaller = self.size.shape() < start.3.shape();
+        if !is_smaller {
+            (self.best, self.judgement, self.instance, self.size) = start;
+        }
+        ending.map(|()| is_smaller)
     }
 
     /// Cuts while whole fields go to their bounds, as the fewer terms of a sum that overflows must.

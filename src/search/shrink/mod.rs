@@ -6,11 +6,11 @@
 mod below;
 mod by_choices;
 mod cuts;
-mod lookalikes;
 mod shrinker;
 mod undescribed;
 mod values;
 
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use super::driver::{self, Driver};
@@ -35,6 +35,10 @@ const CLOCK: u32 = 4;
 const SEARCH_TIME: Duration = Duration::from_secs(7);
 /// Runs that the search leaves for tidying up what it finds.
 const RESERVE: usize = 60;
+/// A grid that stays at this many cells gets further runs. Below that the first search has tried a good
+/// part of all inputs, and above it chance does not help.
+const STUBBORN_CELLS: RangeInclusive<usize> = 11..=200;
+const FURTHER_RUNS: usize = 2500;
 
 /// Before an input of more bytes than this is cut, a small one is sought among this many, for this long.
 const LARGE: u64 = 4 << 10;
@@ -303,6 +307,21 @@ impl Shrinker<'_> {
             whole.runs = whole.runs.min(RUNS.max(self.runs + RUNS / 2));
         }
         let until = whole.time.min(self.time_spent() + SEARCH_TIME);
+        self.search_below(whole, until)?;
+        if STUBBORN_CELLS.contains(&self.size.cells) {
+            (self.budget.runs, self.budget.time) = (self.runs + FURTHER_RUNS, until);
+            whole.runs = self.runs + 2 * FURTHER_RUNS;
+            if self.wander()? {
+                self.budget = whole;
+                self.descend(false)?;
+            }
+            self.search_below(whole, until)?;
+        }
+        Ok(())
+    }
+
+    /// Tries smaller inputs that are made afresh, until the solution has taken `until`.
+    fn search_below(&mut self, whole: Budget, until: Duration) -> Result<()> {
         self.budget.runs = whole.runs;
         if self.is_out_of_time() {
             return Ok(());

@@ -1,4 +1,6 @@
-//! Letting a search suggest the values that are drawn. Each type fits a suggestion to its own rules.
+//! Letting a search, or an earlier field, suggest the values that are drawn. Each type fits a suggestion to its own rules.
+
+use std::collections::VecDeque;
 
 use super::Drawer;
 use crate::spec::model::Role;
@@ -30,8 +32,13 @@ pub struct Request {
 }
 
 impl Drawer<'_> {
-    pub fn is_guided(&self) -> bool {
-        self.guide.is_some() && !self.is_retry
+    pub fn is_guided(&self, field: FieldId) -> bool {
+        (self.guide.is_some() || self.planned.contains_key(&field)) && !self.is_retry
+    }
+
+    /// Suggests `atoms` for the next value of `field` that has no plan yet.
+    pub(super) fn plan(&mut self, field: FieldId, atoms: Vec<Int>) {
+        self.planned.entry(field).or_default().push_back(atoms);
     }
 
     /// The guide's atoms for a value of one of these lengths, as it gives them.
@@ -42,8 +49,15 @@ impl Drawer<'_> {
         lengths: Span,
         vertices: usize,
     ) -> Option<Vec<Int>> {
-        if !self.is_guided() || span.is_empty() || lengths.is_empty() || lengths.low > self.room {
+        if !self.is_guided(field)
+            || span.is_empty()
+            || lengths.is_empty()
+            || lengths.low > self.room
+        {
             return None;
+        }
+        if let Some(atoms) = self.planned.get_mut(&field).and_then(VecDeque::pop_front) {
+            return Some(atoms);
         }
         // While a repeat is under way, its value is the number of its current round.
         let done = |repeat: FieldId| {
@@ -78,7 +92,7 @@ impl Drawer<'_> {
 
     /// The guide's size, which is in `span` and leaves room for the rest of the input.
     pub fn guided_size(&mut self, id: FieldId, role: Role, span: Span) -> Option<Int> {
-        let span = self.is_guided().then(|| self.roomy(id, role, span))?;
+        let span = self.is_guided(id).then(|| self.roomy(id, role, span))?;
         Some(span.nearest(self.guided_number(id, span)?))
     }
 

@@ -1,14 +1,15 @@
 //! The tools that types draw their values with: the input's budget of values, the spread of each
 //! field, and taking back a try that failed.
 
+pub mod grids;
 pub mod guide;
-pub mod mask;
 mod narrow;
 pub mod numbers;
-pub mod patterns;
 mod scale;
 mod sizes;
 pub mod trees;
+
+use std::collections::{BTreeMap, VecDeque};
 
 use super::expr::Expr;
 use super::model::{Domain, Format};
@@ -48,6 +49,8 @@ pub struct Drawer<'a> {
     /// Set where drawing alone cannot make sure that the input is valid, so that it is read back.
     pub is_doubtful: bool,
     pub guide: Option<&'a mut dyn guide::Guide>,
+    /// The atoms of values that were chosen along with an earlier field. They come before the guide's.
+    planned: BTreeMap<FieldId, VecDeque<Vec<Int>>>,
     /// Whether a try has been taken back. The guide would suggest the same again, so it is not asked.
     is_retry: bool,
 }
@@ -89,6 +92,7 @@ impl<'a> Drawer<'a> {
             notes: Vec::new(),
             is_doubtful: false,
             guide: None,
+            planned: BTreeMap::new(),
             is_retry: false,
         }
     }

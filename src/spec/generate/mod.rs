@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 pub use super::draw::guide::{Guide, Request};
 pub use super::draw::numbers::{Order, Spread};
 use super::draw::{Drawer, Result};
-pub use super::draw::{Scale, Unmet, mask, patterns};
+pub use super::draw::{Scale, Unmet};
 use super::expr::Expr;
 use super::model::{Domain, Field, Format, Item, Kind, Length, Until};
 pub use super::outline::{Class, Outline};
@@ -79,23 +79,6 @@ impl Format {
         drawer.scope.limit_steps(200_000 + 4 * scale.room() as i64);
         drawer.items(&self.body).ok()?;
         Some(drawer.scope.finish())
-    }
-
-    /// The rows and columns of the first grid, for a family that fills it in its own way.
-    pub fn draw_sides(&self, scale: Scale, rng: &mut Rng) -> Option<(usize, usize)> {
-        let mut drawer = Drawer::new(self, scale, 0, EFFORT, rng);
-        for id in self.ids() {
-            match &self[id].kind {
-                Kind::Grid(grid) => {
-                    return Some((
-                        drawer.scope.count(&grid.rows)?,
-                        drawer.scope.count(&grid.cols)?,
-                    ));
-                }
-                _ => drawer.field(id).ok()?,
-            }
-        }
-        None
     }
 }
 
@@ -285,7 +268,7 @@ impl Drawer<'_> {
         self.claim(id, 1)?;
         let field = &self.scope.format[id];
         let kind = types::of(&field.kind);
-        let value = match self.is_guided().then(|| kind.fit(self, id)).flatten() {
+        let value = match self.is_guided(id).then(|| kind.fit(self, id)).flatten() {
             Some(value) => value,
             None => kind.draw(self, id)?,
         };

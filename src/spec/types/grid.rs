@@ -3,8 +3,8 @@
 use super::{Declaration, Type};
 use crate::base::text::counted;
 use crate::spec::cutter::{Band, Cutter, MAX_PADDING};
+use crate::spec::draw::grids::Walls;
 use crate::spec::draw::numbers::Spread;
-use crate::spec::draw::patterns::Pattern;
 use crate::spec::draw::{self, Drawer};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Check, Domain, Field, Grid, Kind, Role, Separator};
@@ -218,27 +218,33 @@ fn patterned(
     span: Span,
     is_alphabet: bool,
 ) -> Atoms {
-    let pattern = Pattern::any(rows * cols, drawer.rng);
-    drawer.note(Some(pattern.name()));
-    let mut mask = pattern.draw(rows, cols, drawer.rng);
-    if drawer.rng.percent(25) {
-        mask = mask.mirrored(drawer.rng.flip(), drawer.rng.flip());
-    }
-    let mut palette = if is_alphabet {
-        common_values(drawer, id, span)
+    let (mut palette, marks) = if is_alphabet {
+        common_and_rare_values(drawer, id, span)
     } else {
-        vec![
-            span.nearest(0),
-            span.high,
-            span.low,
-            Spread::Uniform.draw(span, drawer.rng),
-        ]
+        let any = Spread::Uniform.draw(span, drawer.rng);
+        (vec![span.nearest(0), span.high, span.low, any], Vec::new())
     };
+    let Walls { mask, ends } = drawer.walls(id, (rows, cols), !marks.is_empty());
     // The description does not say which symbol is the wall, though it is usually the second.
-    if drawer.rng.percent(25) {
+    if drawer.rng.percent(20) {
         drawer.rng.shuffle(&mut palette);
     } else if palette.len() > 2 && drawer.rng.percent(30) {
         drawer.rng.shuffle(&mut palette[1..]);
+    }
+    // A symbol that a cell must stand on is no wall.
+    let ground = drawer
+        .scope
+        .format
+        .fields
+        .iter()
+        .find_map(|field| match &field.kind {
+            Kind::Cell(cell) if cell.grid == id => {
+                palette.iter().position(|it| cell.on.contains(it))
+            }
+            _ => None,
+        });
+    if let Some(ground) = ground.filter(|_| !ends.is_empty()) {
+        palette.swap(0, ground);
     }
     let (free, wall) = (palette[0], palette[1 % palette.len()]);
     let mut cells: Atoms = mask
@@ -258,12 +264,14 @@ fn patterned(
             }
         }
     }
+    for (mark, (row, col)) in marks.into_iter().zip(ends) {
+        cells.set(row * cols + col, mark);
+    }
     cells
 }
 
-/// The values that may fill the grid, simplest first. Those that may occur only once or twice, such as a
-/// start, are left for `repair` to place.
-fn common_values(drawer: &Drawer<'_>, id: FieldId, span: Span) -> Vec<Int> {
+/// The values that may fill the grid, simplest first, and those that may occur only once or twice.
+fn common_and_rare_values(drawer: &Drawer<'_>, id: FieldId, span: Span) -> (Vec<Int>, Vec<Int>) {
     let constraints = drawer.scope.format[id].checks.iter().filter_map(|check| {
         RangeConstraint::of(
             &check.condition,
@@ -284,10 +292,9 @@ fn common_values(drawer: &Drawer<'_>, id: FieldId, span: Span) -> Vec<Int> {
         .collect();
     values.sort_by_key(|value| value.abs());
     if values.is_empty() {
-        vec![span.nearest(0)]
-    } else {
-        values
+        values.push(span.nearest(0));
     }
+    (values, rare)
 }
 
 /// If the cut removed the last of a symbol that a requirement counts, such as a start, puts it back at

@@ -6,7 +6,7 @@ mod search;
 use std::cell::RefCell;
 
 use crate::builtin::grid::{Cell, Grid};
-use crate::builtin::reader::{Reader, answer};
+use crate::builtin::reader::{Parse, Reader, answer};
 use search::Search;
 
 const MAX_SIDE: usize = 50;
@@ -21,13 +21,7 @@ pub struct Puzzle {
     pub moves: Vec<(isize, isize)>,
 }
 
-impl Puzzle {
-    pub fn parse(input: &[u8]) -> Result<Self, String> {
-        let mut puzzle = Self::default();
-        puzzle.read(input)?;
-        Ok(puzzle)
-    }
-
+impl Parse for Puzzle {
     fn read(&mut self, input: &[u8]) -> Result<(), String> {
         let mut reader = Reader::new(input);
         let rows = reader.size("the number of rows", MAX_SIDE)?;

@@ -6,7 +6,7 @@ mod search;
 use std::cell::RefCell;
 
 use crate::builtin::grid::{Cell, Grid};
-use crate::builtin::reader::{Reader, answer};
+use crate::builtin::reader::{Parse, Reader, answer};
 pub use route::Move;
 use search::Search;
 
@@ -31,13 +31,9 @@ impl Puzzle {
             col: self.grid.cols - 1,
         }
     }
+}
 
-    pub fn parse(input: &[u8]) -> Result<Self, String> {
-        let mut puzzle = Self::default();
-        puzzle.read(input)?;
-        Ok(puzzle)
-    }
-
+impl Parse for Puzzle {
     fn read(&mut self, input: &[u8]) -> Result<(), String> {
         let mut reader = Reader::new(input);
         self.jumps = reader.int("the number of jumps", 0..=MAX_JUMPS)? as u8;

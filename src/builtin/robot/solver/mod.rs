@@ -7,7 +7,7 @@ mod tiles;
 use std::cell::RefCell;
 
 use crate::builtin::grid::{Cell, Grid};
-use crate::builtin::reader::{Reader, answer};
+use crate::builtin::reader::{Parse, Reader, answer};
 pub use route::Command;
 use tiles::Tiles;
 
@@ -69,13 +69,7 @@ pub struct Puzzle {
     pub goal: Pose,
 }
 
-impl Puzzle {
-    pub fn parse(input: &[u8]) -> Result<Self, String> {
-        let mut puzzle = Self::default();
-        puzzle.read(input)?;
-        Ok(puzzle)
-    }
-
+impl Parse for Puzzle {
     fn read(&mut self, input: &[u8]) -> Result<(), String> {
         let mut reader = Reader::new(input);
         let rows = reader.size("the number of rows", MAX_SIDE)?;

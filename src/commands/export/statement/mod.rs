@@ -23,7 +23,7 @@ impl Statement {
     pub fn of(problem: &Problem, title: &str) -> Result<Self> {
         let text = match (&problem.statement, problem.builtin()) {
             (Some(path), _) => decode(&Blob::open(path)?.bytes()?).replace("\r\n", "\n"),
-            (None, Some(builtin)) => builtin.statement().into(),
+            (None, Some(builtin)) => builtin.statement.into(),
             (None, None) => String::new(),
         };
         // Every judge shows the title by itself.

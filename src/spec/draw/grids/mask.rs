@@ -81,13 +81,17 @@ impl Mask {
         Self::from_fn(self.cols, self.rows, |(row, col)| self.is_wall((col, row)))
     }
 
-    pub fn mirrored(&self, up_down: bool, left_right: bool) -> Self {
+    pub fn mirror_image(&self, (row, col): Place, up_down: bool, left_right: bool) -> Place {
         let mirror = |at: usize, len: usize, is_on: bool| if is_on { len - 1 - at } else { at };
-        Self::from_fn(self.rows, self.cols, |(row, col)| {
-            self.is_wall((
-                mirror(row, self.rows, up_down),
-                mirror(col, self.cols, left_right),
-            ))
+        (
+            mirror(row, self.rows, up_down),
+            mirror(col, self.cols, left_right),
+        )
+    }
+
+    pub fn mirrored(&self, up_down: bool, left_right: bool) -> Self {
+        Self::from_fn(self.rows, self.cols, |place| {
+            self.is_wall(self.mirror_image(place, up_down, left_right))
         })
     }
 

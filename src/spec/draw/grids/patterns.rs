@@ -1,7 +1,11 @@
 //! The families of grids. The winding ones join the top-left corner to the bottom-right one.
 
-use super::mask::{Mask, Move, Place, STEPS};
+use super::mask::{JUMPS, Mask, Move, Place, STEPS};
+use super::trail::trail;
 use crate::spec::rng::Rng;
+
+/// A trail through more cells than this takes too long to lay.
+const MOST_TRAIL_CELLS: usize = 100_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pattern {
@@ -18,12 +22,32 @@ pub enum Pattern {
     Spiral,
     Islands,
     Chequers,
+    /// One route, with up to this many jumps in it.
+    Trail(usize),
+    /// A trail that turns back often and that no jump cuts short, so that it needs moves in every direction.
+    Tangle(usize),
+    /// This many walls from side to side, evenly spaced.
+    Bands(usize),
+    /// Open ground, and then this many walls close together. An allowance must be saved for them.
+    Gauntlet(usize),
+    /// The last corner is walled in, so a search covers everything else first.
+    Sealed,
 }
 
 impl Pattern {
     /// On a small grid chance makes every shape, but only design makes a long route on a large one.
-    pub fn any(cells: usize, rng: &mut Rng) -> Self {
+    /// `allowance` is a number in the input that may say how many obstacles a route can pass.
+    pub fn any(cells: usize, allowance: Option<usize>, rng: &mut Rng) -> Self {
         use Pattern::*;
+        let (weight, obstacles) = match allowance {
+            Some(allowance) => (4, allowance + usize::from(rng.percent(15))),
+            None => (1, rng.pick(&[0, 0, 1, 2])),
+        };
+        let trails = if cells > MOST_TRAIL_CELLS {
+            0
+        } else {
+            2 * weight
+        };
         let (random, winding) = if cells < 1000 { (8, 2) } else { (4, 4) };
         rng.weighted(&[
             (2, Open),
@@ -37,6 +61,11 @@ impl Pattern {
             (1, Spiral),
             (2, Islands),
             (1, Chequers),
+            (trails, Trail(obstacles)),
+            (trails * usize::from(obstacles > 0), Tangle(obstacles)),
+            (weight, Bands(obstacles)),
+            (weight - 1, Gauntlet(obstacles)),
+            (2 * weight - 1, Sealed),
         ])
     }
 
@@ -53,6 +82,11 @@ impl Pattern {
             Self::Spiral => "spiral",
             Self::Islands => "islands",
             Self::Chequers => "chequers",
+            Self::Trail(_) => "trail",
+            Self::Tangle(_) => "tangle",
+            Self::Bands(_) => "bands",
+            Self::Gauntlet(_) => "gauntlet",
+            Self::Sealed => "sealed",
         }
     }
 
@@ -98,9 +132,43 @@ impl Pattern {
                 let (period, slope) = (rng.between(2, 3), rng.between(1, 2));
                 mask = Mask::from_fn(rows, cols, |(row, col)| (row + slope * col) % period == 1);
             }
+            Self::Trail(jumps) => mask = trail(rows, cols, jumps, false, rng),
+            Self::Tangle(jumps) => mask = trail(rows, cols, jumps, true, rng),
+            Self::Bands(count) => mask = bands(rows, cols, count, rng),
+            Self::Gauntlet(count) => {
+                let is_band = |from_end: usize| from_end <= 2 * count && from_end.is_multiple_of(2);
+                mask = Mask::from_fn(rows, cols, |(row, _)| row > 0 && is_band(rows - row));
+            }
+            Self::Sealed => {
+                let ground = rng.pick(&[Self::Open, Self::Sparse, Self::Sparse, Self::Loops]);
+                mask = ground.upright(rows, cols, rng);
+                // Now and then the wall is too thick to jump over.
+                for step in STEPS
+                    .into_iter()
+                    .chain(JUMPS)
+                    .take(rng.pick(&[4, 4, 4, 12]))
+                {
+                    if let Some(place) = mask.after(mask.last(), step) {
+                        mask.set(place, true);
+                    }
+                }
+            }
         }
         mask
     }
+}
+
+/// Up to `count` walls along the rows or the diagonals.
+fn bands(rows: usize, cols: usize, count: usize, rng: &mut Rng) -> Mask {
+    let slope = rng.pick(&[0, 0, 1]);
+    // A knight crosses three diagonals, and could clear two bands that lay closer than this.
+    let period = ((rows - 1 + slope * (cols - 1)) / (count + 1)).max(2 + slope);
+    let mut mask = Mask::from_fn(rows, cols, |(row, col)| {
+        let at = row + slope * col;
+        at % period == period - 1 && at / period < count
+    });
+    mask.sprinkle(rng.pick(&[0, 0, 100, 250]), true, rng);
+    mask
 }
 
 /// A depth-first maze on the even cells.
