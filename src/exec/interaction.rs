@@ -2,6 +2,7 @@
 //!
 //! We hold every end of both pipes. A side therefore reads end-of-file only after the other has
 //! been reaped, so that the order of their endings is the true one, and neither gets SIGPIPE.
+//! The exception is an interactor that closes its output to mark the end of the input, and goes on.
 
 use std::fmt;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -44,6 +45,7 @@ pub struct Side<'a> {
 /// One side's ends of the pipes.
 #[derive(Debug, Clone, Copy)]
 pub struct Connection<'a> {
+    pub party: Party,
     pub input: &'a PipeReader,
     pub output: &'a PipeWriter,
     pub wiring: Wiring,
@@ -93,6 +95,7 @@ pub fn interact(
     let (first, stop, never) = (OnceLock::new(), OnceLock::new(), OnceLock::new());
     let run = |party: Party, side: Side<'_>, input: PipeReader, output: PipeWriter| {
         let connection = Connection {
+            party,
             input: &input,
             output: &output,
             wiring: side.wiring,

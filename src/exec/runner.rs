@@ -11,6 +11,9 @@ use crate::base::{Context, Events, Result, interrupt};
 /// How often a waiting thread looks for Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(25);
 
+/// After how many such waits a closed output is taken as meant. Some programs close it just before they end.
+const CLOSED_ON_PURPOSE: u32 = 4;
+
 pub struct Runner {
     idle: Mutex<Vec<Slot>>,
     warm: Arc<Pool>,
@@ -47,11 +50,17 @@ impl Runner {
             None => Slot::open(launch).or_judge(failed)?,
         };
         slot.start(launch, job).or_judge(failed)?;
+        let (mut watched, mut closed_for) =
+            (job.pipes.output.filter(|_| job.pipes.may_close_output), 0);
         let run = loop {
             let run = slot.wait(PATIENCE, job.limits);
             interrupt::check()?;
             if let Some(run) = run.or_judge(failed)? {
                 break run;
+            }
+            closed_for += u32::from(watched.is_some_and(|pipe| slot.has_closed(pipe)));
+            if let Some(pipe) = watched.take_if(|_| closed_for >= CLOSED_ON_PURPOSE) {
+                os::release(pipe).or_judge(failed)?;
             }
             if stop.get().is_some_and(|&stop| Instant::now() >= stop) {
                 // Dropping the slot kills the program.

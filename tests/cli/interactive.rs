@@ -110,6 +110,19 @@ fn an_interactive_failure_is_found_and_shrunk_with_its_transcript() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_interactor_that_closes_its_output_ends_the_input() {
+    let desk = Desk::new();
+    desk.write(
+        "talk.sh",
+        "cat \"$1\"; exec >&-; read lines; [ \"$lines\" = 2 ]",
+    )
+    .write("cases/1.in", "a\nb\n");
+    let line = "test --command 'wc -l' --command 'wc -c' --interactor talk.sh --json";
+    assert_eq!(verdicts(&desk.run(line).exits(1).json()), ["AC", "WA"]);
+}
+
+#[test]
 fn a_checker_may_ask_for_a_second_pass() {
     if !have("python3") {
         return;

@@ -40,9 +40,12 @@ fn mark_unknown_languages(judge: &mut Judge) {
     for submission in &mut submissions {
         if let Source::File(path) = &submission.source {
             let mut files = WalkDir::new(path).follow_links(true).into_iter().flatten();
+            let is_script = path
+                .extension()
+                .is_some_and(|it| it == "sh" || it == "bash");
             if !path.exists() {
                 submission.obstacle = Some("its file is missing".into());
-            } else if !files.any(|file| judge.builder().is_source(file.path())) {
+            } else if !is_script && !files.any(|file| judge.builder().is_source(file.path())) {
                 submission
                     .obstacle
                     .get_or_insert("its language is not in the table of languages".into());

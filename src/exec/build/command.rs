@@ -20,7 +20,11 @@ impl Builder {
         let name = path.display();
         let found = fs::metadata(path).or_input(|| &name)?;
         let path = std::path::absolute(path).or_input(|| &name)?;
-        let interpreter = found.is_file().then(|| interpreter(&path)).flatten();
+        let shell = ["sh", "bash"]
+            .into_iter()
+            .find(|it| path.extension() == Some(it.as_ref()));
+        let interpreter = || interpreter(&path).or(shell.map(|it| vec![it.into()]));
+        let interpreter = found.is_file().then(interpreter).flatten();
         if !found.is_file() || (interpreter.is_none() && !os::is_executable(&path, &found)) {
             return Err(Error::Input(format!(
                 "{name}: neither an executable nor a source file in a known language"

@@ -10,7 +10,7 @@ use bytesize::{ByteSize, KIB, MIB};
 
 use super::language::{Allowance, Template, Values};
 use crate::base::{Events, Result, interrupt};
-use crate::exec::interaction::{Connection, Wiring};
+use crate::exec::interaction::{Connection, Party, Wiring};
 use crate::exec::os::{Job, Launch, PIPE_PATHS, Pipes, shared_folder_of, stack_ceiling};
 use crate::exec::runner::Runner;
 use crate::exec::warm::Servers;
@@ -211,6 +211,7 @@ impl Executor for Program {
                 input: Some(connection.input),
                 output: Some(connection.output),
                 by_path,
+                may_close_output: connection.party == Party::Interactor,
             },
             ..Job::new(call.input, call.limits)
         };

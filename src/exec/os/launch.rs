@@ -76,6 +76,8 @@ pub struct Pipes<'a> {
     pub output: Option<&'a PipeWriter>,
     /// The standard streams stay files, and the program opens the pipes as `PIPE_PATHS`.
     pub by_path: bool,
+    /// If the program closes `output` and goes on, its reader gets end-of-file without waiting for its end.
+    pub may_close_output: bool,
 }
 
 /// What a supervisor imposes on everything that it starts.

@@ -7,7 +7,7 @@
 //! | `Supervisor` | Starts a program under limits, waits for it with its usage, and kills its process tree |
 //! | `ProcessTree` | Measures the processes of a running program, for the `Monitor` |
 //! | `Server`, `WARM_STARTS` | Warm starts, which a system may do without |
-//! | `stream_file`, `reset_flags`, `PIPE_PATHS` | The files and pipes behind the standard streams |
+//! | `stream_file`, `reset_flags`, `release`, `PIPE_PATHS` | The files and pipes behind the standard streams |
 //! | The rest | Links, permissions, signals' names, inherited limits, and what cannot be confined |
 
 mod launch;
@@ -27,6 +27,6 @@ pub(super) use scratch::shared_folder_of;
 pub(super) use slot::Slot;
 pub(super) use sys::{
     PIPE_PATHS, Server, WARM_STARTS, address_space_cap, confinement_gaps, create_private_folder,
-    is_executable, make_executable,
+    is_executable, make_executable, release,
 };
 pub use sys::{create_executable, serve_if_helper, signal_name, stack_ceiling, symlink};

@@ -67,6 +67,11 @@ impl Slot {
             .transpose()
     }
 
+    /// Whether the program has closed `pipe` and goes on running.
+    pub fn has_closed(&self, pipe: &io::PipeWriter) -> bool {
+        self.supervisor.has_closed(pipe)
+    }
+
     pub(super) fn supply(&mut self, launch: &Launch, job: Job<'_>) -> io::Result<()> {
         if let Some(name) = &launch.input_file {
             self.scratch.put(name, job.input)?;

@@ -22,6 +22,15 @@ pub const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
     1024
 };
 
+/// Another process's open files cannot be seen here.
+pub fn has_closed(_supervisor: u32, _pipe: &io::PipeWriter) -> bool {
+    false
+}
+
+pub fn release(_pipe: &io::PipeWriter) -> io::Result<()> {
+    Ok(())
+}
+
 pub fn confinement_gaps() -> Vec<&'static str> {
     vec!["using your files, the network and other processes"]
 }

@@ -23,7 +23,7 @@ use bytesize::ByteSize;
 use rustix::fs::OFlags;
 use rustix::process::{Resource, getrlimit};
 
-pub use kernel::{ProcessTree, confinement_gaps, stream_file};
+pub use kernel::{ProcessTree, confinement_gaps, release, stream_file};
 pub use server::{Server, WARM_STARTS};
 pub use signal_hook::low_level::signal_name;
 pub use std::os::unix::fs::symlink;

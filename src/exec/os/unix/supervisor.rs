@@ -108,6 +108,11 @@ impl Supervisor {
         }
     }
 
+    /// Whether the program has closed `pipe` and goes on running.
+    pub fn has_closed(&self, pipe: &io::PipeWriter) -> bool {
+        kernel::has_closed(self.id(), pipe)
+    }
+
     /// Returns once the supervisor has killed all that it started, and has exited.
     pub fn close(&mut self) {
         let _ = self.control.shutdown(Shutdown::Both);

@@ -25,6 +25,11 @@ pub const WARM_STARTS: bool = false;
 /// Never opened: the supervisor refuses to start a program that would need them.
 pub const PIPE_PATHS: [&str; 2] = ["NUL", "NUL"];
 
+/// Never needed, since a program is never seen to close a pipe.
+pub fn release(_pipe: &std::io::PipeWriter) -> std::io::Result<()> {
+    Ok(())
+}
+
 /// There is no `fork` to start a warm copy with, so there is no server.
 pub enum Server {}
 

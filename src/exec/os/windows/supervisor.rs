@@ -73,6 +73,11 @@ impl Supervisor {
         Ok(())
     }
 
+    /// Another process's open pipes cannot be seen here.
+    pub fn has_closed(&self, _pipe: &io::PipeWriter) -> bool {
+        false
+    }
+
     /// Returns once all that it started is dead.
     pub fn close(&mut self) {
         self.running = None;

@@ -6,8 +6,9 @@ mod landlock;
 mod seccomp;
 mod tree;
 
-use std::fs::File;
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, PipeWriter};
+use std::os::fd::AsRawFd;
 use std::path::PathBuf;
 
 use rustix::fs::{MemfdFlags, memfd_create};
@@ -22,6 +23,37 @@ pub use tree::ProcessTree;
 
 pub const ADOPTS_ORPHANS: bool = true;
 pub const MAXRSS_UNIT: u64 = 1024;
+
+/// Whether the program that `supervisor` runs is alive, and has closed its end of `pipe`.
+pub fn has_closed(supervisor: u32, pipe: &PipeWriter) -> bool {
+    let look = || -> io::Result<bool> {
+        let name = fs::read_link(format!("/proc/self/fd/{}", pipe.as_raw_fd()))?;
+        let children =
+            fs::read_to_string(format!("/proc/{supervisor}/task/{supervisor}/children"))?;
+        // A process that is ending has no open files at all.
+        let mut is_alive = false;
+        for child in children.split_whitespace() {
+            for file in fs::read_dir(format!("/proc/{child}/fd"))? {
+                if fs::read_link(file?.path())? == name {
+                    return Ok(false);
+                }
+                is_alive = true;
+            }
+        }
+        Ok(is_alive)
+    };
+    look().unwrap_or(false)
+}
+
+/// Lets go of `pipe` while it is still borrowed: its descriptor then leads to `/dev/null`.
+pub fn release(pipe: &PipeWriter) -> io::Result<()> {
+    let null = File::options().write(true).open("/dev/null")?;
+    // SAFETY: both descriptors are open, and that of `pipe` stays open for its owner to close.
+    match unsafe { libc::dup3(null.as_raw_fd(), pipe.as_raw_fd(), libc::O_CLOEXEC) } {
+        -1 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
+}
 
 /// What this kernel cannot stop a confined program from doing.
 pub fn confinement_gaps() -> Vec<&'static str> {
