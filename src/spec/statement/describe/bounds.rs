@@ -215,16 +215,18 @@ impl Draft<'_> {
         let mut wholes = comparisons.filter(|it| {
             end == End::High
                 && it.op != Op::Unequal
-                && is_part(&it.left, &term)
+                && is_part(it.left.offset().0, &term)
                 && self.is_known(&it.right, id)
         });
-        (wholes.next().map(|it| it.right.clone()))
-            .or_else(|| self.hull(id, end))
-            .or_else(|| {
-                self.extreme(&term, end, 3)
-                    .or_else(|| self.by_structure(id, end))
-                    .map(Expr::Int)
-            })
+        (wholes
+            .next()
+            .map(|it| it.right.plus(-it.left.offset().1.min(0))))
+        .or_else(|| self.hull(id, end))
+        .or_else(|| {
+            self.extreme(&term, end, 3)
+                .or_else(|| self.by_structure(id, end))
+                .map(Expr::Int)
+        })
     }
 
     /// The loosest bound among the options of "a = -1 or 1 ≤ a ≤ n", or the cases of "if t = 1, a ≤ n".

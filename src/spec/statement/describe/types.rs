@@ -40,7 +40,7 @@ impl Draft<'_> {
         );
         let is_length = matches!(self.kinds[id], Kind::Text | Kind::Digits);
         let is_size = is_length || self.layout.is_size(id);
-        let is_tests = id == 0 && self.layout.has_tests();
+        let is_tests = id == 0 && self.layout.has_tests() && self.layout.is_size(id);
         // A bound that is stated of all numbers may be too low for a size.
         let low = self
             .bound(id, End::Low)
@@ -115,7 +115,7 @@ impl Draft<'_> {
         // Values with no bounds that are never above 2 in the samples are codes, not amounts.
         let values = self.values(id);
         if self.guesses.len() == guesses + 2
-            && self.field(id).length.is_some()
+            && self.field(id).is_many()
             && values.contains(&0)
             && values.contains(&1)
             && let (Some(0), Some(most @ 1..=2)) =

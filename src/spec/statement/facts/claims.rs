@@ -192,6 +192,14 @@ pub fn of_predicate(
                 .then(|| vec![Claim::Distinct(fields)]),
             };
         }
+        Cue::Coprime => {
+            let is_single = |id: &FieldId| names.layout.fields[*id].length.is_none();
+            let divisor = Expr::Call("gcd".into(), subject.members.clone());
+            let claim = Claim::Compare(divisor.compared(Op::Equal, Expr::Int(1)));
+            return fields()
+                .filter(|ids| ids.len() == 2 && ids.iter().all(is_single))
+                .map(|_| vec![claim]);
+        }
         Cue::SameLength => {
             let length = |it: &Expr| Expr::call("len", it.clone());
             let pairs = subject.members.windows(2);

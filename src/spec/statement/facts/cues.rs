@@ -167,6 +167,7 @@ impl Reader<'_> {
             | Cue::EachTest
             | Cue::AllTests
             | Cue::AllValues
+            | Cue::HowMany
             | Cue::Every
             | Cue::Filler => {}
             Cue::Through => self.predicate(Cue::Between, values.to_vec()),

@@ -5,7 +5,8 @@
 
 use super::names::Names;
 use super::{Claim, Fact, Facts, Weight, reader};
-use crate::spec::statement::formula::{Expr, Op};
+use crate::spec::statement::formula::{Comparison, Expr, Op, Var};
+use crate::spec::statement::layout::FieldId;
 use crate::spec::statement::phrases::{Cue, Signal};
 use crate::spec::statement::sentence::{Section, Sentence, Token};
 
@@ -41,62 +42,21 @@ pub fn read(names: &Names, sentences: &[Sentence], facts: &mut Facts) {
             facts.all.extend(reading.facts);
             continue;
         }
-        let is_named = |field: usize| {
-            let var = names.layout.fields[field].var.as_ref();
-            sentence.tokens.iter().any(|token| matches!(token, Token::Value(value) if value.vars().iter().any(|it| Some(&it.base) == var.map(|var| &var.base))))
+        let context = Context {
+            names,
+            id,
+            sentence,
+            has_constraints,
+            is_given,
+            is_promise,
         };
-        let is_plain =
-            !sentence.signals(Signal::Task) && !sentence.has(Cue::If) && !sentence.has(Cue::Not);
-        let hints = reading.facts.into_iter().filter_map(|fact| {
-            let weight = match &fact.claim {
-                Claim::Graph(Cue::Directed | Cue::Tree) => Weight::Hint,
- Claim::Graph(Cue::Acyclic) if is_given && names.layout.fields.iter().any(|it| it.rounds.is_some()) => Weight::Firm,
- // The bounds beside a kind of query.
- Claim::Compare(it) if it.op != Op::Equal && names.layout.used.contains(&id) && fact.source != sentence.text => Weight::Hint,
-                Claim::Graph(Cue::Bipartite | Cue::ReachesAll | Cue::ReachesLast) => return None,
-                Claim::Graph(_) if is_plain || is_promise => Weight::Hint,
-                Claim::Distinct(ids) if !matches!(ids[..], [id] if names.layout.fields[id].is_many()) => return None,
-                Claim::Is(field, Cue::Prime) if is_plain && is_named(*field) && !has_constraints => Weight::Hint,
-                Claim::Compare(it) if matches!(it.left, Expr::Binary(_, '%', _)) && is_plain && !has_constraints && sentence.has(Cue::Is) && names.layout.ids(&it.left).into_iter().all(is_named) => Weight::Hint,
-                Claim::Is(_, Cue::Permutation | Cue::Balanced) | Claim::Distinct(_) if is_given && !has_constraints =>
-                {
-                    Weight::Hint
-                }
-                Claim::Is(_, Cue::Permutation) if is_given => Weight::Hint,
-                Claim::Symbols {
-                    field,
-                    spells: true,
-                    ..
-                } if sentence.has(Cue::Consists)
-                    && (is_named(*field) || is_given && names.layout.fields[*field].is_text()) =>
-                {
-                    Weight::Hint
-                }
-                Claim::Symbols { field, .. } if names.layout.fields[*field].is_text() => {
-                    Weight::Fallback
-                }
-                Claim::Compare(it)
-                    if it.op == Op::Equal
-                        && it.left.to_string().starts_with("len(")
-                        && is_given =>
-                {
-                    Weight::Hint
-                }
-                Claim::Compare(it)
-                    if it.op != Op::Equal
-                        && is_given
-                        && is_plain
-                        && !has_constraints
-                        && fact.source != sentence.text =>
-                {
-                    Weight::Hint
-                }
-                Claim::Compare(it) if it.op != Op::Equal => Weight::Fallback,
-                _ => return None,
-            };
-            Some(Fact { weight, ..fact })
-        });
-        let hints: Vec<_> = hints.collect();
+        let weighed = |fact: Fact| {
+            Some(Fact {
+                weight: context.weight(&fact)?,
+                ..fact
+            })
+        };
+        let hints: Vec<_> = reading.facts.into_iter().filter_map(weighed).collect();
         let orders = |fact: &Fact| match &fact.claim {
             Claim::Is(_, Cue::Permutation) | Claim::Distinct(_) | Claim::Unique(_) => true,
             claim => claim
@@ -121,5 +81,98 @@ pub fn read(names: &Names, sentences: &[Sentence], facts: &mut Facts) {
             facts.unread.insert(id);
         }
         facts.all.extend(hints);
+    }
+}
+
+/// A sentence of the legend that was not wholly understood.
+struct Context<'a> {
+    names: &'a Names<'a>,
+    id: usize,
+    sentence: &'a Sentence,
+    has_constraints: bool,
+    /// Whether it presents the data.
+    is_given: bool,
+    is_promise: bool,
+}
+
+impl Context<'_> {
+    /// Whether the sentence has no task, condition or negation.
+    fn is_plain(&self) -> bool {
+        let sentence = self.sentence;
+        !sentence.signals(Signal::Task) && !sentence.has(Cue::If) && !sentence.has(Cue::Not)
+    }
+
+    /// Whether the sentence writes the field's variable.
+    fn mentions(&self, field: FieldId) -> bool {
+        let own = self.names.layout.fields[field].var.as_ref();
+        let is_own = |var: &&Var| own.is_some_and(|own| own.base == var.base);
+        (self.sentence.tokens.iter())
+            .any(|token| matches!(token, Token::Value(value) if value.vars().iter().any(is_own)))
+    }
+
+    /// How far to trust a fact of the sentence, if at all.
+    fn weight(&self, fact: &Fact) -> Option<Weight> {
+        let (fields, is_given) = (&self.names.layout.fields, self.is_given);
+        let is_listed = is_given && !self.has_constraints;
+        let is_hint = match &fact.claim {
+            Claim::Compare(comparison) => return self.weight_of(comparison, fact),
+            Claim::Graph(Cue::Directed | Cue::Tree) => true,
+            Claim::Graph(Cue::Acyclic)
+                if is_given && fields.iter().any(|it| it.rounds.is_some()) =>
+            {
+                return Some(Weight::Firm);
+            }
+            Claim::Graph(Cue::Bipartite | Cue::ReachesAll | Cue::ReachesLast) => false,
+            Claim::Graph(_) => self.is_plain() || self.is_promise,
+            Claim::Distinct(ids) => is_listed && matches!(ids[..], [id] if fields[id].is_many()),
+            Claim::Is(field, Cue::Prime) => {
+                self.is_plain() && self.mentions(*field) && !self.has_constraints
+            }
+            Claim::Is(_, Cue::Permutation) => is_given,
+            Claim::Is(_, Cue::Balanced) => is_listed,
+            Claim::Symbols { field, spells, .. } => {
+                let is_text = fields[*field].is_text();
+                let is_stated = *spells
+                    && self.sentence.has(Cue::Consists)
+                    && (self.mentions(*field) || is_given && is_text);
+                if !is_stated && is_text {
+                    return Some(Weight::Fallback);
+                }
+                is_stated
+            }
+            _ => false,
+        };
+        is_hint.then_some(Weight::Hint)
+    }
+
+    fn weight_of(&self, comparison: &Comparison, fact: &Fact) -> Option<Weight> {
+        let layout = self.names.layout;
+        let ids = layout.ids(&comparison.left);
+        let is_bound = comparison.op != Op::Equal;
+        let is_formula = fact.source != self.sentence.text;
+        let is_of_query = is_formula && layout.used.contains(&self.id);
+        let is_of_data = is_formula && self.is_given && self.is_plain() && !self.has_constraints;
+        // The input section may leave all of a single value's bounds to the legend.
+        let is_only_bound = is_formula
+            && !self.sentence.has(Cue::If)
+            && matches!([ids.clone(), layout.ids(&comparison.right)].concat()[..], [id]
+                if self.mentions(id) && !layout.fields[id].is_many() && !self.names.is_compared(&layout.fields[id]))
+            && [&comparison.left, &comparison.right]
+                .iter()
+                .any(|it| it.constant().is_some())
+            && !self.has_constraints;
+        let is_parity = matches!(comparison.left, Expr::Binary(_, '%', _))
+            && self.is_plain()
+            && !self.has_constraints
+            && self.sentence.has(Cue::Is)
+            && ids.iter().all(|id| self.mentions(*id));
+        let is_length = !is_bound
+            && self.is_given
+            && comparison.left.to_string().starts_with("len(");
+        if is_parity || is_length || (is_bound && (is_of_query || is_of_data || is_only_bound)) {
+            Some(Weight::Hint)
+        } else {
+            is_bound.then_some(Weight::Fallback)
+        }
     }
 }

@@ -46,6 +46,11 @@ impl Reader<'_> {
         let looks_ahead = [Cue::FirstLower, Cue::FirstUpper].contains(&predicate.cue)
             || (predicate.cue == Cue::Consists && !ids.iter().any(is_earlier));
         ids.retain(|id| is_earlier(id) || looks_ahead);
+        // "The number of crates" is the size that counts them, or else the sum of their numbers.
+        let is_size = |id: &FieldId| self.names.layout.is_size(*id);
+        let counts = has(Cue::HowMany) && !predicate.measures.contains(&"len");
+        let is_of_size = counts && is_by_noun && ids.iter().any(is_size);
+        ids.retain(|id| !counts || (is_by_noun && is_size(id) == is_of_size));
         let last = ids.last().copied();
         ids.retain(|id| predicate.suits(&fields[*id]));
         // Digits that look like a number are text if they have an alphabet.
@@ -69,9 +74,10 @@ impl Reader<'_> {
         }
         // "All scores" includes a single score that has no other bounds.
         let is_all_bare = is_bound && self.sentence.is_universal && ids.iter().all(is_bare);
-        if is_by_noun && !is_all_bare {
+        if is_by_noun && !is_all_bare && !is_of_size {
             prefer(&mut ids, |id| fields[*id].is_many());
         }
+        self.reading.is_understood &= !is_of_size || ids.len() == 1;
         let is_everywhere = has(Cue::AllValues)
             || (is_by_noun
                 && ids
@@ -165,6 +171,9 @@ impl Reader<'_> {
     /// Several claims about "some item" would not have to be about the same one, so only one is taken.
     pub(super) fn of_some(&self, claims: Vec<Claim>) -> Option<Vec<Claim>> {
         let [claim] = <[Claim; 1]>::try_from(claims).ok()?;
+        // "Each row has at least one" says more than that the whole has one.
+        let is_per_item = self.sentence.is_universal || self.sentence.has(Cue::EachLine);
+        let claim = (!is_per_item).then_some(claim)?;
         Some(vec![claims::of_some(self.names, claim)?])
     }
 

@@ -17,6 +17,23 @@ fn is_count(tokens: &[Token], at: usize) -> bool {
     }
 }
 
+/// Whether the number is joined to another by "or".
+fn is_option(tokens: &[Token], at: usize) -> bool {
+    let is_pair = |three: &[Token]| {
+        matches!(
+            three,
+            [
+                Token::Value(Expr::Int(_)),
+                Token::Cue(Cue::Or, _),
+                Token::Value(Expr::Int(_))
+            ]
+        )
+    };
+    tokens[at.saturating_sub(2)..tokens.len().min(at + 3)]
+        .windows(3)
+        .any(is_pair)
+}
+
 impl Reader<'_> {
     pub(super) fn value(&mut self, value: &Expr, at: usize, is_excused: bool) {
         let tokens = &self.sentence.tokens;
@@ -88,6 +105,12 @@ impl Reader<'_> {
                 };
                 self.items
                     .push(Item::Predicate(predicate, Weight::Fallback));
+            }
+            // "n integers (0 or 1)".
+            Expr::Int(_)
+                if is_excused && !self.in_gloss && !is_measured && is_option(tokens, at) =>
+            {
+                self.predicate(Cue::Or, vec![value.clone()])
             }
             // "One character `A` or `B`".
             Expr::Int(1)

@@ -70,6 +70,11 @@ fn chain(parser: &mut Parser) -> Option<Vec<Comparison>> {
             parser.in_chain = true;
             let members = match parser.take("…") {
                 Some(_) => Vec::new(),
+                None if sign == '='
+                    && let Some(set) = parser.attempt(options) =>
+                {
+                    vec![set]
+                }
                 None => group(parser, &groups)?,
             };
             Some((has_dots, sign, members))
@@ -95,6 +100,17 @@ fn chain(parser: &mut Parser) -> Option<Vec<Comparison>> {
         }
     }
     (!comparisons.is_empty()).then_some(comparisons)
+}
+
+/// The numbers of `t = 1, 2, 3` as a set.
+fn options(parser: &mut Parser) -> Option<Expr> {
+    let number = |parser: &mut Parser| parser.item().filter(|it| matches!(it, Expr::Int(_)));
+    let mut numbers = vec![number(parser)?];
+    while let Some(next) = parser.attempt(|it| it.take(",").and_then(|_| number(it))) {
+        numbers.push(next);
+    }
+    // In `a = 1, 2 ≤ b`, the 2 starts another chain.
+    (numbers.len() > 1 && parser.take(RELATIONS).is_none()).then_some(Expr::Set(numbers))
 }
 
 fn compare(left: &Expr, sign: char, right: &Expr) -> Comparison {

@@ -4,8 +4,8 @@ use super::{Layout, fit};
 use crate::spec::statement::page::Page;
 use std::collections::VecDeque;
 
-/// For one search. More find hardly any more layouts, and make a page with none slow.
-const MAX_READINGS: usize = 300;
+/// For one search.
+const MAX_READINGS: usize = 700;
 
 /// More than a description may have.
 const MAX_FIELDS: usize = 300;

@@ -149,8 +149,9 @@ pub fn layout(
             .first()
             .and_then(|sample| sample.input.lines().last());
         let words: Vec<_> = last_line?.split_whitespace().collect();
+        let is_named = |word: &str| page.input.iter().any(|block| block.text().contains(word));
         let is_sentinel = words.iter().all(|word| ["0", "-1"].contains(word))
-            || words.len() == 1 && words[0].parse::<f64>().is_err();
+            || matches!(words[..], [word] if word.parse::<f64>().is_err() && is_named(word));
         let count = if is_sentinel != choices.departs() {
             Count::Until(words.join(" "))
         } else {

@@ -63,6 +63,9 @@ pub enum Cue {
     NotMultipleOf,
     EqualTo,
     Some,
+    /// The subject is the size that counts the things named next.
+    HowMany,
+    Coprime,
     /// The value fits a signed integer of 32 bits.
     Int32,
     /// The subjects go together, as the x and y of a point do.

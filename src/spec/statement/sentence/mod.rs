@@ -108,7 +108,10 @@ fn end_of_first(text: &[char]) -> usize {
                 && is_last_of_word
                 && !matches!(text[..at], [.., '.', _] | [.., '.', ' ', 'e' | 'g'])
                 && !matches!(text[at..], [_, ' ', 'e' | 'g', '.', ..])
-                && !matches!(text[..at], [.., '.' | ',' | ' '])
+                && !matches!(
+                    text[..at],
+                    [.., '.' | ',' | ' '] | [.., 'M' | 'D', 'r'] | [.., 'M', 'r', 's']
+                )
                 && !matches!(text[at + 1..], [' ', 'a'..='z', 'a'..='z', ..]));
         if marked <= 0
             && (is_stop || (has_ended && brackets <= 0 && [')', MATH_END].contains(symbol)))

@@ -179,6 +179,7 @@ fn a_promise_that_is_not_understood_is_unread() {
         "No three of them are in arithmetic progression.",
         "The array is a mountain.",
         "At least one of the numbers is a perfect square.",
+        "For each $j$ there is an $i$ such that $a_i = j$.",
         "Adjacent numbers have different parity.",
         "The values may repeat, but never twice in a row.",
         r"$a_1 \oplus a_2 = 3$.",

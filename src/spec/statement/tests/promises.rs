@@ -29,6 +29,16 @@ fn of_a_list() {
             "all(v % 7 != 0 for v in a)",
         ),
         (
+            r"There is an $i$ such that $a_i \ge 5$.",
+            "2\n1 9",
+            "any(5 <= v for v in a)",
+        ),
+        (
+            "$a_i = 1, 5, 9$.",
+            "2\n1 9",
+            "all(v in (1, 5, 9) for v in a)",
+        ),
+        (
             "No two adjacent elements are equal.",
             "2\n1 9",
             "all(a[j] != a[j + 1] for j in 0..n - 2)",
@@ -128,4 +138,18 @@ fn a_likely_reading_is_used_but_stays_unread() {
     let statement = markdown("", input, "2\nC.\nCC");
     assert!(bare(&statement).ends_with(r#"grid(n, n, ".C", at_least_one = "C")"#));
     assert_eq!(statement.unread, ["There is at least one crate."]);
+}
+
+#[test]
+fn a_total_number_of_things_bounds_their_count() {
+    let input = r"The first line has the number of test cases $t$ ($1 \le t \le 9$). The first line of each test case has $n$ ($1 \le n \le 9$) — the number of crates. The second line has $n$ integers $a_i$ ($1 \le a_i \le 9$) — the weights of the crates. The total number of crates in all test cases does not exceed $20$.";
+    assert!(rest(input, "1\n2\n3 4").ends_with("} / require sum(n) <= 20"));
+}
+
+#[test]
+fn the_last_word_before_the_end_of_the_file_is_no_sentinel() {
+    let input = "Each line contains a word of lowercase letters. The input ends with EOF.";
+    let statement = markdown("", input, "kiwi\nfig\nplum");
+    assert!(bare(&statement).contains("until end"));
+    assert!(statement.unread[0].ends_with("[the length of s is a guess]"));
 }
