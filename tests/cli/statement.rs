@@ -141,3 +141,16 @@ fn an_input_that_the_reference_refuses_is_passed_over_only_while_something_is_un
         .says("failed on every generated input");
     with(&page(), "max(a) > 0").run(search).exits(3);
 }
+
+#[test]
+fn a_failed_sample_is_not_shrunk_into_an_input_that_may_be_invalid() {
+    if !have("python3") {
+        return;
+    }
+    let desk = desk(&page().replace("the weights.", "the weights. They can be stacked."));
+    desk.write("wrong.py", "print(-7)");
+    let search = format!("{SEARCH} --statement page.html");
+    let failure = &desk.run(&search).exits(1).json()["failures"][0];
+    assert_eq!(failure["input"], "4 2\n5 -1 7 3\n");
+    assert_eq!(failure["trusted"], true);
+}

@@ -113,6 +113,15 @@ impl Task<'_> {
     /// A complete description is the best guide. Failing that, the generator's own code is.
     fn shrink(&self, found: &mut Counterexample) -> Result<()> {
         let oracle = &self.judge.oracle;
+        // A short sample is known to be valid, which no smaller input is while a sentence is unread.
+        if found.origin == Origin::Saved
+            && found.case.input().len() <= READABLE
+            && !oracle.problem.unread.is_empty()
+            && oracle.may_draw_invalid()
+        {
+            found.shrinking.structure = Structure::NotShrunk;
+            return Ok(());
+        }
         let is_described = oracle.problem.format.is_some() && oracle.knows_all_rules();
         let generator = oracle.jury.generator.as_ref().filter(|_| !is_described);
         let Some(generator) = generator else {

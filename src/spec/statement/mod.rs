@@ -53,13 +53,21 @@ pub enum Refusal {
     NoInputSection,
     #[error("this statement describes an output but no input, so there is nothing to generate")]
     NoInput,
-    #[error("this has more than {MAX_SENTENCES} sentences, which is too many for one statement")]
+    #[error(
+        "this is too long for one statement, which may have 128 KiB of prose in {MAX_SENTENCES} sentences"
+    )]
     TooLong,
 }
 
 impl Statement {
     pub fn read(source: &str) -> Result<Self, Refusal> {
         let page = Page::new(source);
+        if page.is_too_long {
+            return Err(match page.input.is_empty() {
+                true => Refusal::NoInputSection,
+                false => Refusal::TooLong,
+            });
+        }
         let sections = [
             (&page.input, Section::Input),
             (&page.constraints, Section::Constraints),

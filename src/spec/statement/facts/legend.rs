@@ -133,6 +133,7 @@ impl Context<'_> {
             Claim::Symbols { field, spells, .. } => {
                 let is_text = fields[*field].is_text();
                 let is_stated = *spells
+                    && (is_text || !self.names.is_compared(&fields[*field]))
                     && self.sentence.has(Cue::Consists)
                     && (self.mentions(*field) || is_given && is_text);
                 if !is_stated && is_text {
@@ -166,9 +167,8 @@ impl Context<'_> {
             && !self.has_constraints
             && self.sentence.has(Cue::Is)
             && ids.iter().all(|id| self.mentions(*id));
-        let is_length = !is_bound
-            && self.is_given
-            && comparison.left.to_string().starts_with("len(");
+        let is_length =
+            !is_bound && self.is_given && comparison.left.to_string().starts_with("len(");
         if is_parity || is_length || (is_bound && (is_of_query || is_of_data || is_only_bound)) {
             Some(Weight::Hint)
         } else {

@@ -7,6 +7,8 @@ use regex_lite::{Captures, Regex};
 
 use super::pasted::{is_prose, pattern};
 
+/// How many indexed variables are looked at. Each is then tried at every word.
+const MAX_INDEXED: usize = 200;
 /// Words that look like a letter with an index.
 const WORDS: &str = "am an as at be by do go he if in is it me my no of on or so to up us we";
 
@@ -30,7 +32,11 @@ impl Indexed {
         static GRID: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b([A-Za-z])(?:1,\d|i,[j\d])"));
         let names = |pattern: &Regex| {
             let name = |found: Captures| Some(found.get(1).or(found.get(2))?.as_str().to_owned());
-            pattern.captures_iter(text).filter_map(name).collect()
+            pattern
+                .captures_iter(text)
+                .filter_map(name)
+                .take(MAX_INDEXED)
+                .collect()
         };
         Self {
             lists: names(&LIST),
@@ -42,17 +48,18 @@ impl Indexed {
         let (mut out, mut rest, mut starts_word) = (String::new(), line, true);
         while let Some(first) = rest.chars().next() {
             let before = &line[..line.len() - rest.len()];
-            let variable = (self.variable(rest, line)).filter(|(_, after)| {
-                let word = &rest[..rest.len() - after.len()];
-                let is_word = word.ends_with(char::is_lowercase)
-                    && (word.len() > 4 && word.ends_with('s')
-                        || WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word)));
-                let follows_dots = before
-                    .trim_end_matches([' ', ',', '<', '≤', '+'])
-                    .ends_with(['…', '.'])
-                    && !matches!(before.as_bytes(), [.., b'a'..=b'z' | b')', b'.', b' ']);
-                starts_word && (follows_dots || !is_prose(line) || !is_word)
-            });
+            let variable =
+                (starts_word.then(|| self.variable(rest, line)).flatten()).filter(|(_, after)| {
+                    let word = &rest[..rest.len() - after.len()];
+                    let is_word = word.ends_with(char::is_lowercase)
+                        && (word.len() > 4 && word.ends_with('s')
+                            || WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word)));
+                    let follows_dots = before
+                        .trim_end_matches([' ', ',', '<', '≤', '+'])
+                        .ends_with(['…', '.'])
+                        && !matches!(before.as_bytes(), [.., b'a'..=b'z' | b')', b'.', b' ']);
+                    follows_dots || !is_word || !is_prose(line)
+                });
             match variable {
                 Some((variable, after)) => (out, rest) = (out + &variable, after),
                 None => {

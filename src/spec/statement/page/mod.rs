@@ -15,6 +15,9 @@ pub const MATH_END: char = '\u{e001}';
 pub const CODE: char = '\u{e002}';
 pub const CODE_END: char = '\u{e003}';
 
+/// In bytes, outside the samples. Far more than any statement has.
+const MAX_PROSE: usize = 128 << 10;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Block {
     Text(String),
@@ -43,6 +46,8 @@ pub struct Page {
     pub has_interaction: bool,
     /// Whether the text was copied in a way that turns 10^5 into 105.
     pub is_flattened: bool,
+    /// Whether there was too much prose to read.
+    pub is_too_long: bool,
 }
 
 impl Block {
@@ -208,6 +213,22 @@ impl Page {
             ..Self::default()
         };
         page.file(sections);
+        let prose = [
+            &page.legend,
+            &page.input,
+            &page.constraints,
+            &page.output,
+            &page.notes,
+        ];
+        let length: usize = prose
+            .into_iter()
+            .flatten()
+            .map(|block| block.text().len())
+            .sum();
+        if length > MAX_PROSE {
+            page.is_too_long = true;
+            return page;
+        }
         page.tidy(is_pasted, is_pasted && pasted::is_doubled(&folded(&source)));
         page
     }

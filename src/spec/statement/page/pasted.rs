@@ -1,5 +1,6 @@
 //! Text copied from a browser, where formulas come out broken over lines, doubled or flattened.
 
+use std::cell::Cell;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -8,6 +9,9 @@ use super::{Block, CODE, CODE_END, MATH, MATH_END};
 
 /// No formula of a statement is longer, and the search for a doubled one is quadratic.
 const MAX_FORMULA: usize = 120;
+/// The symbols that may be compared on one line. A rule of dashes or a row of a grid looks doubled
+/// at every length, and would take minutes.
+const MAX_COMPARED: usize = 200_000;
 
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
@@ -78,11 +82,16 @@ fn essence(formula: &[char]) -> String {
 pub fn undoubled(line: &str) -> String {
     let chars: Vec<char> = line.chars().collect();
     let (mut out, mut at) = (String::new(), 0);
+    let compared = Cell::new(0);
     while at < chars.len() {
         let is_thousands =
             matches!(chars[..at], [.., '0'..='9', ',' | '.']) && chars[at].is_ascii_digit();
         let starts_word = at == 0 || !(chars[at - 1].is_ascii_alphanumeric() || is_thousands);
-        match doubled(&chars[at..]).filter(|_| starts_word) {
+        let may_start = starts_word && compared.get() < MAX_COMPARED;
+        match may_start
+            .then(|| doubled(&chars[at..], &compared))
+            .flatten()
+        {
             Some((formula, length)) => {
                 out += &format!("{MATH}{formula}{MATH_END}");
                 at += length;
@@ -97,7 +106,7 @@ pub fn undoubled(line: &str) -> String {
 }
 
 /// The best copy of a doubled formula at the start of `text`, and the length of all its copies.
-fn doubled(text: &[char]) -> Option<(String, usize)> {
+fn doubled(text: &[char], compared: &Cell<usize>) -> Option<(String, usize)> {
     let word = text.iter().take(MAX_FORMULA).take_while(|it| **it != ' ');
     let ends_word = |at: usize| !text.get(at).is_some_and(char::is_ascii_alphanumeric);
     (1..=word.count()).rev().find_map(|first| {
@@ -108,7 +117,9 @@ fn doubled(text: &[char]) -> Option<(String, usize)> {
         let typeset = essence(&text[..first]);
         let longest = (text.len() - first).min(4 * first + 8);
         let copy = |from: usize, length: usize| {
-            (text.get(from..from + length)).is_some_and(|part| essence(part) == typeset)
+            compared.set(compared.get() + length);
+            compared.get() < MAX_COMPARED
+                && (text.get(from..from + length)).is_some_and(|part| essence(part) == typeset)
         };
         (first..=longest).rev().find_map(|second| {
             let end = first + second;

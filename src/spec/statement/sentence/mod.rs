@@ -117,7 +117,7 @@ fn end_of_first(text: &[char]) -> usize {
             && (is_stop || (has_ended && brackets <= 0 && [')', MATH_END].contains(symbol)))
         {
             // A bracket that is never closed must not swallow the paragraph.
-            if brackets > 0 && text[at..].contains(&')') {
+            if brackets > 0 && text[at..].iter().take(MAX_LENGTH).any(|it| *it == ')') {
                 continue;
             }
             if visible(at + 1) != Some(&'(') {

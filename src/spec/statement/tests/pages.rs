@@ -145,6 +145,12 @@ fn other_pages_are_refused() {
 }
 
 #[test]
+fn a_long_run_of_one_symbol_is_not_searched_for_doubled_formulas() {
+    let refusal = Statement::read(&"<".repeat(20_000)).unwrap_err();
+    assert_eq!(refusal, Refusal::NoInputSection);
+}
+
+#[test]
 fn damaged_pages_do_not_panic() {
     for (_, page) in &SAVED_AND_COPIED[..4] {
         let cuts = page
