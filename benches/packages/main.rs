@@ -150,10 +150,10 @@ fn packages_in(folder: &String) -> Vec<PathBuf> {
         .collect()
 }
 
-/// `verifyproblem` shows a score only for an accepted solution.
+/// `verifyproblem` shows a score only for an accepted solution, and rounds it.
 fn described(verdict: &str, score: Option<f64>) -> String {
     match score.filter(|_| verdict == "AC") {
-        Some(score) => format!("AC {score:.2}"),
+        Some(score) => format!("AC {score:.0}"),
         None => verdict.replace("RTE", "RE"),
     }
 }

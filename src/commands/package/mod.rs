@@ -40,9 +40,10 @@ fn mark_unknown_languages(judge: &mut Judge) {
     for submission in &mut submissions {
         if let Source::File(path) = &submission.source {
             let mut files = WalkDir::new(path).follow_links(true).into_iter().flatten();
-            let is_script = path
-                .extension()
-                .is_some_and(|it| it == "sh" || it == "bash");
+            let is_script = path.is_file()
+                && path
+                    .extension()
+                    .is_some_and(|it| it == "sh" || it == "bash");
             if !path.exists() {
                 submission.obstacle = Some("its file is missing".into());
             } else if !is_script && !files.any(|file| judge.builder().is_source(file.path())) {

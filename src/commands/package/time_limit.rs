@@ -132,7 +132,9 @@ pub fn missed_margins(judge: &Judge, table: &Table) -> Result<Vec<String>> {
             "{name} takes {time:.2}s, and the time limit of {limit:?} {need}"
         ));
     };
+    // A derived limit has this margin by its making, even if a later run is a little slower.
     if let Some((time, name)) = slowest_run(&problem.submissions, table)
+        && margins.derived_in_steps_of.is_none()
         && time.mul_f64(margins.accepted) > limit
     {
         miss(

@@ -87,7 +87,7 @@ impl<'a> Filling<'a> {
         }
         // A warm failure is repeated cold, so a warm start only pays where failures are rare.
         let starts_warm = package.is_some()
-            && submission.is_accepted()
+            && (submission.expectation.as_ref()).is_some_and(|it| !it.demands_failure())
             && solution.gains_from_warm_start()
             && columns.cases.len() > TOO_FEW_FOR_WARM;
         let can_stop = (columns.scoring.root.all().iter()).any(|group| group.stops_at_failure);
