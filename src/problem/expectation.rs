@@ -172,11 +172,13 @@ impl Expectation {
         })
     }
 
-    /// Whether a timeout on any case gives all the verdicts that it requires.
+    /// Whether a timeout on any case gives all the verdicts that it requires, or is not permitted at all.
     pub fn is_settled_by_timeout(&self) -> bool {
-        self.requirements.iter().all(|rule| {
+        let is_met = |rule: &Requirement| {
             rule.required.is_empty() || rule.scope.is_none() && rule.required.contains(&TimeLimit)
-        })
+        };
+        let forbids = |rule: &Requirement| rule.scope.is_none() && !rule.permits("", TimeLimit);
+        self.requirements.iter().all(is_met) || self.requirements.iter().any(forbids)
     }
 
     /// How a solution falls short, in words that follow its name, such as `got WA on secret/2`.
@@ -216,6 +218,9 @@ mod tests {
         let wrong = || Requirement::failing(&[WrongAnswer], &[]);
         assert_eq!(unmet(wrong(), &passes), "no case gives WA");
         assert_eq!(unmet(wrong(), &slow), "got TLE on b/1");
+        assert!(Expectation::new("", wrong()).is_settled_by_timeout());
+        let slow_and_wrong = Requirement::failing(&[WrongAnswer], &[TimeLimit]);
+        assert!(!Expectation::new("", slow_and_wrong).is_settled_by_timeout());
         let only = |glob| Requirement {
             scope: Some(globset::Glob::new(glob).unwrap().compile_matcher()),
             ..Requirement::failing(&[], &[])
