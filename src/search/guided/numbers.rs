@@ -113,7 +113,7 @@ fn notorious(limit: Int, rng: &mut Rng) -> Int {
     };
     let power = |base: Int| base.pow(limit.ilog(base));
     let (side, degree) = (limit.isqrt(), rng.pick(&[3, 3, 4, 5]));
-    match rng.below(20) {
+    match rng.below(22) {
         0 | 1 => power(2),
         2 => power(10),
         3 => power(rng.between(3, 20) as Int),
@@ -129,7 +129,8 @@ fn notorious(limit: Int, rng: &mut Rng) -> Int {
         ]),
         5 | 6 => side * side,
         7 => side * (side + 1) / rng.pick(&[1, 2, 2, 2]),
-        8 => side * side / rng.pick(&[2, 2, 3, 4, 8]),
+        // A solution may multiply before it takes a root. An odd square is one above a multiple of 8.
+        8 | 20 | 21 => (side | 1).pow(2) / rng.pick(&[2, 2, 3, 4, 8]),
         9 => root(limit, degree).pow(degree),
         10 | 11 => prime_up_to(limit),
         12 => {
@@ -205,7 +206,7 @@ mod tests {
             assert!((0..300).all(|_| span.contains(constants.dangerous(span, rng))));
         }
         let span = Span::new(-1_000_000, 1_000_000);
-        let drawn: Vec<_> = (0..1000).map(|_| constants.dangerous(span, rng)).collect();
+        let drawn: Vec<_> = (0..4000).map(|_| constants.dangerous(span, rng)).collect();
         for wanted in [-777_777, 777_776, 524_288, 720_720, 999_983] {
             assert!(drawn.contains(&wanted), "{wanted}");
         }

@@ -41,8 +41,10 @@ type Share = (u64, Box<dyn Planner>);
 
 /// Those that need no instrumented build come first.
 fn every_strategy(subject: &Subject, rng: &mut Rng) -> Vec<Share> {
+    // An input without sizes can only be hard through its values.
+    let values_share = if subject.longest == 1 { 8 } else { 2 };
     vec![
-        (2, Box::new(DangerousValues)),
+        (values_share, Box::new(DangerousValues)),
         (3, Box::new(DangerousSizes)),
         (2, Box::new(Repeats)),
         (8, Box::new(Attacks::default())),

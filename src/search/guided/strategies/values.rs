@@ -32,7 +32,8 @@ impl Planner for DangerousValues {
 pub fn dangerous_shape(subject: &Subject, rng: &mut Rng) -> Shape {
     let (mut shape, shared) = (Shape::any(subject, rng), Values::dangerous(rng));
     // A branch may need several numbers at once to be the ones that it tests for.
-    let is_all_tested = rng.percent(30);
+    let tested = subject.constants.compared.iter().filter(|it| it.abs() > 2);
+    let is_all_tested = tested.count() > 1 && rng.percent(30);
     for (pattern, outline) in shape.patterns.iter_mut().zip(&subject.outlines) {
         let is_choice = outline.bounded_by.is_some() || outline.class == Class::Branch;
         let values = match rng.below(8) {
