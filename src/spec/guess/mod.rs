@@ -105,6 +105,15 @@ impl Inferred {
 /// Guesses a description. The first sample is always valid under it, and so is every other that is
 /// within the limits.
 pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
+    infer_within(samples, bounds, layout::search::WORK)
+}
+
+/// Like [`infer`], but gives up on a hard layout within about 50 ms.
+pub fn infer_briefly(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
+    infer_within(samples, bounds, layout::search::WORK / 5)
+}
+
+fn infer_within(samples: &[&[u8]], bounds: Bounds, work: usize) -> Option<Inferred> {
     let mut room = MAX_BYTES
         .as_u64()
         .checked_sub(samples.first()?.len() as u64)?;
@@ -121,7 +130,7 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
         .collect();
     let tokenised: Vec<_> = texts.iter().map(|text| Tokenised::new(text)).collect();
     let samples: Vec<_> = tokenised.iter().map(Tokenised::lines).collect();
-    let layouts = ranked(&samples);
+    let layouts = ranked(&samples, work);
     let confirmed = |mut text: String| {
         let format = Format::parse(&text).ok()?;
         let instances: Vec<_> = texts
@@ -146,7 +155,7 @@ pub fn infer(samples: &[&[u8]], bounds: Bounds) -> Option<Inferred> {
         })
     };
     let of_layout = |layout: &Vec<Node>| confirmed(described(layout, &samples, bounds)?);
-    let uncounted = || uncounted::descriptions(&samples, bounds).find_map(confirmed);
+    let uncounted = || uncounted::descriptions(&samples, bounds, work).find_map(confirmed);
     let mut tries = layouts.iter().enumerate().take(MAX_TRIES);
     let Some((index, first)) = tries.find_map(|(index, layout)| Some((index, of_layout(layout)?)))
     else {
@@ -178,8 +187,8 @@ fn described(layout: &[Node], samples: &[Vec<Line>], bounds: Bounds) -> Option<S
 
 /// The layouts that fit, the simplest first. One that separates kinds of token much better, such as
 /// lengths from strings, moves to the front.
-fn ranked<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Vec<Node>> {
-    let mut layouts = layout::search::layouts(samples);
+fn ranked<'a>(samples: &'a [Vec<Line<'a>>], work: usize) -> Vec<Vec<Node>> {
+    let mut layouts = layout::search::layouts(samples, work);
     if layouts.len() > 1 {
         let entropy = |layout: &Vec<Node>| {
             layout::collect(layout, samples).map_or(f64::INFINITY, |node_lines| {

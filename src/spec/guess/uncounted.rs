@@ -30,10 +30,14 @@ pub fn is_likelier(samples: &[Vec<Line>], layout: &[Node]) -> bool {
 }
 
 /// The descriptions that may fit, the likeliest first.
-pub fn descriptions(samples: &[Vec<Line>], bounds: Bounds) -> impl Iterator<Item = String> {
+pub fn descriptions(
+    samples: &[Vec<Line>],
+    bounds: Bounds,
+    work: usize,
+) -> impl Iterator<Item = String> {
     let sentinel = sentinel(samples);
     (1..=MAX_LINES_IN_ROUND)
-        .filter_map(move |lines| with_rounds_of(lines, samples, sentinel, bounds))
+        .filter_map(move |lines| with_rounds_of(lines, samples, sentinel, bounds, work))
 }
 
 /// The line that ends every sample and occurs nowhere else. With up to three samples, it must also look
@@ -55,6 +59,7 @@ fn with_rounds_of(
     samples: &[Vec<Line>],
     sentinel: Option<Line>,
     bounds: Bounds,
+    work: usize,
 ) -> Option<String> {
     let bodies = || {
         samples
@@ -78,7 +83,7 @@ fn with_rounds_of(
         .flat_map(|body| body.chunks(lines))
         .map(<[_]>::to_vec)
         .collect();
-    let layouts = ranked(&rounds[..rounds.len().min(MAX_SAMPLES)]);
+    let layouts = ranked(&rounds[..rounds.len().min(MAX_SAMPLES)], work);
     let body = layouts
         .iter()
         .take(MAX_TRIES)

@@ -11,7 +11,7 @@ use crate::spec::guess::sample::{Line, constant};
 
 /// The search's budget, in about lines matched. It bounds both time and memory, and unlike a clock it
 /// gives the same result on every machine.
-const WORK: usize = 25_000_000;
+pub const WORK: usize = 25_000_000;
 const MAX_NODES: usize = 32;
 const MAX_OPEN_REPEATS: usize = 2;
 /// The most lines in a block that no integer counts.
@@ -42,7 +42,7 @@ struct Search<'a> {
 }
 
 /// The layouts that fit, the simplest first.
-pub fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Vec<Node>> {
+pub fn layouts<'a>(samples: &'a [Vec<Line<'a>>], mut budget: usize) -> Vec<Vec<Node>> {
     let runs = |lines: &Vec<Line>| {
         lines
             .chunk_by(|a, b| a.len() == b.len())
@@ -66,7 +66,7 @@ pub fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Vec<Node>> {
         at: vec![0; samples.len()],
         first: Vec::new(),
     });
-    let (mut found, mut ceiling, mut budget) = (Vec::new(), usize::MAX, WORK);
+    let (mut found, mut ceiling) = (Vec::new(), usize::MAX);
     let mut alternatives: HashMap<_, usize> = HashMap::new();
     while let Some((_, mut draft)) = search.queue.pop_first()
         && draft.cost <= ceiling
