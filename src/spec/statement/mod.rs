@@ -81,6 +81,10 @@ impl Statement {
         let mut sentences: Vec<_> = sentences.take(MAX_SENTENCES + 1).collect();
         let is_interactive =
             page.has_interaction || sentences.iter().any(|it| it.signals(Signal::Interactive));
+        let mut of_input = sentences.iter().filter(|it| it.section == Section::Input);
+        if of_input.clone().count() == 1 && of_input.all(|it| it.signals(Signal::NoInput)) {
+            return Err(Refusal::NoInput);
+        }
         if page.input.is_empty() && !is_interactive {
             return Err(match page.output.is_empty() {
                 true => Refusal::NoInputSection,
@@ -142,7 +146,8 @@ impl Statement {
                 .iter()
                 .map(|sample| sample.input.as_bytes())
                 .collect();
-            self.description = guess::infer(&inputs, Bounds::Guessed).map(|inferred| inferred.text);
+            self.description =
+                guess::infer_briefly(&inputs, Bounds::Guessed).map(|inferred| inferred.text);
             self.unread.push("[the input's layout was not understood, so any description is from the samples alone]".into());
             let formats = page
                 .input
@@ -204,7 +209,24 @@ fn several_answers<'a>(
     let is_real = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
     let mut answers = page.samples.iter().flat_map(|sample| &sample.answer);
     let is_inexact = !has_tolerance && answers.any(|answer| answer.split_whitespace().any(is_real));
+    // A task to build something has one answer only if a rule picks it, or if it is a mere number.
+    let is_picked = of_answers
+        .clone()
+        .any(|it| it.signals(Signal::UniqueAnswer));
+    let is_built = page
+        .samples
+        .iter()
+        .flat_map(|sample| &sample.answer)
+        .any(|answer| {
+            let is_plain = |line: &str| {
+                line.parse::<f64>().is_ok() || ["yes", "no"].contains(&&*line.to_lowercase())
+            };
+            !answer.lines().all(is_plain)
+        });
     of_answers.find(|it| {
+        if it.signals(Signal::Constructs) && is_built && !is_picked {
+            return true;
+        }
         let is_free = it.signals(Signal::SeveralAnswers)
             && ![Signal::TieBreak, Signal::Tolerance, Signal::AnyCase]
                 .into_iter()

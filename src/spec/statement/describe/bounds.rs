@@ -31,7 +31,7 @@ impl End {
 }
 
 /// What the comparison says that the term does not pass, and whether the term stays short of it.
-fn limit<'a>(comparison: &'a Comparison, term: &Expr, end: End) -> Option<(&'a Expr, bool)> {
+pub fn limit<'a>(comparison: &'a Comparison, term: &Expr, end: End) -> Option<(&'a Expr, bool)> {
     let Comparison { left, op, right } = comparison;
     let (near, far) = if end == End::High {
         (left, right)
@@ -157,6 +157,11 @@ impl Draft<'_> {
             .min_by_key(|value| value * end.sign())
             .or_else(|| match expr {
                 Expr::Var(var) if var.base == INDEX && end == End::Low => Some(1),
+                // No index passes the longest list or repeat.
+                Expr::Var(var) if var.base == INDEX => {
+                    let sizes = (0..self.layout.fields.len()).filter(|id| self.layout.is_size(*id));
+                    sizes.filter_map(|id| of(&self.term(id), end)).max()
+                }
                 Expr::Call(function, parts) if function == "sum" && end == End::High => match &self
                     .field(*self.layout.ids(expr).first()?)
                     .length
@@ -223,7 +228,7 @@ impl Draft<'_> {
             .map(|it| it.right.plus(-it.left.offset().1.min(0))))
         .or_else(|| self.hull(id, end))
         .or_else(|| {
-            self.extreme(&term, end, 3)
+            self.extreme(&term, end, 5)
                 .or_else(|| self.by_structure(id, end))
                 .map(Expr::Int)
         })

@@ -44,8 +44,8 @@ pub fn of(layout: &Layout, id: FieldId, facts: &[Fact]) -> Kind {
                 .words()
                 .all(|word| symbols.iter().any(|it| it == word));
             // Numbers that are said to be digits stay numbers.
-            let is_digit = field.noun == Some(Cue::Integer)
-                && field.words().all(|word| word.len() == 1)
+            let is_digit = matches!(field.noun, Some(Cue::Integer | Cue::Character))
+                && (field.words().all(|word| word.len() == 1) || field.length.is_some())
                 && comparisons().any(|it| it.left == name);
             !is_listed
                 && !is_digit
@@ -121,6 +121,14 @@ pub fn restated(layout: &Layout, kinds: &[Kind], fact: &Fact) -> Vec<Fact> {
             op: Op::Equal,
             right,
         }) if left == right => Vec::new(),
+        // An item of a text that is compared with a digit is a symbol.
+        Claim::Compare(Comparison {
+            left: left @ Expr::Var(item),
+            op: op @ (Op::Equal | Op::Unequal),
+            right: Expr::Int(digit @ 0..10),
+        }) if !item.indices.is_empty() && is(&Expr::name(&item.base), Kind::Text) => {
+            vec![compare(left, *op, &Expr::Literal(digit.to_string()))]
+        }
         Claim::Compare(Comparison {
             left,
             op: op @ (Op::Less | Op::AtMost),
@@ -135,6 +143,16 @@ pub fn restated(layout: &Layout, kinds: &[Kind], fact: &Fact) -> Vec<Fact> {
                     })
             };
             match (left, whole(left), digits(right)) {
+                (_, Some(field), _)
+                    if let Expr::Binary(base, '^', bits) = right
+                        && **base == Expr::Int(2)
+                        && kinds[field] == Kind::Text
+                        && layout.fields[field]
+                            .words()
+                            .all(|it| it.trim_matches(['0', '1']).is_empty()) =>
+                {
+                    vec![compare(&length(left), Op::AtMost, bits)]
+                }
                 (_, Some(field), Some(digits)) if kinds[field] == Kind::Digits => {
                     vec![compare(&length(left), Op::AtMost, &Expr::Int(digits))]
                 }

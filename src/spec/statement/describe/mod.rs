@@ -63,9 +63,22 @@ pub fn describe(layout: &Layout, facts: &Facts, samples: &[Sample]) -> Option<De
         description = attempt(&kept);
         for fact in all {
             kept.push(fact.clone());
-            match attempt(&kept) {
-                Some(better) => description = Some(better),
-                None => refused.extend(kept.pop().map(|_| fact)),
+            if let Some(better) = attempt(&kept) {
+                description = Some(better);
+                continue;
+            }
+            refused.push(fact);
+            kept.pop();
+            // An alphabet that lacks a symbol of the samples is still the best start for a guess.
+            if matches!(fact.claim, Claim::Symbols { .. }) && fact.weight != Weight::Fallback {
+                kept.push(Fact {
+                    weight: Weight::Fallback,
+                    ..fact.clone()
+                });
+                match attempt(&kept) {
+                    Some(better) => description = Some(better),
+                    None => drop(kept.pop()),
+                }
             }
         }
     }

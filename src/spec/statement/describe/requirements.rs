@@ -108,6 +108,8 @@ impl Draft<'_> {
                 && !self.is_merged(*id)
                 && (self.field(*id).length.is_none() || self.field(*id).is_joined)
         };
+        let is_in_test =
+            |id: &FieldId| self.field(*id).path.len() == 1 && !self.field(*id).is_many();
         match claim {
             Claim::Distinct(ids) if ids.len() == 1 && is_in_rounds(&ids[0]) => {
                 of_fields("unique", ids)
@@ -122,7 +124,26 @@ impl Draft<'_> {
                 None
             }
             Claim::Distinct(ids) => of_fields("distinct", ids),
-            Claim::Unique(ids) if ids.iter().all(is_in_rounds) => of_fields("unique", ids),
+            Claim::Unique(ids) if ids.iter().all(is_in_rounds) || ids.iter().all(is_in_test) => {
+                of_fields("unique", ids)
+            }
+            Claim::DistinctBut(id, blank) if !is_in_rounds(id) => {
+                let (list, value) = (name(id), self.free_name("v"));
+                let text = format!(
+                    "all({value} == {blank} or count({list}, {value}) == 1 for {value} in {list})"
+                );
+                about(*id, text)
+            }
+            Claim::Is(id, cue @ (Cue::StartsUpper | Cue::GoesOnLower)) if !self.is_merged(*id) => {
+                let (text, at) = (name(id), self.free_name("j"));
+                about(
+                    *id,
+                    match cue {
+                        Cue::StartsUpper => format!("{text}[0] <= \"Z\""),
+                        _ => format!("all({text}[{at}] >= \"a\" for {at} in 1..len({text}) - 1)"),
+                    },
+                )
+            }
             Claim::Is(id, Cue::Prime) => {
                 self.spelt(&[&name(id)], |values| format!("prime({})", values[0]))
             }
@@ -166,10 +187,10 @@ impl Draft<'_> {
             }
             Claim::Covers(id, range, cue) if !is_in_rounds(id) => {
                 let value = self.free_name("v");
-                let times = if *cue == Cue::EachTwice {
-                    "== 2"
-                } else {
-                    ">= 1"
+                let times = match cue {
+                    Cue::EachTwice => "== 2",
+                    Cue::EachAtMostOnce => "<= 1",
+                    _ => ">= 1",
                 };
                 about(
                     *id,

@@ -1,16 +1,22 @@
 //! The types of words, strings and grids of symbols.
 
+use std::collections::BTreeSet;
+
 use super::Draft;
 use super::kinds::Kind;
 use crate::spec::statement::facts::{Claim, Weight};
 use crate::spec::statement::formula::{Expr, Op, listed, quoted};
-use crate::spec::statement::layout::{Count, FieldId};
+use crate::spec::statement::layout::{Count, Field, FieldId};
 use crate::spec::statement::phrases::Cue;
 
 /// How an alphabet of the phrase files writes a space.
 const SPACE: &str = "space";
-/// Samples with this many symbols of a class are taken to allow all of it.
-const WHOLE_CLASS: usize = 7;
+/// How they write letters of no stated case.
+const LETTERS: &str = "letters";
+/// How they, and a description, write all visible symbols.
+const ASCII: &str = "ascii";
+/// Samples with so many symbols of a class are taken to allow all of it.
+const CLASSES: [(&str, usize); 3] = [("a-z", 7), ("A-Z", 7), ("0-9", 5)];
 
 /// Symbols and ranges as an alphabet, in which a hyphen must come last to mean itself.
 fn alphabet(symbols: &[String]) -> Option<String> {
@@ -42,6 +48,72 @@ fn alphabet(symbols: &[String]) -> Option<String> {
     (!kept.is_empty()).then(|| listed(kept, ""))
 }
 
+/// Settles the classes that a statement may name loosely. None means that the case is unclear.
+fn narrowed(field: &Field, stated: &[String]) -> Option<Vec<String>> {
+    let seen = || field.words().flat_map(str::chars);
+    let mut symbols = stated.to_vec();
+    // "Binary digits" and "the digits 4 and 7".
+    let is_listed = |digit: char| stated.contains(&digit.to_string());
+    if ('0'..='9').filter(|it| is_listed(*it)).count() > 1
+        && seen().filter(char::is_ascii_digit).all(is_listed)
+    {
+        symbols.retain(|it| it != "0-9");
+    }
+    symbols.retain(|it| it != LETTERS);
+    let is_letter = |it: &String| it != SPACE && it.starts_with(char::is_alphabetic);
+    if stated.iter().any(|it| it == LETTERS) && !symbols.iter().any(is_letter) {
+        (seen().any(char::is_lowercase) && seen().any(char::is_uppercase)).then_some(())?;
+        symbols.extend(["a-z".into(), "A-Z".into()]);
+    }
+    Some(symbols)
+}
+
+/// The alphabet that the samples suggest, with those of the mentioned symbols that are of a like class.
+fn likely_alphabet(field: &Field, mentioned: &[String]) -> String {
+    let seen: BTreeSet<char> = field.words().flat_map(str::chars).collect();
+    let class = |symbol: char| {
+        let holds = |(range, _): &(&str, _)| {
+            (range.as_bytes()[0]..=range.as_bytes()[2]).contains(&(symbol as u8))
+        };
+        CLASSES.iter().position(holds)
+    };
+    let count = |of| {
+        seen.iter()
+            .filter(|it| **it != ' ' && class(**it) == of)
+            .count()
+    };
+    // A line with words, and with digits or several signs, is free text.
+    let is_free =
+        field.is_line && count(Some(0)) >= CLASSES[0].1 && count(None) + count(Some(2)) > 2;
+    if is_free && mentioned.is_empty() {
+        return ASCII.to_owned();
+    }
+    let is_like = |symbol: &&String| {
+        symbol
+            .chars()
+            .next()
+            .and_then(class)
+            .is_none_or(|it| count(Some(it)) > 0)
+    };
+    let mut symbols: Vec<_> = mentioned.iter().filter(is_like).cloned().collect();
+    let is_listed = alphabet(&symbols).is_some();
+    for symbol in &seen {
+        // A text in lower case with some capitals may have any capital.
+        let is_whole = |at: &usize| {
+            count(Some(*at)) >= CLASSES[*at].1 || (*at == 1 && count(Some(0)) >= CLASSES[0].1)
+        };
+        let is_mentioned = symbols.iter().any(|it| match it.as_bytes() {
+            [low, b'-', high] => (low..=high).contains(&&(*symbol as u8)),
+            single => single == [*symbol as u8],
+        });
+        if !is_mentioned {
+            let whole = class(*symbol).filter(|at| is_whole(at) && !(is_listed && *at == 2));
+            symbols.push(whole.map_or(symbol.to_string(), |at| CLASSES[at].0.to_owned()));
+        }
+    }
+    quoted(&alphabet(&symbols).unwrap_or_else(|| "a-z".into()))
+}
+
 impl Draft<'_> {
     pub(super) fn symbols(&mut self, id: FieldId) -> Option<(Vec<String>, bool)> {
         self.take(|claim| match claim {
@@ -55,34 +127,40 @@ impl Draft<'_> {
     }
 
     pub(super) fn alphabet(&mut self, id: FieldId, stated: Option<&[String]>) -> String {
+        if stated.is_some_and(|it| it.iter().any(|it| it == ASCII)) {
+            return ASCII.to_owned();
+        }
         let digits = (self.kinds[id] == Kind::Digits).then(|| "0-9".to_owned());
-        let text = stated.and_then(alphabet).or(digits).unwrap_or_else(|| {
-            self.guess(id, "the alphabet");
-            let mentioned = self.facts.iter().find_map(|fact| match &fact.claim {
-                Claim::Symbols { field, symbols, .. } if *field == id => alphabet(symbols),
-                _ => None,
-            });
-            if let Some(mentioned) = mentioned {
-                return mentioned;
-            }
-            let mut seen: Vec<_> = self
-                .field(id)
-                .words()
-                .flat_map(str::chars)
-                .map(String::from)
-                .collect();
-            seen.sort();
-            seen.dedup();
-            for class in ["a-z", "A-Z"] {
-                let is_within = |it: &String| (&class[..1]..=&class[2..]).contains(&it.as_str());
-                if seen.iter().filter(|it| is_within(it)).count() >= WHOLE_CLASS {
-                    seen.retain(|it| !is_within(it));
-                    seen.push(class.into());
-                }
-            }
-            alphabet(&seen).unwrap_or_else(|| "a-z".into())
+        let stated = stated.and_then(|it| narrowed(self.field(id), it));
+        if let Some(text) = stated.as_deref().and_then(alphabet).or(digits) {
+            return quoted(&text);
+        }
+        self.guess(id, "the alphabet");
+        let mentioned = self.facts.iter().find_map(|fact| match &fact.claim {
+            Claim::Symbols { field, symbols, .. } if *field == id => Some(&symbols[..]),
+            _ => None,
         });
-        quoted(&text)
+        likely_alphabet(self.field(id), mentioned.unwrap_or_default())
+    }
+
+    /// The hours, minutes and any seconds of a field that is a time of day in every sample.
+    pub(super) fn clock(&mut self, id: FieldId) -> Option<String> {
+        const UNITS: [(&str, u8); 3] = [("hour", 23), ("minute", 59), ("second", 59)];
+        let field = self.field(id);
+        let units = UNITS.get(..field.words().next()?.split(':').count())?;
+        let is_time = |word: &str| {
+            let fits =
+                |(part, (_, most)): (&str, &(_, u8))| part.parse().is_ok_and(|it: u8| it <= *most);
+            word.len() == 3 * units.len() - 1 && word.split(':').zip(units).all(fits)
+        };
+        if units.len() < 2 || field.length.is_some() || !field.words().all(is_time) {
+            return None;
+        }
+        self.guess(id, "the format");
+        let parts = units
+            .iter()
+            .map(|(unit, most)| format!("{}_{unit}: int(0, {most}, width = 2)", field.name));
+        Some(listed(parts, r#" + ":" + "#))
     }
 
     /// `word(…)`, if the field is said to be one of some words.

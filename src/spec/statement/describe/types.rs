@@ -1,7 +1,7 @@
 //! The type of each field, with a guess from the samples for whatever the statement does not give.
 
 use super::Draft;
-use super::bounds::End;
+use super::bounds::{End, limit};
 use super::kinds::Kind;
 use crate::spec::statement::facts::{Claim, Weight};
 use crate::spec::statement::formula::{Expr, Op, Var};
@@ -236,10 +236,47 @@ impl Draft<'_> {
         format!("list({length}, {item}{distinct}{sorted}{separator})")
     }
 
+    /// The range of a list's length, where the input does not give it.
+    fn open_length(&mut self, id: FieldId) -> String {
+        let field = self.field(id);
+        let length = Expr::call("len", Expr::name(&field.name));
+        let mut bound = |end| {
+            self.take(|claim| match claim {
+                Claim::Compare(it) if field.counted_by.is_some() => {
+                    match limit(it, &length, end)? {
+                        (far, false) => far.constant().filter(|it| *it > 0),
+                        _ => None,
+                    }
+                }
+                _ => None,
+            })
+        };
+        let (low, high) = (bound(End::Low), bound(End::High));
+        let seen = field
+            .seen
+            .iter()
+            .map(Vec::len)
+            .fold(UNSTATED_COUNT, usize::max);
+        if high.is_none() && !field.is_guessed {
+            self.guess(id, "the size");
+        }
+        format!(
+            "int({}, {})",
+            low.unwrap_or(1),
+            Expr::Int(high.unwrap_or(seen as i128))
+        )
+    }
+
     /// The field as a line of the description writes it.
     pub(super) fn declaration(&mut self, id: FieldId) -> Option<String> {
         let field = self.field(id);
         let is_text = matches!(self.kinds[id], Kind::Text | Kind::Digits);
+        if is_text
+            && !self.is_merged(id)
+            && let Some(clock) = self.clock(id)
+        {
+            return Some(clock);
+        }
         let stated = if is_text { self.symbols(id) } else { None };
         let symbols = stated.as_ref().map(|(symbols, _)| symbols.as_slice());
         if field.is_guessed && !field.is_line {
@@ -256,22 +293,11 @@ impl Draft<'_> {
             Some((Count::Of(rows), _)) if self.columns.contains(&id) => Some(rows),
             _ => None,
         };
-        let length =
-            field
-                .length
-                .as_ref()
-                .filter(|_| !field.is_joined)
-                .map(|length| match length {
-                    Count::Of(length) => length.to_string(),
-                    _ => format!(
-                        "int(1, {})",
-                        field
-                            .seen
-                            .iter()
-                            .map(Vec::len)
-                            .fold(UNSTATED_COUNT, usize::max)
-                    ),
-                });
+        let length = field.length.as_ref().filter(|_| !field.is_joined);
+        let length = length.map(|length| match length {
+            Count::Of(length) => length.to_string(),
+            _ => self.open_length(id),
+        });
         let of_type = match (rows, length) {
             (Some(rows), _) if is_text => self.grid_type(id, rows, symbols)?,
             (Some(rows), Some(length)) => format!("grid({rows}, {length}, {})", item(self)),

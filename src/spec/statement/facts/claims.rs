@@ -78,12 +78,16 @@ impl Predicate {
             | Cue::FirstLower
             | Cue::FirstUpper
             | Cue::StartsWith
+            | Cue::StartsUpper
+            | Cue::GoesOnLower
             | Cue::EndsWith
             | Cue::SameLength
             | Cue::Exactly
             | Cue::AtLeastOf
             | Cue::AtMostOf => field.is_text(),
-            Cue::EachTwice | Cue::EachPresent => field.is_many() && !field.is_text(),
+            Cue::EachTwice | Cue::EachPresent | Cue::EachAtMostOnce => {
+                field.is_many() && !field.is_text()
+            }
             Cue::NeighboursDiffer | Cue::Palindrome => field.is_many() || field.is_text(),
             Cue::Symmetric | Cue::ZeroDiagonal => {
                 field.rounds.is_some() && (field.length.is_some() || field.is_text())
@@ -144,6 +148,26 @@ pub(super) fn symbols(field: FieldId, values: &[Expr], spells: bool) -> Option<C
         symbols: values.iter().map(symbol).collect::<Option<_>>()?,
         spells,
     })
+}
+
+/// Whether the field is a length, such as a rope's, so that "the length" is its value.
+fn is_length_itself(names: &Names, field: &Field, sentence: usize) -> bool {
+    let names_length = |id: usize| {
+        let sentence = &names.sentences[id];
+        sentence.is_head_final && sentence.has(Cue::Length) && !sentence.has(Cue::LengthOf)
+    };
+    let introduced = field.mentions.first().map(|(id, _)| *id);
+    let mut said = names.sentences[sentence]
+        .tokens
+        .iter()
+        .skip_while(|it| !it.is(&[Cue::Length]));
+    field.var.is_none()
+        && !field.is_text()
+        && names_length(sentence)
+        && introduced.is_some_and(|id| match id == sentence {
+            true => !said.any(|it| it.is(&[Cue::AtMost, Cue::Below, Cue::Between])),
+            false => names_length(id) || said.any(|it| it.is(&[Cue::Integer])),
+        })
 }
 
 /// The claims of a predicate. None means that it cannot be said of this subject.
@@ -242,6 +266,7 @@ pub fn of_predicate(
         let term = measures
             .iter()
             .fold(member.clone(), |term, measure| match (*measure, &term) {
+                ("len", _) if field.is_some_and(|it| is_length_itself(names, it, sentence)) => term,
                 ("len", _)
                     if let Some(Field {
                         length: Some(Count::Of(length)),
@@ -288,6 +313,16 @@ pub fn of_predicate(
                 Expr::Int((*cue == Cue::Odd).into()),
             ),
             Cue::MultipleOf => claim(term.binary('%', value(0)?), Op::Equal, Expr::Int(0)),
+            Cue::DivisorOf => claim(value(0)?.binary('%', term), Op::Equal, Expr::Int(0)),
+            Cue::StartsUpper | Cue::GoesOnLower => {
+                let class = if *cue == Cue::StartsUpper {
+                    "A-Z"
+                } else {
+                    "a-z"
+                };
+                claims.push(symbols(id?, &[Expr::Literal(class.into())], true)?);
+                claims.push(Claim::Is(id?, *cue));
+            }
             Cue::NotMultipleOf => {
                 for at in 0..values.len() {
                     claim(
@@ -315,7 +350,7 @@ pub fn of_predicate(
             }
             Cue::ZeroDiagonal => claims.push(Claim::Diagonal(id?, Expr::Int(0))),
             Cue::NeighboursDiffer => claim(term, Op::Unequal, next()?),
-            Cue::EachTwice | Cue::EachPresent => {
+            Cue::EachTwice | Cue::EachPresent | Cue::EachAtMostOnce => {
                 let range = match value(0)? {
                     range @ Expr::Range(..) => range,
                     low => Expr::Range(Box::new(low), Box::new(value(1)?)),

@@ -50,6 +50,18 @@ impl Reader<'_> {
         if premises.is_empty() && options.len() == 1 {
             return Some(each);
         }
+        // "a_i ≠ a_j if a_i ≠ -1 and a_j ≠ -1".
+        if let ([Claim::Distinct(ids)], Some(first)) = (&each[..], premises.first())
+            && let ([id], Some(blank)) = (&ids[..], first.right.constant())
+            && premises.iter().all(|it| {
+                let lefts = self.names.resolve(&it.left, self.id);
+                it.op == Op::Unequal
+                    && it.right == first.right
+                    && lefts == [Expr::name(&self.fields()[*id].name)]
+            })
+        {
+            return Some(vec![Claim::DistinctBut(*id, blank)]);
+        }
         // "x_i ≠ x_j or y_i ≠ y_j", and "t = 1 or t = 2".
         let distinct = each.iter().map(|claim| {
             if let Claim::Distinct(ids) = claim {

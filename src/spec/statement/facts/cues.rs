@@ -8,6 +8,14 @@ use crate::spec::statement::layout::Field;
 use crate::spec::statement::phrases::Cue;
 use crate::spec::statement::sentence::{Section, Token};
 
+/// Korean writes a compound with or without a space, so one noun may be the end of the other.
+fn is_same_noun(first: &str, second: &str) -> bool {
+    let ends = |whole: &str, part: &str| {
+        !part.is_ascii() && part.chars().count() > 1 && whole.ends_with(part)
+    };
+    first == second || ends(first, second) || ends(second, first)
+}
+
 impl Reader<'_> {
     pub(super) fn cue(
         &mut self,
@@ -35,6 +43,14 @@ impl Reader<'_> {
                 if matches!(tokens.get(at + 1), Some(Token::Relation(test, _)) if test.iter().all(|it| it.op == Op::Unequal && self.names.is_quantifier(it)))
                     && matches!(tokens[..at].last(), Some(Token::Relation(said, _)) if said.iter().all(|it| it.op == Op::Unequal)) =>
                 {}
+            // A matrix whose items mean something "if i ≠ j" has something else on its diagonal.
+            Cue::If
+                if matches!(tokens.get(at + 1), Some(Token::Relation(test, _)) if test.iter().all(|it| {
+                    [&it.left, &it.right].iter().all(|side| matches!(side, Expr::Var(var) if self.names.is_index(var)))
+                })) && is_excused =>
+            {
+                self.reading.is_understood = false
+            }
             Cue::If | Cue::Implies | Cue::Or | Cue::Not => {
                 self.is_conditional |= !(is_excused
                     && (self.in_gloss && (cue != Cue::Not || self.sentence.has(Cue::If))
@@ -73,13 +89,20 @@ impl Reader<'_> {
                 self.in_gloss |=
                     matches!(tokens[..at].last(), Some(Token::Value(Expr::Literal(_))));
             }
-            Cue::Line | Cue::Lines | Cue::EachLine | Cue::Terminator if !is_layout => {
+            Cue::Line | Cue::Lines | Cue::FromLine | Cue::EachLine | Cue::Terminator
+                if !is_layout =>
+            {
                 self.reading.is_understood &= is_excused
                     || cue == Cue::EachLine
                     || (cue == Cue::Line && self.sentence.section == Section::Input)
                     || (cue == Cue::Terminator && self.names.layout.has_terminator());
             }
-            Cue::And | Cue::Then | Cue::Line | Cue::Lines | Cue::EachLine => {
+            Cue::And | Cue::Then | Cue::Line | Cue::Lines | Cue::FromLine | Cue::EachLine => {
+                // In "they are distinct and have no spaces", the negation leaves the first part alone.
+                let is_doubt = |it: &Token| it.is(&[Cue::If, Cue::Implies, Cue::Or, Cue::Warning]);
+                if cue == Cue::And && !self.is_conditional && !tokens.iter().any(is_doubt) {
+                    self.before_negation = self.items.len();
+                }
                 self.verb = self.verb.filter(|verb| *verb == Cue::Consists);
                 self.items.push(Item::Break);
             }
@@ -138,6 +161,40 @@ impl Reader<'_> {
                 Cue::Between,
                 [i32::MIN, i32::MAX].map(|it| Expr::Int(it.into())).into(),
             ),
+            // Leading zeros and the case of the digits are left open, so the sentence stays unread.
+            Cue::Base => match values.last().and_then(Expr::constant) {
+                Some(10) => {}
+                base => {
+                    self.reading.is_understood = false;
+                    let digits = match base {
+                        Some(base @ 2..10) => vec![format!("0-{}", base - 1)],
+                        Some(16) => vec!["0-9".into(), "A-F".into()],
+                        _ => return,
+                    };
+                    self.predicate(
+                        Cue::Consists,
+                        digits.into_iter().map(Expr::Literal).collect(),
+                    );
+                }
+            },
+            Cue::Codes => match values {
+                [.., Expr::Int(low @ (32 | 33)), Expr::Int(126 | 127)] => {
+                    let classes =
+                        ["ascii", "space"]
+                            .into_iter()
+                            .take(if *low == 32 { 2 } else { 1 });
+                    self.predicate(
+                        Cue::Consists,
+                        classes.map(|it| Expr::Literal(it.into())).collect(),
+                    );
+                }
+                _ => self.reading.is_understood = false,
+            },
+            Cue::FirstCell | Cue::LastCell => self.reading.is_understood &= is_excused,
+            Cue::DistinctTests => {
+                let claim = Claim::Unique((1..self.fields().len()).collect());
+                self.add(vec![claim], Weight::Firm, &self.sentence.text);
+            }
             Cue::EqualTo => self.predicate(Cue::Is, values.to_vec()),
             Cue::MostRounds | Cue::MaxDegree | Cue::MinDegree => {
                 let layout = self.names.layout;
@@ -168,6 +225,7 @@ impl Reader<'_> {
             | Cue::AllTests
             | Cue::AllValues
             | Cue::HowMany
+            | Cue::LineSpan
             | Cue::Every
             | Cue::Filler => {}
             Cue::Through => self.predicate(Cue::Between, values.to_vec()),
@@ -267,7 +325,7 @@ impl Reader<'_> {
             .fields()
             .iter()
             .filter(is_earlier)
-            .filter(|field| field.nouns.iter().any(|noun| noun == word));
+            .filter(|field| field.nouns.iter().any(|noun| is_same_noun(noun, word)));
         let members: Vec<_> = fields.map(|field| Expr::name(&field.name)).collect();
         // After a predicate, as in "is a good string", the word says something more.
         let is_predicate = self.verb.is_some()

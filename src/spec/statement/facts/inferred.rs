@@ -5,7 +5,6 @@ use super::{Claim, Fact, Weight};
 use crate::spec::statement::formula::{Expr, Op};
 use crate::spec::statement::layout::{Count, Field, Layout};
 use crate::spec::statement::phrases::Cue;
-use crate::spec::statement::sentence::{Sentence, Token};
 
 /// A value with no bounds that never passes a size in the samples probably numbers the things which
 /// that size counts, the more so if they share a noun, as "two cities" and "the number of cities" do.
@@ -125,51 +124,64 @@ fn square(field: &Field) -> Option<Expr> {
     (field.words().all(|word| word.len() as i128 == *side)).then(|| rows.clone())
 }
 
-/// Reads "there is at least one robot" by the symbol that another sentence explains with "robot".
-/// That is only likely, so the sentence stays unread.
-pub fn occurrence(layout: &Layout, sentences: &[Sentence], id: usize) -> Option<Fact> {
-    let tokens = &sentences[id].tokens;
-    let said = &tokens[tokens.iter().position(|it| it.is(&[Cue::Some]))?..];
-    if tokens
-        .iter()
-        .any(|it| it.is(&[Cue::Not, Cue::Or, Cue::If, Cue::EachLine]))
-    {
-        return None;
+/// What is said of one value and not of its like, as of two strings or of the x in two kinds of query.
+pub fn twins(layout: &Layout, stated: &[Fact]) -> Vec<Fact> {
+    let is_like = |field: &Field, other: &Field| {
+        let [base, others] = [field, other].map(|it| it.var.as_ref().map(|var| &var.base));
+        let shape = |it: &Field| (it.is_text(), it.length.is_some(), it.is_many());
+        (field.is_text() && other.is_text()) || (shape(field) == shape(other) && base == others)
+    };
+    let mut facts = Vec::new();
+    for (id, field) in layout.fields.iter().enumerate() {
+        let likes = (0..id).rev().chain(id + 1..layout.fields.len());
+        let mut likes =
+            likes.filter(|it| is_like(field, &layout.fields[*it]) && !layout.is_size(*it));
+        let Some(like) = likes.next().filter(|_| !layout.is_size(id)) else {
+            continue;
+        };
+        let (name, other) = (
+            Expr::name(&field.name),
+            Expr::name(&layout.fields[like].name),
+        );
+        let renamed = |side: &Expr| match side {
+            _ if *side == other => Some(name.clone()),
+            Expr::Call(function, parts)
+                if parts[..] == [other.clone()] && ["len", "abs"].contains(&function.as_str()) =>
+            {
+                Some(Expr::call(function, name.clone()))
+            }
+            _ => layout
+                .ids(side)
+                .iter()
+                .all(|it| *it < id.min(like))
+                .then(|| side.clone()),
+        };
+        let copy = |fact: &Fact| {
+            let claim = match &fact.claim {
+                Claim::Symbols {
+                    field,
+                    symbols,
+                    spells,
+                } if *field == like => Claim::Symbols {
+                    field: id,
+                    symbols: symbols.clone(),
+                    spells: *spells,
+                },
+                Claim::Compare(it) if it.op != Op::Unequal => fact
+                    .claim
+                    .map(&mut |side| renamed(side))
+                    .filter(|it| *it != fact.claim)?,
+                _ => return None,
+            };
+            Some(Fact {
+                claim,
+                weight: Weight::Fallback,
+                sentences: Vec::new(),
+                source: fact.source.clone(),
+            })
+        };
+        let firm = stated.iter().filter(|fact| fact.weight != Weight::Fallback);
+        facts.extend(firm.filter_map(copy));
     }
-    let mut texts = (0..layout.fields.len()).filter(|id| layout.fields[*id].is_text());
-    let field = texts.next().filter(|_| texts.next().is_none())?;
-    let is_break = |it: &Token| matches!(it, Token::Sign(',' | ';')) || it.is(&[Cue::And, Cue::Or]);
-    let clauses = || sentences.iter().flat_map(|it| it.tokens.split(is_break));
-    let symbol_of = |word: &Token| {
-        let mut symbols: Vec<_> = clauses()
-            .filter(|it| it.contains(word))
-            .flat_map(symbols)
-            .collect();
-        symbols.dedup();
-        symbols.pop().filter(|_| symbols.is_empty())
-    };
-    let mut words = said
-        .iter()
-        .filter(|it| matches!(it, Token::Unknown(_)))
-        .take(3);
-    Some(Fact {
-        claim: Claim::Occurs(field, words.find_map(symbol_of)?, Cue::AtLeastOf),
-        weight: Weight::Hint,
-        sentences: Vec::new(),
-        source: sentences[id].text.clone(),
-    })
-}
-
-/// The single symbols that a clause names.
-fn symbols(clause: &[Token]) -> Vec<String> {
-    let values = clause.iter().flat_map(|token| match token {
-        Token::Value(value) => vec![value],
-        Token::Relation(comparisons, _) => comparisons.iter().map(|it| &it.right).collect(),
-        _ => Vec::new(),
-    });
-    let symbol = |value: &Expr| match value {
-        Expr::Literal(text) if text.len() == 1 => Some(text.clone()),
-        _ => None,
-    };
-    values.filter_map(symbol).collect()
+    facts
 }

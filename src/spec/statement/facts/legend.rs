@@ -124,7 +124,15 @@ impl Context<'_> {
             }
             Claim::Graph(Cue::Bipartite | Cue::ReachesAll | Cue::ReachesLast) => false,
             Claim::Graph(_) => self.is_plain() || self.is_promise,
-            Claim::Distinct(ids) => is_listed && matches!(ids[..], [id] if fields[id].is_many()),
+            Claim::Distinct(ids) => {
+                let is_said = |id: FieldId| {
+                    self.is_plain() && self.sentence.is_universal && self.sentence.tokens.windows(3).any(|it| {
+                        matches!(it, [Token::Value(Expr::Var(var)), Token::Cue(Cue::Is, _), Token::Cue(Cue::Distinct, _)]
+                            if fields[id].var.as_ref().is_some_and(|own| own.base == var.base))
+                    })
+                };
+                matches!(ids[..], [id] if fields[id].is_many() && (is_listed || is_said(id) && !self.has_constraints))
+            }
             Claim::Is(field, Cue::Prime) => {
                 self.is_plain() && self.mentions(*field) && !self.has_constraints
             }

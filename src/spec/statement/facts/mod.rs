@@ -7,6 +7,7 @@ mod cues;
 mod digits;
 mod inferred;
 mod legend;
+mod marks;
 mod names;
 mod reader;
 mod subjects;
@@ -15,7 +16,7 @@ mod values;
 use std::collections::BTreeSet;
 
 use super::formula::{Comparison, Expr, Op};
-use super::layout::{FieldId, Layout};
+use super::layout::{Count, FieldId, Layout, Node};
 use super::phrases::Cue;
 use super::sentence::{Section, Sentence};
 use names::Names;
@@ -38,6 +39,8 @@ pub enum Claim {
     },
     /// All values of these fields differ.
     Distinct(Vec<FieldId>),
+    /// The values of the list differ, apart from this one, which marks a blank.
+    DistinctBut(FieldId, i128),
     /// No two rounds have the same values in all of these fields.
     Unique(Vec<FieldId>),
     Is(FieldId, Cue),
@@ -109,22 +112,43 @@ pub fn read(layout: &Layout, sentences: &[Sentence]) -> Facts {
             facts.unread.insert(id);
         }
     }
+    facts.unread.extend(misread(layout, sentences, &facts.all));
     without_misnomers(&mut facts.all);
-    facts.all.extend(
-        facts
-            .unread
-            .iter()
-            .filter_map(|id| inferred::occurrence(layout, sentences, *id)),
-    );
     legend::read(&names, sentences, &mut facts);
+    let unread = facts.unread.iter();
+    facts
+        .all
+        .extend(unread.flat_map(|id| marks::read(&names, *id)));
     facts.all.extend(inferred::lengths(layout, &facts.all));
     facts.all.extend(inferred::references(layout));
+    facts.all.extend(inferred::twins(layout, &facts.all));
     facts.all.extend(inferred::permutations(&names));
     digits::as_alphabets(layout, &mut facts.all);
     digits::as_bounds(layout, &mut facts.all);
     facts.all.sort_by_key(|fact| fact.weight);
     facts.all = merged(std::mem::take(&mut facts.all));
     facts
+}
+
+/// The sentences whose reading shows that it is not what they meant.
+fn misread(layout: &Layout, sentences: &[Sentence], facts: &[Fact]) -> Vec<usize> {
+    let is_empty = |fact: &&Fact| {
+        fact.weight == Weight::Firm
+            && matches!(&fact.claim, Claim::Compare(it) if it.op == Op::AtMost && it.left == it.right)
+    };
+    let mut ids: Vec<_> = facts
+        .iter()
+        .filter(is_empty)
+        .flat_map(|it| it.sentences.clone())
+        .collect();
+    // Lines that run to the end, though nothing says so, more likely have a count that was missed.
+    if let [_, .., Node::Repeat(last)] = &layout.body[..]
+        && last.count == Count::Unstated
+        && !sentences.iter().any(|it| it.has(Cue::Terminator))
+    {
+        ids.extend(layout.used.last());
+    }
+    ids
 }
 
 /// Authors call a number positive in the very sentence whose bounds let it be 0.

@@ -70,11 +70,15 @@ impl<'a> Names<'a> {
             .filter(|it| it.starts_with(char::is_lowercase) && it != "n" && it != "m")
             .filter(|it| !is_in_name(it))
             .collect();
+        let length = |field: &Field| {
+            let name = field.counted_by.as_ref()?.to_string();
+            Some((name, Expr::call("len", Expr::name(&field.name))))
+        };
         Self {
             layout,
             sentences,
             indices,
-            aliases: Vec::new(),
+            aliases: layout.fields.iter().filter_map(length).collect(),
         }
     }
 
@@ -122,6 +126,18 @@ impl<'a> Names<'a> {
             .filter(|words| !words.is_empty())
     }
 
+    /// The kind of query that heads the list which the sentence is in: "For a query of type 1:".
+    fn heading(&self, sentence: usize) -> Option<String> {
+        let is_item = |it: &&Sentence| it.section == Section::Constraints;
+        let mut earlier = self.sentences[..=sentence].iter().rev().take_while(is_item);
+        match &earlier.find(|it| it.has(Cue::Kind))?.tokens[..] {
+            [Token::Cue(Cue::Kind, values), Token::Cue(Cue::Gloss, _)] if values.len() == 1 => {
+                self.kind_word(&values[0])
+            }
+            _ => None,
+        }
+    }
+
     /// Whether the variable only numbers the items.
     pub fn is_index(&self, var: &Var) -> bool {
         let is_field = self
@@ -138,8 +154,14 @@ impl<'a> Names<'a> {
     pub fn is_quantifier(&self, comparison: &Comparison) -> bool {
         let sides = [&comparison.left, &comparison.right];
         let mut vars = sides.iter().flat_map(|side| side.vars());
+        let is_of_indices = |side: &&Expr| {
+            let vars = side.vars();
+            matches!(side, Expr::Var(_) | Expr::Tuple(_))
+                && !vars.is_empty()
+                && vars.iter().all(|var| self.is_index(var))
+        };
         (comparison.op != Op::Equal || matches!(comparison.right, Expr::Range(..) | Expr::Int(1)))
-            && sides.iter().any(|side| matches!(side, Expr::Var(var) if self.is_index(var)) || matches!(side, Expr::Tuple(parts) if parts.iter().flat_map(Expr::vars).all(|var| self.is_index(var))))
+            && sides.iter().any(is_of_indices)
             // `j ≤ K_i` gives the length of row i.
             && (vars.all(|var| var.indices.is_empty()) || self.is_row_length(comparison))
     }
@@ -219,6 +241,11 @@ impl<'a> Names<'a> {
                 .collect();
             if let Some(kinds) = self.kind(sentence) {
                 fields.retain(|field| field.kind.as_ref().is_none_or(|kind| kinds.contains(kind)));
+            }
+            let is_headed =
+                |field: &&Field| field.kind.is_some() && field.kind == self.heading(sentence);
+            if fields.iter().any(is_headed) {
+                fields.retain(is_headed);
             }
             let is_here = |field: &&Field| field.mentions.iter().any(|(id, _)| *id == sentence);
             if fields.iter().any(is_here) {
@@ -316,6 +343,12 @@ impl<'a> Names<'a> {
                 let is_mirrored = *column == Expr::name("i");
                 (row != column && !is_mirrored).then(Vec::new)?
             }
+            // The 2 of a list `c_{2,i}` is part of its name.
+            [Expr::Int(_), column]
+                if is_free(column) && field.length.is_some() && field.rounds.is_none() =>
+            {
+                Vec::new()
+            }
             [index] if is_free(index.offset().0) => match index.offset() {
                 (base, 0) if Some(base) == current => Vec::new(),
                 (base, offset) if Some(base) == current => vec![Expr::name(INDEX).plus(offset)],
@@ -364,6 +397,15 @@ fn substituted(expr: &Expr, reading: &[(&Var, Expr)]) -> Option<Expr> {
     };
     match expr {
         Expr::Var(var) => meaning(var),
+        // A sum is over the whole list, whichever letter the rest of the formula uses for an index.
+        Expr::Call(function, parts)
+            if function == "sum"
+                && let [Expr::Var(item)] = &parts[..]
+                && let Some(Expr::Var(list)) = meaning(item)
+                && list.indices == [Expr::name(OTHER_INDEX)] =>
+        {
+            Some(Expr::call("sum", Expr::name(&list.base)))
+        }
         _ => expr.map(&mut |part| substituted(part, reading)),
     }
 }

@@ -8,7 +8,7 @@ use super::names::Names;
 use super::{Claim, Fact, Weight};
 use crate::spec::statement::formula::Expr;
 use crate::spec::statement::layout::Field;
-use crate::spec::statement::phrases::{Cue, Signal};
+use crate::spec::statement::phrases::{Cue, OPENERS, Signal};
 use crate::spec::statement::sentence::{Section, Sentence, Token};
 
 #[derive(Default)]
@@ -58,6 +58,9 @@ pub(super) struct Reader<'a> {
     pub(super) is_of_some: bool,
     /// The facts that are bounds in brackets, by their positions.
     bracketed: Vec<usize>,
+    /// How many items come before "and not", and the positions of their facts.
+    pub(super) before_negation: usize,
+    pub(super) undenied: Vec<usize>,
 }
 
 pub fn read(names: &Names, id: usize, sentence: &Sentence) -> Reading {
@@ -78,6 +81,8 @@ pub fn read(names: &Names, id: usize, sentence: &Sentence) -> Reading {
         is_conditional: false,
         is_of_some: false,
         bracketed: Vec::new(),
+        before_negation: 0,
+        undenied: Vec::new(),
     };
     let limits = |token: &Token| {
         matches!(token, Token::Relation(all, _) if !all.iter().all(|it| names.is_quantifier(it)))
@@ -88,7 +93,17 @@ pub fn read(names: &Names, id: usize, sentence: &Sentence) -> Reading {
                 Cue::AtLeast,
                 Cue::AtMost,
                 Cue::Between,
+                Cue::Above,
+                Cue::Below,
                 Cue::Distinct,
+                Cue::Permutation,
+                Cue::Even,
+                Cue::Odd,
+                Cue::Prime,
+                Cue::MultipleOf,
+                Cue::Connected,
+                Cue::NoLoops,
+                Cue::NoRepeats,
                 Cue::MostRounds,
             ])
     };
@@ -113,7 +128,12 @@ pub fn read(names: &Names, id: usize, sentence: &Sentence) -> Reading {
         let introduces = reader.last_new().is_some();
         for (at, fact) in reader.reading.facts.iter_mut().enumerate() {
             if !(introduces && reader.bracketed.contains(&at)) {
-                fact.weight = Weight::Fallback;
+                let most = if reader.undenied.contains(&at) {
+                    Weight::Hint
+                } else {
+                    Weight::Fallback
+                };
+                fact.weight = fact.weight.max(most);
             }
         }
         reader.reading.is_understood = false;
@@ -205,7 +225,7 @@ impl<'a> Reader<'a> {
             // Where the verb comes last, the whole clause describes its values.
             is_unnamed |= sentence.is_head_final
                 && last_new.is_some_and(|last| at <= last)
-                && token.is(&[Cue::Line, Cue::Lines, Cue::EachLine]);
+                && token.is(&OPENERS);
             let is_excused = !is_strict
                 && (self.in_gloss || is_unnamed || last_new.is_some_and(|last| at <= last));
             is_unnamed &= match token {
@@ -297,7 +317,8 @@ impl<'a> Reader<'a> {
                         || (token.is(&[Cue::Remark]) && (explains || !brackets.is_empty()))
                         || matches!(
                             sentence.tokens[..at],
-                            [Token::Value(_)] | [.., Token::Relation(..)]
+                            [Token::Value(_)]
+                                | [.., Token::Relation(..) | Token::Value(Expr::Literal(_))]
                         );
                     is_strict &= !token.is(&[Cue::Remark])
                         || (brackets.is_empty() && sentence.signals(Signal::Promise));
@@ -307,10 +328,11 @@ impl<'a> Reader<'a> {
                             [.., Token::Cue(Cue::Promise, _), Token::Relation(..)]
                         ));
                     self.is_before_gloss = false;
-                    if self.in_gloss && !is_strict {
+                    self.in_gloss &= !is_strict;
+                    if self.in_gloss {
                         self.settle();
                     }
-                    self.items.push(if self.in_gloss && !is_strict {
+                    self.items.push(if self.in_gloss {
                         Item::Stop
                     } else {
                         Item::Break

@@ -48,7 +48,8 @@ impl Reader<'_> {
         ids.retain(|id| is_earlier(id) || looks_ahead);
         // "The number of crates" is the size that counts them, or else the sum of their numbers.
         let is_size = |id: &FieldId| self.names.layout.is_size(*id);
-        let counts = has(Cue::HowMany) && !predicate.measures.contains(&"len");
+        let counts =
+            has(Cue::HowMany) && !predicate.measures.contains(&"len") && !predicate.in_gloss;
         let is_of_size = counts && is_by_noun && ids.iter().any(is_size);
         ids.retain(|id| !counts || (is_by_noun && is_size(id) == is_of_size));
         let last = ids.last().copied();
@@ -169,7 +170,30 @@ impl Reader<'_> {
     }
 
     /// Several claims about "some item" would not have to be about the same one, so only one is taken.
-    pub(super) fn of_some(&self, claims: Vec<Claim>) -> Option<Vec<Claim>> {
+    pub(super) fn of_some(&self, claims: Vec<Claim>, subjects: usize) -> Option<Vec<Claim>> {
+        // "At least one of a and b is odd".
+        let is_single = |it: &Expr| {
+            self.names
+                .layout
+                .ids(it)
+                .iter()
+                .all(|id| !self.fields()[*id].is_many())
+        };
+        let option = |claim: &Claim| match claim {
+            Claim::Compare(it) if is_single(&it.left) && is_single(&it.right) => {
+                Some(vec![it.clone()])
+            }
+            _ => None,
+        };
+        if let Some(options) = claims.iter().map(option).collect::<Option<Vec<_>>>()
+            && options.len() == subjects
+            && subjects > 1
+        {
+            return Some(vec![Claim::Cases {
+                premises: Vec::new(),
+                options,
+            }]);
+        }
         let [claim] = <[Claim; 1]>::try_from(claims).ok()?;
         // "Each row has at least one" says more than that the whole has one.
         let is_per_item = self.sentence.is_universal || self.sentence.has(Cue::EachLine);
@@ -184,10 +208,8 @@ impl Reader<'_> {
                 continue;
             };
             let (predicate, weight) = (predicate.clone(), *weight);
-            let subject = match self
-                .subject_of(&items, at, &predicate, weight)
-                .map(|at| &mut items[at])
-            {
+            let stated = self.subject_of(&items, at, &predicate, weight);
+            let subject = match stated.map(|at| &mut items[at]) {
                 Some(Item::Subject(subject, naming, is_waiting)) => {
                     *is_waiting = false;
                     let ids = subject
@@ -220,22 +242,29 @@ impl Reader<'_> {
             let has_bounds = members
                 .into_iter()
                 .any(|id| self.names.is_compared(&self.fields()[id]));
-            let weight = if weight == Weight::Hint && BOUNDS.contains(&predicate.cue) && has_bounds
-            {
+            // Bounds that are said in passing, of no one in particular, do not narrow stated ones.
+            let is_passing = weight == Weight::Hint
+                || (predicate.in_gloss && stated.is_none() && predicate.measures.is_empty());
+            let weight = if is_passing && BOUNDS.contains(&predicate.cue) && has_bounds {
                 Weight::Fallback
             } else {
                 weight
             };
+            let subjects = subject.as_ref().map_or(0, |it| it.members.len());
+            let known = self.reading.facts.len();
             let explains_symbol =
                 predicate.in_gloss && [Cue::Consists, Cue::Or].contains(&predicate.cue);
             match subject
                 .and_then(|subject| claims::of_predicate(self.names, &predicate, &subject, self.id))
                 .and_then(|claims| match predicate.is_of_some {
-                    true => self.of_some(claims),
+                    true => self.of_some(claims, subjects),
                     false => Some(claims),
                 }) {
                 Some(claims) => self.add(claims, weight, &self.sentence.text),
                 None => self.reading.is_understood &= weight != Weight::Firm || explains_symbol,
+            }
+            if at < self.before_negation {
+                self.undenied.extend(known..self.reading.facts.len());
             }
         }
         let of_some = |item: &&Item| matches!(item, Item::Predicate(it, _) if it.is_of_some);

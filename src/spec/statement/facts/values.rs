@@ -169,6 +169,14 @@ impl Reader<'_> {
                     }
                     Some(_) if !value.vars().is_empty() => {
                         if !is_excused || self.in_gloss {
+                            // In "both are at most 9, and a is odd", a starts a clause of its own.
+                            if matches!(
+                                tokens[at.saturating_sub(1)..],
+                                [Token::Sign(','), _, Token::Cue(Cue::Is, _), ..]
+                            ) && self.items.iter().all(|it| !matches!(it, Item::Subject(..)))
+                            {
+                                self.items.push(Item::Stop);
+                            }
                             self.subject(members, Naming::Variable, false);
                         } else if self.last_new().is_some_and(|last| last < at) {
                             self.subject(members, Naming::Variable, false);
@@ -246,7 +254,7 @@ impl Reader<'_> {
                         .iter()
                         .any(|side| matches!(side, Expr::Var(_))) => {}
                 Some(claims) if self.sentence.has(Cue::Some) && self.last_new().is_none() => {
-                    let claims = self.of_some(claims).filter(|_| comparisons.len() == 1);
+                    let claims = self.of_some(claims, 1).filter(|_| comparisons.len() == 1);
                     self.reading.is_understood &= claims.is_some();
                     self.add(claims.unwrap_or_default(), Weight::Firm, source);
                 }

@@ -110,6 +110,32 @@ impl Expr {
         }
     }
 
+    /// The difference, without the terms that cancel: `n + m + 1` minus `n + 2` is `m - 1`.
+    pub fn minus(&self, other: &Self) -> Self {
+        fn terms(sum: &Expr) -> Vec<&Expr> {
+            match sum {
+                Expr::Binary(left, '+', right) => [terms(left), terms(right)].concat(),
+                Expr::Int(_) => Vec::new(),
+                term => vec![term],
+            }
+        }
+        let constant = |sum: &Self| sum.value(&|_| Some(0)).filter(|it| it.abs() < 500);
+        let (mut kept, taken) = (terms(self.offset().0), terms(other.offset().0));
+        let expected = kept.len().checked_sub(taken.len());
+        kept.retain(|term| !taken.contains(term));
+        match (constant(self), constant(other)) {
+            (Some(own), Some(others)) if expected == Some(kept.len()) => {
+                let sum = kept
+                    .into_iter()
+                    .cloned()
+                    .reduce(|sum, it| sum.binary('+', it));
+                let sum = sum.unwrap_or(Self::Int(0));
+                sum.plus(own - others - constant(&sum).unwrap_or(0))
+            }
+            _ => self.clone().binary('-', other.clone()),
+        }
+    }
+
     /// The value, given those of the variables.
     pub fn value(&self, of: &dyn Fn(&Var) -> Option<i128>) -> Option<i128> {
         match self {

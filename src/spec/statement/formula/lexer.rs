@@ -52,7 +52,7 @@ pub fn lexemes(text: &[char]) -> Vec<Lexeme> {
                     && is_plural(rest)
                     && matches!(
                         all.last().map(|it| &it.kind),
-                        Some(Kind::Number(_) | Kind::Literal(_) | Kind::Name(_))
+                        Some(Kind::Number(_) | Kind::Literal(_) | Kind::Name(_) | Kind::Sign('}'))
                     ) =>
             {
                 at += usize::from(rest[0] == '\'');
@@ -65,6 +65,19 @@ pub fn lexemes(text: &[char]) -> Vec<Lexeme> {
                 && matches!(all.last().map(|it| &it.kind), Some(Kind::Word(word)) if word.len() > 3 && word.is_ascii()) =>
             {
                 after_space = true
+            }
+            // Nor is the dash of "two integers - n and m".
+            '-' if formula.is_none()
+                && rest.get(1) == Some(&' ')
+                && !rest.get(2).is_some_and(char::is_ascii_digit)
+                && matches!(all.last().map(|it| &it.kind), Some(Kind::Word(word)) if word.len() > 3 && word.is_ascii()) =>
+            {
+                all.push(Lexeme {
+                    kind: Kind::Sign('—'),
+                    at: at..at + 1,
+                    after_space,
+                    formula,
+                });
             }
             _ => {
                 let follows_word = !after_space && at > 0 && text[at - 1].is_ascii_alphanumeric();

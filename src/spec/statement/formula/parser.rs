@@ -80,13 +80,13 @@ impl<'a> Parser<'a> {
     fn product(&mut self) -> Option<Expr> {
         let mut product = self.signed()?;
         for _ in 0..MAX_TERMS {
-            let explicit = self.attempt(|it| Some((it.take("×/")?, it.signed()?)));
+            let explicit = self.attempt(|it| Some((it.take("×/%")?, it.signed()?)));
             let Some((sign, factor)) = explicit.or_else(|| Some(('×', self.implied(&product)?)))
             else {
                 break;
             };
             product = match (sign, whole(&product, &factor)) {
-                ('/', _) => product.binary('/', factor),
+                ('/' | '%', _) => product.binary(sign, factor),
                 (_, whole) => whole.unwrap_or_else(|| product.binary('*', factor)),
             };
         }

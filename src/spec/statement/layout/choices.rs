@@ -1,6 +1,6 @@
 //! The search among the readings that a statement allows.
 
-use super::{Layout, fit};
+use super::{FieldId, Layout, fit};
 use crate::spec::statement::page::Page;
 use std::collections::VecDeque;
 
@@ -23,14 +23,17 @@ pub enum Search {
 #[derive(Default)]
 pub struct Choices {
     picks: Vec<usize>,
-    offered: Vec<usize>,
+    /// How many options each choice had, and the first field that it could change.
+    offered: Vec<(usize, FieldId)>,
+    /// The first field that the choices being made can change.
+    pub(super) first_field: FieldId,
     /// Whether a reading may have sizes that the statement does not give.
     pub(super) may_guess: bool,
 }
 
 impl Choices {
     pub(super) fn pick(&mut self, options: usize) -> usize {
-        self.offered.push(options);
+        self.offered.push((options, self.first_field));
         self.picks.get(self.offered.len() - 1).copied().unwrap_or(0)
     }
 
@@ -58,19 +61,22 @@ pub(super) fn first_fitting(
         let (picks, best, stalls) = queue.pop_front()?;
         let mut choices = Choices {
             picks,
-            offered: Vec::new(),
             may_guess: search == Search::Guessing,
+            ..Choices::default()
         };
         let layout =
             read(&mut choices).filter(|layout| (1..MAX_FIELDS).contains(&layout.fields.len()));
-        let lines = match layout.map(|layout| fit::fitted(layout, &page.samples)) {
+        let fitted = layout.map(|layout| fit::fitted(layout, &page.samples, choices.may_guess));
+        let (lines, reached) = match fitted {
             Some(Ok(layout)) => return Some(layout),
-            Some(Err(lines)) => Some(lines),
-            None => Some(0),
+            Some(Err(misfit)) => (Some(misfit.lines), misfit.fields),
+            None => (Some(0), MAX_FIELDS),
         };
         let stalls = if lines > best { 0 } else { stalls + 1 };
         let later = choices.offered.iter().enumerate().skip(choices.picks.len());
-        for (at, options) in later.filter(|_| stalls < patience) {
+        // A choice about lines that the samples never got to cannot mend the misfit.
+        let later = later.filter(|(_, (_, first_field))| *first_field <= reached);
+        for (at, (options, _)) in later.filter(|_| stalls < patience) {
             for option in (1..*options).take(MAX_READINGS.saturating_sub(queue.len())) {
                 let mut picks = choices.picks.clone();
                 picks.resize(at, 0);

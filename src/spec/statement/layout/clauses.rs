@@ -5,16 +5,17 @@ use super::scanner::introduced;
 use std::ops::Range;
 
 use crate::spec::statement::formula::{Expr, Var};
-use crate::spec::statement::phrases::{Cue, Signal};
+use crate::spec::statement::phrases::{Cue, OPENERS, Signal};
 use crate::spec::statement::sentence::{Section, Sentence, Token};
 
 pub const NOUNS: [Cue; 4] = [Cue::Integer, Cue::Real, Cue::String, Cue::Character];
-pub(super) const OPENERS: [Cue; 3] = [Cue::Line, Cue::Lines, Cue::EachLine];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Opener {
     Line,
     Lines(Expr),
+    /// Lines of no stated number.
+    FromLine,
     EachLine,
     /// The sentence does not speak of lines.
     Nothing,
@@ -26,6 +27,8 @@ pub struct Clause {
     pub tokens: Range<usize>,
     pub opener: Opener,
     pub groups: Vec<Group>,
+    /// Whether it more likely refers to a line than introduces one, as in "if the second line is …".
+    pub is_aside: bool,
 }
 
 /// Whether a line starts here without the word, as in "first the number of tests, and for each test a and b".
@@ -66,6 +69,23 @@ pub fn all(sentences: &[Sentence]) -> Vec<Clause> {
         let mut starts: Vec<_> = (0..promised)
             .filter(|at| tokens[*at].is(&OPENERS) || starts_test(tokens, *at))
             .collect();
+        // In "a line of n numbers, the i-th of them is …", the i-th is no line.
+        if starts
+            .first()
+            .is_some_and(|at| tokens[*at].is(&[Cue::Line]))
+            && !sentence.has(Cue::Lines)
+        {
+            starts.retain(|at| {
+                !matches!(
+                    tokens[*at..],
+                    [
+                        Token::Cue(Cue::EachLine, _),
+                        Token::Cue(Cue::Is | Cue::Remark, _),
+                        ..
+                    ]
+                ) || sentence.is_head_final
+            });
+        }
         if starts.is_empty() {
             starts.push(0);
         }
@@ -77,6 +97,7 @@ pub fn all(sentences: &[Sentence]) -> Vec<Clause> {
                     .cloned()
                     .map_or(Opener::EachLine, Opener::Lines),
                 Some(Token::Cue(Cue::Line, _)) => Opener::Line,
+                Some(Token::Cue(Cue::FromLine, _)) => Opener::FromLine,
                 Some(Token::Cue(Cue::EachTest, _)) if nth > 0 => Opener::Line,
                 Some(Token::Cue(Cue::EachLine, _)) => Opener::EachLine,
                 _ => Opener::Nothing,
@@ -101,7 +122,8 @@ pub fn all(sentences: &[Sentence]) -> Vec<Clause> {
                         && groups
                             .iter()
                             .any(|it| !it.names.is_empty() && it.count.is_some()));
-            let opener = if is_test && groups.iter().any(Group::is_definite) {
+            let is_value = |group: &Group| group.is_definite() || group.noun == Some(Cue::String);
+            let opener = if is_test && groups.iter().any(is_value) {
                 Opener::Line
             } else {
                 opener
@@ -117,7 +139,19 @@ pub fn all(sentences: &[Sentence]) -> Vec<Clause> {
                 if opener != Opener::Nothing || !clauses.is_empty() {
                     known.extend(names.flat_map(|(name, _)| name.vars()).cloned());
                 }
+                let explains =
+                    |it: &[Token]| matches!(it, [Token::Value(_), Token::Cue(Cue::Remark, _)]);
+                let is_aside = opener == Opener::Line
+                    && nth == 0
+                    && !groups.iter().any(|it| it.count.is_some())
+                    && (tokens[..start].iter().any(|it| it.is(&[Cue::If]))
+                        || tokens[..start].windows(2).any(explains)
+                        || (!sentence.is_head_final
+                            && start > 0
+                            && groups.is_empty()
+                            && sentence.has(Cue::Is)));
                 clauses.push(Clause {
+                    is_aside,
                     sentence: id,
                     tokens: range,
                     opener,

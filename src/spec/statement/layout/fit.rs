@@ -10,11 +10,21 @@ struct Reader<'a> {
     lines: Vec<Vec<&'a str>>,
     at: usize,
     index: i128,
+    /// How many fields there are up to the end of the furthest line that was tried.
+    reached: usize,
+    /// Whether a value that the statement seems to call a number may be a word.
+    is_lenient: bool,
 }
 
-/// The layout with each field's words in the samples, if all of them fit, or else how many lines did.
-pub fn fitted(mut layout: Layout, samples: &[Sample]) -> Result<Layout, usize> {
-    let (body, mut fitted) = (layout.body.clone(), 0);
+/// How far a layout got before a sample broke it.
+pub struct Misfit {
+    pub lines: usize,
+    pub fields: usize,
+}
+
+/// The layout with each field's words in the samples, if all of them fit.
+pub fn fitted(mut layout: Layout, samples: &[Sample], is_lenient: bool) -> Result<Layout, Misfit> {
+    let (body, mut fitted, mut reached) = (layout.body.clone(), 0, 0);
     for sample in samples {
         let lines = sample
             .input
@@ -26,17 +36,26 @@ pub fn fitted(mut layout: Layout, samples: &[Sample]) -> Result<Layout, usize> {
             lines,
             at: 0,
             index: 1,
+            reached,
+            is_lenient,
         };
         let fits = reader.nodes(&body).is_some() && reader.at == reader.lines.len();
         fitted += reader.at;
+        reached = reader.reached;
         if !fits {
-            return Err(fitted);
+            return Err(Misfit {
+                lines: fitted,
+                fields: reached,
+            });
         }
     }
     // Any line is a text, so that reading is taken only for lines with words in them.
     let is_numeric = |field: &Field| !field.words().any(|it| it.contains(char::is_alphabetic));
     match (layout.fields.iter()).any(|field| field.is_line && is_numeric(field)) {
-        true => Err(0),
+        true => Err(Misfit {
+            lines: 0,
+            fields: reached,
+        }),
         false => Ok(layout),
     }
 }
@@ -60,6 +79,8 @@ impl Reader<'_> {
             match node {
                 Node::Line(slots) => self.line(slots)?,
                 Node::Either(lines) => {
+                    let ids = lines.iter().flatten().filter_map(Slot::field);
+                    self.reached = ids.map(|id| id + 1).fold(self.reached, usize::max);
                     let first = Slot::Word(self.lines.get(self.at)?[0].to_owned());
                     self.line(lines.iter().find(|slots| slots.first() == Some(&first))?)?;
                 }
@@ -90,6 +111,8 @@ impl Reader<'_> {
     }
 
     fn line(&mut self, slots: &[Slot]) -> Option<()> {
+        let last = slots.iter().filter_map(Slot::field).next_back();
+        self.reached = self.reached.max(last.map_or(0, |id| id + 1));
         let words = self.lines.get(self.at).cloned().unwrap_or_default();
         let mut rest = words.as_slice();
         for slot in slots {
@@ -118,9 +141,13 @@ impl Reader<'_> {
             let is_numeric = |word: &&str| {
                 word.starts_with(|it: char| it.is_ascii_digit() || "-+.".contains(it))
             };
+            let is_misnamed =
+                matches!(field.noun, Some(Cue::Integer | Cue::Real)) && !own.iter().all(is_numeric);
+            // In "integers x and c", c may be a letter.
+            let is_named = field.var.is_some() && slots.len() > 1;
+            let may_be_word = self.is_lenient && (is_named || self.layout.fields.len() == 1);
             if (field.is_joined && own.iter().any(|word| word.len() != size))
-                || (matches!(field.noun, Some(Cue::Integer | Cue::Real))
-                    && !own.iter().all(is_numeric))
+                || (is_misnamed && !may_be_word)
             {
                 return None;
             }
@@ -137,6 +164,7 @@ impl Reader<'_> {
                     .is_some_and(|last| last.len() == 1 && last.first() == length.as_ref())
             });
             self.layout.fields[id].sized_by = sizes;
+            self.layout.fields[id].noun.take_if(|_| is_misnamed);
             self.layout.fields[id]
                 .seen
                 .push(own.iter().map(|word| (*word).to_owned()).collect());

@@ -105,51 +105,58 @@ fn written(text: &str, sentence: Option<usize>) -> Option<Form> {
     })
 }
 
-fn in_sentence(id: usize, sentence: &Sentence) -> Vec<Form> {
-    if let [.., Token::Cue(Cue::If, _), Token::Relation(test, _)] = sentence
-        .tokens
-        .split_inclusive(|it| matches!(it, Token::Relation(..)))
-        .next()
-        .unwrap_or_default()
-        && let [
-            Comparison {
-                op: Op::Equal,
-                right: Expr::Int(kind),
-                left,
-            },
-        ] = test.as_slice()
-        && sentence.section == Section::Input
-    {
-        // "If t = 1, then two integers x and y follow".
-        let after = sentence
-            .tokens
-            .iter()
-            .skip_while(|it| !matches!(it, Token::Relation(..)))
-            .skip_while(|it| !it.is(&NOUNS));
-        let listed = after.take_while(|it| {
-            matches!(
-                it,
-                Token::Value(_)
-                    | Token::Sign(',' | ':')
-                    | Token::Cue(Cue::And | Cue::Integer | Cue::String, _)
-            )
-        });
-        let values = listed.filter_map(|it| {
-            if let Token::Value(value @ Expr::Var(_)) = it {
+/// The form in "If t = 1, two integers x and y follow" or "A query of type 1 has integers 1, x and y".
+fn by_condition(id: usize, sentence: &Sentence) -> Option<Form> {
+    let tokens = &sentence.tokens[..];
+    let kind = |at: usize| match &tokens[at..] {
+        [Token::Cue(Cue::If, _), Token::Relation(test, _), rest @ ..] => match &test[..] {
+            [
+                Comparison {
+                    left,
+                    op: Op::Equal,
+                    right: Expr::Int(kind),
+                },
+            ] => Some((*kind, Some(left), rest)),
+            _ => None,
+        },
+        [Token::Cue(Cue::Kind, values), rest @ ..] => {
+            Some((values.last()?.constant()?, None, rest))
+        }
+        _ => None,
+    };
+    let (kind, selector, rest) = (0..tokens.len()).find_map(kind)?;
+    let after = rest.iter().skip_while(|it| !it.is(&NOUNS));
+    let listed = after.take_while(|it| {
+        matches!(it, Token::Value(_) | Token::Sign(',' | ':'))
+            || it.is(&[Cue::And, Cue::Is, Cue::Gloss, Cue::Integer, Cue::String])
+    });
+    let mut values: Vec<_> = listed
+        .filter_map(|it| match it {
+            Token::Value(value @ (Expr::Var(_) | Expr::Int(_))) if Some(value) != selector => {
                 Some(value.clone())
-            } else {
-                None
             }
-        });
-        let values = values.filter(|value| value != left).collect();
-        return vec![Form {
-            word: kind.to_string(),
-            is_bare: false,
-            values,
-            source: sentence.text.clone(),
-            sentence: Some(id),
-        }];
+            _ => None,
+        })
+        .collect();
+    let word = values.first().and_then(Expr::constant).unwrap_or(kind);
+    values.retain(|it| matches!(it, Expr::Var(_)));
+    // The words that explain the values name them again.
+    let repeated = (1..values.len()).find(|at| values[..*at].contains(&values[*at]));
+    values.truncate(repeated.unwrap_or(values.len()));
+    (selector.is_some() || !values.is_empty()).then(|| Form {
+        word: word.to_string(),
+        is_bare: false,
+        values,
+        source: sentence.text.clone(),
+        sentence: Some(id),
+    })
+}
+
+fn in_sentence(id: usize, sentence: &Sentence) -> Vec<Form> {
+    if let Some(form) = by_condition(id, sentence).filter(|_| sentence.section == Section::Input) {
+        return vec![form];
     }
+
     // A word such as `pop_front` would be taken for a variable with an index.
     if let Some((head, _)) = sentence.text.split_once(':')
         && head.split(' ').next().is_some_and(is_command)

@@ -1,8 +1,8 @@
 //! The values that a clause introduces together, such as "two integers n and m".
 
-use super::clauses::{NOUNS, OPENERS};
+use super::clauses::NOUNS;
 use crate::spec::statement::formula::{Expr, Var};
-use crate::spec::statement::phrases::Cue;
+use crate::spec::statement::phrases::{Cue, OPENERS};
 use crate::spec::statement::sentence::{Sentence, Token};
 use std::ops::Range;
 
@@ -17,6 +17,8 @@ pub struct Group {
     pub at: usize,
     /// The tokens that describe it, if those are not the whole clause.
     pub words: Option<Range<usize>>,
+    /// Whether its words more likely describe the values before it.
+    pub is_doubtful: bool,
 }
 
 pub fn is_indexed(var: &Var) -> bool {
@@ -35,6 +37,7 @@ pub fn counted(tokens: &[Token], at: usize) -> Option<usize> {
                 && ![
                     Cue::Is,
                     Cue::Gloss,
+                    Cue::Remark,
                     Cue::And,
                     Cue::Consists,
                     Cue::Length,
@@ -93,11 +96,17 @@ impl Group {
 /// The values of a line that are told apart only by their nouns, as in "the name and the age".
 pub(super) fn unnamed(sentence: &Sentence, range: Range<usize>) -> Option<Vec<Group>> {
     let tokens = &sentence.tokens;
-    let ends = |at: &usize| {
-        tokens[*at].is(&[Cue::Gloss, Cue::Then, Cue::Consists]) || tokens[*at] == Token::Sign('(')
+    let mut depth = 0;
+    let is_outside = |at: &usize| {
+        depth +=
+            i32::from(tokens[*at] == Token::Sign('(')) - i32::from(tokens[*at] == Token::Sign(')'));
+        depth == 0
     };
-    let ats: Vec<_> = range.clone().take_while(|at| !ends(at)).collect();
-    let parts = ats.split(|at| tokens[*at].is(&[Cue::And]) || tokens[*at] == Token::Sign(','));
+    let ats: Vec<_> = range.clone().filter(is_outside).collect();
+    // Korean first says that "the data is given", and then what it is.
+    let stretches =
+        ats.split(|at| tokens[*at].is(&[Cue::Gloss, Cue::Then, Cue::Consists, Cue::If]));
+    let mut stretches = stretches.take(1 + usize::from(sentence.is_head_final));
     let group = |part: &[usize]| {
         let noun = part
             .iter()
@@ -114,7 +123,29 @@ pub(super) fn unnamed(sentence: &Sentence, range: Range<usize>) -> Option<Vec<Gr
             ..Group::default()
         })
     };
-    let groups: Vec<_> = parts.filter_map(group).collect();
-    (groups.len() > 1 && tokens[range.start].is(&OPENERS) && !sentence.has(Cue::Remark))
-        .then_some(groups)
+    let groups = stretches.find_map(|stretch| {
+        let parts =
+            stretch.split(|at| tokens[*at].is(&[Cue::And]) || tokens[*at] == Token::Sign(','));
+        Some(parts.filter_map(group).collect::<Vec<_>>()).filter(|groups| groups.len() > 1)
+    });
+    groups.filter(|_| tokens[range.start].is(&OPENERS) && !sentence.has(Cue::Remark))
+}
+
+/// The value with no name that may follow the named ones, as in "n and the students' scores".
+pub(super) fn trailing(tokens: &[Token], last: Option<&Group>) -> Option<Group> {
+    let last = last.map(|group| group.names.last().map_or(group.at, |(_, at)| *at))?;
+    let mut depth = 0;
+    let joiner = (last..tokens.len()).rfind(|at| {
+        depth +=
+            i32::from(tokens[*at] == Token::Sign(')')) - i32::from(tokens[*at] == Token::Sign('('));
+        depth == 0 && tokens[*at].is(&[Cue::And, Cue::Then])
+    })?;
+    let is_noun = |it: &Token| matches!(it, Token::Unknown(_) | Token::Thing(_)) || it.is(&NOUNS);
+    let at = (joiner..tokens.len()).find(|at| is_noun(&tokens[*at]))?;
+    Some(Group {
+        at,
+        words: Some(joiner..tokens.len()),
+        is_doubtful: true,
+        ..Group::default()
+    })
 }

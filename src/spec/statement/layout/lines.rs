@@ -3,13 +3,22 @@
 use super::clauses::Clause;
 use super::groups::{Group, is_indexed};
 use super::prose::{Builder, Entry, detail, has_names};
+use super::scanner::is_joiner;
 use super::{Count, Field, Node, Repeat, Slot};
-use crate::spec::statement::formula::Expr;
+use crate::spec::statement::formula::{Expr, Var};
 use crate::spec::statement::phrases::{Cue, Signal};
 use crate::spec::statement::sentence::{Section, Token};
 
 /// The most values on a line that are told apart, where the statement gives them no names.
 const MAX_UNNAMED: i128 = 4;
+
+/// Whether the field has a letter that is kept for sizes, and so is no list.
+fn is_size_name(field: &Field) -> bool {
+    let is_kept = |var: &Var| {
+        var.indices.is_empty() && ["n", "m", "k", "t", "q"].contains(&var.base.as_str())
+    };
+    field.var.as_ref().is_some_and(is_kept)
+}
 
 impl Builder<'_> {
     /// The lines of an entry, or those of one round if it has `rounds`.
@@ -74,11 +83,10 @@ impl Builder<'_> {
                 groups
             };
         let mut described_to = clause.tokens.start;
+        let likely = groups.iter().filter(|it| !it.is_doubtful).count();
         for group in groups {
-            if (group.names.is_empty() || group.count.is_none())
-                && groups.len() > 1
-                && self.choices.departs()
-            {
+            let may_lack = (group.names.is_empty() || group.count.is_none()) && likely > 1;
+            if (may_lack || group.is_doubtful) && self.choices.departs() != group.is_doubtful {
                 continue;
             }
             for (mut field, at) in self.fields(group, rounds)? {
@@ -89,7 +97,9 @@ impl Builder<'_> {
                 field.mentions = vec![(clause.sentence, group.at), (clause.sentence, at)];
                 let is_own = sentence.is_head_final && has_names(clause);
                 for part in about {
-                    let own = if is_own {
+                    let own = if is_own && group.names.is_empty() && group.words.is_none() {
+                        Some(described_to.min(at)..clause.tokens.end)
+                    } else if is_own && !group.is_doubtful {
                         Some(described_to.min(at)..at)
                     } else {
                         group.words.clone()
@@ -106,7 +116,6 @@ impl Builder<'_> {
                             }),
                     );
                 }
-                described_to = at;
                 let is_size = field.length.is_none() && !field.is_text();
                 let is_item = field.var.as_ref().is_some_and(is_indexed);
                 let id = self.layout.add(field, is_item);
@@ -114,6 +123,15 @@ impl Builder<'_> {
                     self.sizes.push(Expr::name(&self.layout.fields[id].name));
                 }
                 slots.push(Slot::Field(id));
+                // The words before "x, y" describe both.
+                let next = group
+                    .names
+                    .iter()
+                    .map(|(_, at)| *at)
+                    .find(|next| *next > at);
+                if !next.is_some_and(|next| sentence.tokens[at + 1..next].iter().all(is_joiner)) {
+                    described_to = at;
+                }
             }
         }
         Some(slots)
@@ -129,7 +147,28 @@ impl Builder<'_> {
         let fixed = count.as_ref().and_then(Expr::constant);
         let mut fields = Vec::new();
         for (name, at) in &group.names {
-            fields.push((self.layout.field(name)?, *at));
+            // The last index of "m integers b_1, …, b_n" is a slip, and "characters s_1, …, s_n" need no n.
+            let field = match (name, self.layout.field(name)) {
+                (Expr::Sequence { last, .. }, field)
+                    if field.is_none()
+                        || (count.is_some()
+                            && self.choices.may_guess
+                            && self.choices.departs()) =>
+                {
+                    let is_text = count.is_none() && group.noun == Some(Cue::Character);
+                    (is_text || count.is_some()).then(|| Field {
+                        var: Some(if is_text {
+                            Var::plain(&last.base)
+                        } else {
+                            last.any_item()
+                        }),
+                        noun: is_text.then_some(Cue::String),
+                        ..Field::default()
+                    })
+                }
+                (_, field) => field,
+            };
+            fields.push((field?, *at));
         }
         if fields.is_empty() {
             let copies = fixed.filter(|count| {
@@ -158,7 +197,14 @@ impl Builder<'_> {
             let is_scalar = count.is_none() && !is_item;
             // A count of symbols that the input does not give is a string's length.
             let is_string = group.count.is_some() && count.is_none();
-            if !is_string && is_scalar == self.choices.departs() {
+            // A count of numbers that it does not give is the length of their line.
+            if is_string && group.noun == Some(Cue::Integer) && self.choices.may_guess {
+                field.length = Some(Count::Unstated);
+                field.counted_by.clone_from(&group.count);
+            } else if !is_string
+                && !(is_scalar && is_size_name(field))
+                && is_scalar == self.choices.departs()
+            {
                 field.length = Some(match count {
                     Some(count) => Count::Of(count),
                     None => self.guessed_length(field, rounds)?,

@@ -46,6 +46,8 @@ pub struct Field {
     pub var: Option<Var>,
     /// How many items it has, if it is a list.
     pub length: Option<Count>,
+    /// What the statement calls a length that the input does not give.
+    pub counted_by: Option<Expr>,
     /// The index of a list's first item, where the statement gives it.
     pub first: Option<i128>,
     /// Whether the items are symbols with no spaces between them.
@@ -325,6 +327,14 @@ impl Layout {
                 ["i", INDEX]
                     .contains(&var.base.as_str())
                     .then(|| Expr::name(INDEX))
+            })
+            .or_else(|| {
+                // `nk` is a product.
+                let (first, second) = var
+                    .base
+                    .split_at_checked(1)
+                    .filter(|_| var.base.len() == 2)?;
+                self.count(&Expr::name(first).binary('*', Expr::name(second)))
             })
     }
 }

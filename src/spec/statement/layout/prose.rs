@@ -44,6 +44,9 @@ fn entries<'a>(
 ) -> Vec<Entry<'a>> {
     let mut entries: Vec<Entry> = Vec::new();
     for clause in clauses {
+        if clause.is_aside && !entries.is_empty() && !choices.departs() {
+            continue;
+        }
         let new = Entry {
             opener: &clause.opener,
             clauses: vec![clause],
@@ -59,14 +62,21 @@ fn entries<'a>(
             }
             continue;
         };
-        let is_run = matches!(last.opener, Opener::Lines(_) | Opener::EachLine);
+        let is_run = matches!(
+            last.opener,
+            Opener::Lines(_) | Opener::FromLine | Opener::EachLine
+        );
         let is_same_sentence = last.content.sentence == clause.sentence;
         let continues = match &clause.opener {
             Opener::EachLine => {
                 is_run && !(has_names(last.content) && has_names(clause) && !choices.departs())
             }
             // "From the second line, on n lines".
-            Opener::Lines(_) if !is_run && is_same_sentence && !has_names(last.content) => {
+            Opener::Lines(_)
+                if !matches!(last.opener, Opener::Lines(_))
+                    && is_same_sentence
+                    && !has_names(last.content) =>
+            {
                 (detail(last.content) < 2 || choices.departs()) && {
                     last.opener = &clause.opener;
                     true
@@ -78,6 +88,7 @@ fn entries<'a>(
                     && has_names(clause)
                     && choices.departs()
             }
+            Opener::FromLine => false,
             Opener::Line => is_run && is_same_sentence && detail(last.content) == 0,
             Opener::Nothing
                 if detail(clause) > detail(last.content) && !has_names(last.content) =>
@@ -138,6 +149,7 @@ pub fn layout(
         choices,
         ..
     } = builder;
+    choices.first_field = 0;
     let has_tests = says(Cue::TestCount) || says(Cue::EachTest);
     let runs_to_end = match says(Cue::Terminator) {
         true => !choices.departs(),
@@ -193,6 +205,7 @@ impl Builder<'_> {
         let mut nodes = Vec::new();
         while let Some((entry, rest)) = entries.split_first() {
             entries = rest;
+            self.choices.first_field = self.layout.fields.len();
             let explains = |clause: &&&Clause| {
                 clause.opener != Opener::Nothing
                     && (clause.opener != Opener::EachLine
@@ -209,12 +222,16 @@ impl Builder<'_> {
             let is_vague = detail(entry.content) == 0;
             let count = match entry.opener {
                 Opener::Lines(Expr::Int(1)) | Opener::Line | Opener::Nothing => None,
-                // "From the second line to line n + 1" is n lines.
-                Opener::Lines(count) if count.offset().1 == 1 && self.choices.departs() => {
-                    Some(Count::Of(self.count(&count.plus(-1))?))
+                // Authors who number their lines are often one or two out.
+                Opener::Lines(count) if count.offset().1 != 0 && self.choices.departs() => {
+                    Some(Count::Of(self.count(count.offset().0)?))
                 }
-                Opener::Lines(count) => Some(Count::Of(self.count(count)?)),
-                Opener::EachLine => {
+                Opener::Lines(count) if let Some(count) = self.count(count) => {
+                    Some(Count::Of(count))
+                }
+                // A count that is not in the input is as good as none.
+                Opener::Lines(_) if !self.choices.may_guess => return None,
+                Opener::Lines(_) | Opener::EachLine | Opener::FromLine => {
                     let mut counts: Vec<_> = self
                         .sizes
                         .iter()

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::clauses::{NOUNS, OPENERS};
-use super::groups::{Group, counted, is_indexed, unnamed};
+use super::clauses::NOUNS;
+use super::groups::{Group, counted, is_indexed, trailing, unnamed};
 use crate::spec::statement::formula::{Expr, Var};
-use crate::spec::statement::phrases::Cue;
+use crate::spec::statement::phrases::{Cue, OPENERS};
 use crate::spec::statement::sentence::{Sentence, Token};
 
 const INDICES: [&str; 2] = ["i", "j"];
@@ -40,11 +40,20 @@ pub(super) fn introduced(sentence: &Sentence, range: Range<usize>, known: &[Var]
                 Token::Value(ref count @ Expr::Int(2..5)),
                 Token::Unknown(_) | Token::Thing(_),
                 ..,
-            ] if tokens[range.start].is(&OPENERS) => Some(vec![Group {
-                count: Some(count.clone()),
-                at,
-                ..Group::default()
-            }]),
+            ] if tokens[range.start].is(&OPENERS) => {
+                let mut counted = Group {
+                    count: Some(count.clone()),
+                    at,
+                    ..Group::default()
+                };
+                let trailing = trailing(tokens, Some(&counted));
+                counted.words = trailing
+                    .iter()
+                    .flat_map(|it| &it.words)
+                    .map(|it| range.start..it.start)
+                    .next();
+                Some([counted].into_iter().chain(trailing).collect())
+            }
             _ => None,
         };
         return range
@@ -57,6 +66,20 @@ pub(super) fn introduced(sentence: &Sentence, range: Range<usize>, known: &[Var]
     groups.retain(|group| {
         group.is_definite() || (group.noun == Some(Cue::String) && !sentence.is_head_final)
     });
+    groups.extend(trailing(tokens, groups.last()));
+    // In "A's length N", where the noun comes last, A only owns the value.
+    for at in 1..groups.len() {
+        if let ([(_, owner)], [(_, owned), ..]) = (&groups[at - 1].names[..], &groups[at].names[..])
+        {
+            let is_word = |it: &Token| {
+                matches!(it, Token::Unknown(_) | Token::Thing(_))
+                    || it.is(&[Cue::Length, Cue::Integer])
+            };
+            let between = tokens.get(owner + 1..*owned).unwrap_or_default();
+            groups[at - 1].is_doubtful =
+                sentence.is_head_final && matches!(between, [word] if is_word(word));
+        }
+    }
     groups.into_iter().flat_map(Group::split).collect()
 }
 
@@ -64,7 +87,7 @@ fn is_index(var: &Var) -> bool {
     var.indices.is_empty() && INDICES.contains(&var.base.as_str())
 }
 
-fn is_joiner(token: &Token) -> bool {
+pub(super) fn is_joiner(token: &Token) -> bool {
     matches!(token, Token::Sign(',' | ':') | Token::Cue(Cue::And, _))
 }
 
@@ -126,7 +149,16 @@ impl Scanner<'_> {
             Token::Relation(comparisons, _) => {
                 for side in comparisons.iter().flat_map(|it| [&it.left, &it.right]) {
                     let Expr::Var(var) = side else { continue };
-                    let names_it = |token: &Token| matches!(token, Token::Value(later) if later.vars().iter().any(|it| it.base == var.base));
+                    // `a_{i+1}` is not the name of a list.
+                    if var.indices.iter().any(|it| it.offset().1 != 0) {
+                        continue;
+                    }
+                    let has_it = |value: &Expr| value.vars().iter().any(|it| it.base == var.base);
+                    let names_it = |token: &Token| match token {
+                        Token::Value(value) => has_it(value),
+                        Token::Cue(Cue::Count | Cue::Lines, values) => values.iter().any(has_it),
+                        _ => false,
+                    };
                     let has_room = self.room() > 0
                         || (self.groups.is_empty() && tokens.iter().any(|it| it.is(&OPENERS)));
                     if has_room && self.is_new(var) && !tokens.iter().any(names_it) {
@@ -163,7 +195,9 @@ impl Scanner<'_> {
                     matches!(
                         self.tokens[at..],
                         [
-                            Token::Value(Expr::Int(1..10)) | Token::Cue(Cue::Remark, _),
+                            Token::Value(Expr::Int(1..10))
+                                | Token::Cue(Cue::Remark, _)
+                                | Token::Thing(_),
                             Token::Cue(Cue::Integer, _),
                             Token::Value(Expr::Var(_) | Expr::Sequence { .. }),
                             ..
@@ -185,7 +219,7 @@ impl Scanner<'_> {
                 if matches!(
                     self.tokens[at + 1..],
                     [
-                        Token::Cue(Cue::Integer | Cue::String, _),
+                        Token::Cue(Cue::Integer | Cue::String | Cue::Character, _),
                         Token::Value(Expr::Var(_)),
                         ..
                     ]
@@ -322,6 +356,10 @@ impl Scanner<'_> {
             .is_some_and(|it| it.is(&NOUNS));
         let is_direct =
             (self.room() > 0 && follows_noun) || (is_listed && (self.room() > 0 || self.is_free()));
+        // "The string s is …" only says more of a value.
+        let is_topic = self.tokens.get(at + 1).is_some_and(|it| it.is(&[Cue::Is]))
+            && !self.tokens.iter().any(|it| it.is(&OPENERS));
+        let is_direct = is_direct && !is_topic;
         // "i j k" on a line of a repeat are values, not indices.
         let starts_row = is_index(var)
             && self.is_free()
@@ -334,7 +372,13 @@ impl Scanner<'_> {
                         ..
                     ]
             );
-        if (self.is_free() || self.room() > 0)
+        // A variable with its bounds beside it is a value of the line, even after a gloss.
+        let is_bounded = self.brackets == 0
+            && matches!(&self.tokens[at + 1..], [Token::Sign('('), Token::Relation(bounds, _), ..]
+                if bounds.iter().any(|it| it.left == *value || it.right == *value));
+        let is_bounded = is_bounded && self.tokens.iter().any(|it| it.is(&OPENERS));
+
+        if (self.is_free() || self.room() > 0 || is_bounded)
             && !self.is_named(var)
             && (is_direct || starts_row || self.is_new(var))
         {

@@ -127,7 +127,7 @@ fn powers(line: &str) -> String {
             r"($|[^\d,.]|[,.]\D|[,.]$|,\d\d?\D|,\d+ ?[≤<])",
         );
         pattern(&format!(
-            r"{before}(?:(10)([3-9]|1[0-8]|-\d\d?)|(2)(3[0-2]|6[0-4])){after}"
+            r"{before}(?:(10)([3-9]|1[0-8]|-\d\d?| - \d\d?)|(2)(3[0-2]|6[0-4])){after}"
         ))
     });
     // Two neighbouring powers share the sign between them, so one pass finds only the first.

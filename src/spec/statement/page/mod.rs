@@ -2,6 +2,7 @@
 
 mod flattened;
 mod html;
+mod katex;
 mod pasted;
 mod tex;
 
@@ -138,16 +139,39 @@ fn blocks(source: &str) -> (Vec<Block>, Option<String>) {
         let mut html = String::new();
         pulldown_cmark::html::push_html(&mut html, Parser::new_ext(&source, options));
         html::blocks(&html)
+    } else if katex::is_copy(source) {
+        let lines = katex::restored(source);
+        (
+            lines
+                .lines()
+                .map(|line| Block::Line(line.to_owned()))
+                .collect(),
+            None,
+        )
     } else {
         (pasted::blocks(source), None)
     }
+}
+
+/// How many lines of copied text are the answer. After a blank line, it goes on only with more of the same.
+fn answer_length(lines: &[&str]) -> usize {
+    let is_alike = |line: &str| {
+        let word = line.split(' ').next();
+        line.split(' ').all(|it| it.parse::<f64>().is_ok()) || word == lines[0].split(' ').next()
+    };
+    let ends = |at: &usize| {
+        lines[*at].trim().is_empty() && !lines.get(at + 1).is_some_and(|it| is_alike(it.trim()))
+    };
+    (0..lines.len()).find(ends).unwrap_or(lines.len())
 }
 
 /// The sample that a section starts with, and the blocks that follow it.
 fn sample(blocks: &[Block], is_answer: bool) -> (Option<String>, &[Block]) {
     let is_data = |block: &Block| match block {
         Block::Line(line) => {
-            !(is_answer && pasted::is_prose(line) && line.ends_with(['.', '。', ':']))
+            let is_note =
+                line.contains(MATH) || (pasted::is_prose(line) && line.ends_with(['.', '。', ':']));
+            !(is_answer && is_note)
         }
         _ => false,
     };
@@ -162,10 +186,16 @@ fn sample(blocks: &[Block], is_answer: bool) -> (Option<String>, &[Block]) {
     {
         Some(at) => (blocks[at].text().replace([MATH, MATH_END], ""), at + 1),
         None => {
-            let lines = blocks
+            let lines: Vec<_> = blocks
                 .iter()
-                .take_while(|block| is_data(block) && !(is_answer && is_blank(block)));
-            let lines: Vec<_> = lines.map(Block::text).collect();
+                .take_while(|it| is_data(it))
+                .map(Block::text)
+                .collect();
+            let lines = &lines[..if is_answer {
+                answer_length(&lines)
+            } else {
+                lines.len()
+            }];
             (lines.join("\n"), lines.len())
         }
     };
@@ -173,6 +203,7 @@ fn sample(blocks: &[Block], is_answer: bool) -> (Option<String>, &[Block]) {
     let entities = [
         ("\u{a0}", " "),
         ("&nbsp;", " "),
+        ("<br>", ""),
         ("&lt;", "<"),
         ("&gt;", ">"),
         ("&quot;", "\""),
@@ -192,7 +223,8 @@ impl Page {
     pub fn new(source: &str) -> Self {
         let source = source.replace("\r\n", "\n").replace('\r', "\n");
         let (blocks, title) = blocks(&source.replace([MATH, MATH_END, CODE, CODE_END], ""));
-        let is_pasted = matches!(blocks.first(), Some(Block::Line(_)));
+        // A copy from which the formulas could be taken whole needs no more repair.
+        let is_pasted = matches!(blocks.first(), Some(Block::Line(_))) && !katex::is_copy(&source);
         let mut sections = vec![(Heading::Legend, Vec::new())];
         for block in blocks {
             let last = sections.len() - 1;

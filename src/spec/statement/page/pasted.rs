@@ -53,11 +53,13 @@ fn continues(last: &str, line: &str, is_katex: bool) -> bool {
             && !(is_data(last) && is_data(line))
             && super::heading(&Block::Line(line.to_owned())).is_none();
     }
-    let starts_mid_sentence = line.starts_with([' ', ')', ',', ';'])
+    let starts_mid_sentence = line.starts_with([' ', '\u{a0}', ')', ',', ';'])
         || line == "."
         || line.starts_with(". ")
         || line.starts_with("-th");
-    starts_mid_sentence && is_prose(last) && !last.ends_with(['.', ':'])
+    let has_words = is_prose(last)
+        || (last.contains(' ') && last.contains(char::is_lowercase) && is_prose(line));
+    starts_mid_sentence && has_words && !last.ends_with(['.', ':'])
 }
 
 /// Whether a line reads as words rather than as data or as a format.
@@ -67,7 +69,11 @@ pub fn is_prose(line: &str) -> bool {
         word.len() > 1 && word.chars().all(|symbol| symbol.is_ascii_alphabetic())
     };
     line.split(' ').filter(is_word).count() >= 3
-        || line.chars().filter(|symbol| *symbol >= '\u{3040}').count() >= 3
+        || line
+            .chars()
+            .filter(|it| ('\u{3040}'..MATH).contains(it))
+            .count()
+            >= 3
 }
 
 /// A formula without what differs between its typeset and its source form.

@@ -24,6 +24,8 @@ const SYMBOLS: &[(&str, &str)] = &[
     ("≠", "ne neq"),
     ("×", "times cdot ast"),
     ("/", "div"),
+    ("%", "bmod mod pmod"),
+    ("≡", "equiv"),
     ("…", "dots ldots cdots dotsc dotsb dotsm ddots"),
     ("⋮", "vdots"),
     ("∈", "in"),

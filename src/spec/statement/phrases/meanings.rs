@@ -25,6 +25,10 @@ pub enum Heading {
 pub enum Cue {
     Line,
     Lines,
+    /// The lines from one number to another, which a sentence holds as `Lines`.
+    LineSpan,
+    /// Lines start, and nothing says how many.
+    FromLine,
     EachLine,
     TestCount,
     EachTest,
@@ -61,6 +65,16 @@ pub enum Cue {
     Prime,
     MultipleOf,
     NotMultipleOf,
+    DivisorOf,
+    /// Numbers are written in this base.
+    Base,
+    /// The ASCII codes of the symbols are in this range.
+    Codes,
+    StartsUpper,
+    GoesOnLower,
+    DistinctTests,
+    FirstCell,
+    LastCell,
     EqualTo,
     Some,
     /// The subject is the size that counts the things named next.
@@ -77,6 +91,7 @@ pub enum Cue {
     NeighboursDiffer,
     EachTwice,
     EachPresent,
+    EachAtMostOnce,
     ZeroDiagonal,
     StartsWith,
     EndsWith,
@@ -123,6 +138,9 @@ pub enum Cue {
     Filler,
 }
 
+/// The cues that speak of a line.
+pub const OPENERS: [Cue; 4] = [Cue::Line, Cue::Lines, Cue::FromLine, Cue::EachLine];
+
 /// What a sentence is about, wherever in it the phrase stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -136,9 +154,14 @@ pub enum Signal {
     Harmless,
     Proved,
     Interactive,
+    NoInput,
     SeveralAnswers,
     /// Any answer will do, whatever else the sentence says.
     AnyAnswer,
+    /// The task is to build something, of which there are usually many.
+    Constructs,
+    /// Only one answer is right.
+    UniqueAnswer,
     TieBreak,
     Answer,
     AnyCase,

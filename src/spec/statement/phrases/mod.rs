@@ -7,11 +7,12 @@ use std::sync::{LazyLock, Mutex, OnceLock};
 
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::{Anchored, Input, MatchKind};
+use regex_lite::Regex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::formula::{Expr, Piece};
-pub use meanings::{Cue, Heading, Signal};
+pub use meanings::{Cue, Heading, OPENERS, Signal};
 
 #[derive(Deserialize)]
 struct File {
@@ -19,6 +20,12 @@ struct File {
     endings: Vec<String>,
     #[serde(default)]
     counters: Vec<String>,
+    #[serde(default)]
+    given_starts: Vec<String>,
+    #[serde(default)]
+    given_ends: Vec<String>,
+    #[serde(default)]
+    rewordings: Vec<Rewording>,
     limits: HashMap<String, String>,
     numbers: HashMap<String, i64>,
     ordinals: HashMap<String, i64>,
@@ -29,6 +36,18 @@ struct File {
     signals: toml::Table,
 }
 
+#[derive(Deserialize)]
+struct Rewording {
+    /// Only a sentence with this word is searched, which spares compiling most patterns.
+    word: String,
+    from: String,
+    to: String,
+}
+
+/// A letter with any index, and the spaces and marks around a formula.
+const VARIABLE: &str = r"\b[A-Za-z](?:_\{[^{}]+\}|_\w|\[\w+\])?";
+const EDGE: &str = "[ \u{e000}-\u{e003}]*";
+
 /// Finds the longest phrase that starts at a position.
 pub struct Matcher<T> {
     automaton: DFA,
@@ -38,6 +57,7 @@ pub struct Matcher<T> {
 
 pub struct Language {
     file: File,
+    rewordings: Vec<OnceLock<Regex>>,
     headings: OnceLock<Matcher<Heading>>,
     alphabets: OnceLock<Matcher<String>>,
     cues: OnceLock<Matcher<Cue>>,
@@ -73,8 +93,10 @@ static LANGUAGES: LazyLock<[Language; 3]> = LazyLock::new(|| {
         include_str!("ko.toml"),
         include_str!("ja.toml"),
     ]
-    .map(|text| Language {
-        file: toml::from_str(text).expect("the phrase files are valid"),
+    .map(|text| toml::from_str(text).expect("the phrase files are valid"))
+    .map(|file: File| Language {
+        rewordings: vec![OnceLock::new(); file.rewordings.len()],
+        file,
         headings: OnceLock::new(),
         alphabets: OnceLock::new(),
         cues: OnceLock::new(),
@@ -127,7 +149,7 @@ pub fn heading(text: &str) -> Option<Heading> {
 pub fn limit(head: &str, unit: &str) -> Option<String> {
     let head = head.to_lowercase();
     LANGUAGES.iter().find_map(|language| {
-        let pattern = regex_lite::Regex::new(language.file.limits.get(unit)?);
+        let pattern = Regex::new(language.file.limits.get(unit)?);
         Some(
             pattern
                 .expect("the phrase files are valid")
@@ -149,17 +171,56 @@ impl Language {
 
     /// The number that a word starts with, and the particle or the counter that follows it.
     pub fn leading_number<'a>(&self, word: &'a str) -> Option<(i128, &'a str)> {
-        let mut numbers = self.file.numbers.iter().chain(&self.file.ordinals);
-        numbers.find_map(|(name, value)| {
+        self.file.numbers.iter().find_map(|(name, value)| {
             let rest = word.strip_prefix(name)?;
             // A small number is also the start of many other words.
-            let is_counted = self.file.counters.iter().any(|it| rest.starts_with(it));
-            (*value > 100 || is_counted).then_some((i128::from(*value), rest))
+            (*value > 100 || self.is_counter(rest)).then_some((i128::from(*value), rest))
         })
     }
 
-    pub fn ordinal(&self, word: &str) -> Option<i128> {
-        self.file.ordinals.get(word).map(|value| i128::from(*value))
+    /// The ordinals that start words of the text, each with its position.
+    pub fn ordinals<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (usize, i128)> {
+        let starts = text.match_indices(' ').map(|(at, _)| at + 1);
+        std::iter::once(0).chain(starts).filter_map(|at| {
+            let mut ordinals = self.file.ordinals.iter();
+            let (_, value) = ordinals.find(|(name, _)| text[at..].starts_with(*name))?;
+            Some((at, i128::from(*value)))
+        })
+    }
+
+    /// Whether the word starts with one that follows a count.
+    pub fn is_counter(&self, word: &str) -> bool {
+        self.file.counters.iter().any(|it| word.starts_with(it))
+    }
+
+    /// The length of the clause that presents the data, in a sentence that goes on to set the task.
+    pub fn given_clause(&self, sentence: &[char]) -> Option<usize> {
+        let text: String = sentence.iter().collect();
+        let starts = self
+            .file
+            .given_starts
+            .iter()
+            .any(|it| text.trim_start().starts_with(it));
+        let mut ends = self.file.given_ends.iter().filter(|_| starts);
+        let end = ends.find_map(|it| Some(text.find(it)? + it.find(',')?))?;
+        Some(text[..=end].chars().count())
+    }
+
+    /// The sentence in the wording that the formulas and phrases are written for.
+    pub fn reworded(&self, mut text: String) -> String {
+        for (rule, compiled) in self.file.rewordings.iter().zip(&self.rewordings) {
+            if text.contains(&rule.word) {
+                let pattern = compiled.get_or_init(|| {
+                    let pattern = rule
+                        .from
+                        .replace("<variable>", VARIABLE)
+                        .replace("<edge>", EDGE);
+                    Regex::new(&pattern).expect("the phrase files are valid")
+                });
+                text = pattern.replace_all(&text, &rule.to).into_owned();
+            }
+        }
+        text
     }
 
     /// A noun without its plural ending or its particle.
@@ -234,7 +295,7 @@ impl Language {
         table: impl IntoIterator<Item = (&'a String, &'a toml::Value)>,
         before: &str,
     ) -> Matcher<T> {
-        let (mut meanings, mut patterns) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
         for (key, phrases) in table {
             let meaning = |word: &str| {
                 toml::Value::from(word)
@@ -248,10 +309,15 @@ impl Language {
                 .flatten()
                 .filter_map(toml::Value::as_str)
             {
-                meanings.push(meaning.clone());
-                patterns.push(self.expanded(&format!("{before}({phrase})")));
+                all.push((
+                    meaning.clone(),
+                    self.expanded(&format!("{before}({phrase})")),
+                ));
             }
         }
+        // Of two phrases that end together the first wins, which should be the one with fewer open words.
+        all.sort_by_key(|(_, pattern)| pattern.matches("]+").count());
+        let (meanings, patterns): (Vec<_>, Vec<_>) = all.into_iter().unzip();
         let automaton = DFA::builder()
             .configure(
                 DFA::config()

@@ -77,6 +77,8 @@ pub fn sentences(blocks: &[Block], section: Section) -> impl Iterator<Item = Sen
         std::iter::from_fn(move || {
             let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
             let first = &rest[..end_of_first(rest)];
+            let given = (section == Section::Legend).then(|| language.given_clause(first));
+            let first = &first[..given.flatten().unwrap_or(first.len())];
             start += first.len();
             Some(Sentence::new(first, section, language))
         })
@@ -195,12 +197,46 @@ fn skeleton(pieces: &[Placed], language: &Language) -> (String, Vec<(usize, Plac
     (text, formulas)
 }
 
+/// The token of a phrase, given its formulas and where in it they stand.
+fn phrase(cue: Cue, text: &str, mut values: Vec<(usize, Expr)>, language: &Language) -> Token {
+    if [Cue::Kind, Cue::SomeOfKind, Cue::LineSpan].contains(&cue) {
+        values.extend(language.ordinals(text).map(|(at, it)| (at, Expr::Int(it))));
+        values.sort_by_key(|(at, _)| *at);
+    }
+    let values: Vec<_> = values.into_iter().map(|(_, value)| value).collect();
+    let lines = |first: &Expr, last: &Expr| Token::Cue(Cue::Lines, vec![last.minus(first).plus(1)]);
+    match (cue, &values[..]) {
+        (Cue::LineSpan, [Expr::Range(first, last)]) => lines(first, last),
+        (Cue::LineSpan, [first, .., last]) => lines(first, last),
+        (Cue::LineSpan, _) => Token::Cue(Cue::Warning, values),
+        _ => Token::Cue(cue, values),
+    }
+}
+
+/// Moves the bounds in "n (1 ≤ n ≤ 9) lines" to the end, so that the count stands by its noun.
+fn with_counts_joined(mut pieces: Vec<Placed>, language: &Language) -> Vec<Placed> {
+    for at in 1..pieces.len() {
+        let is = |at: usize, sign| pieces[at].piece == Piece::Sign(sign);
+        if is(at, '(')
+            && matches!(pieces[at - 1].piece, Piece::Value(Expr::Var(_)))
+            && let Some(end) = (at..pieces.len() - 1).find(|at| is(*at, ')'))
+            && matches!(&pieces[end + 1].piece, Piece::Word(word) if language.is_counter(word))
+        {
+            pieces[at..].rotate_left(end + 1 - at);
+        }
+    }
+    pieces
+}
+
 /// "At least 1" is a bound, but before a noun or an adjective it means "some".
 fn mark_quantifiers(tokens: &mut [Token]) {
     const DESCRIBING: [Cue; 5] = [Cue::Even, Cue::Odd, Cue::Prime, Cue::Positive, Cue::NonZero];
     for at in 1..tokens.len() {
         let describes = tokens[at].is(&DESCRIBING)
-            || matches!(tokens[at], Token::Unknown(_) | Token::Value(Expr::Var(_)));
+            || matches!(
+                tokens[at],
+                Token::Unknown(_) | Token::Value(Expr::Var(_) | Expr::Sequence { .. })
+            );
         if describes && tokens[at - 1] == Token::Cue(Cue::AtLeast, vec![Expr::Int(1)]) {
             tokens[at - 1] = Token::Cue(Cue::Some, Vec::new());
         }
@@ -208,21 +244,22 @@ fn mark_quantifiers(tokens: &mut [Token]) {
 }
 
 impl Sentence {
-    fn new(source: &[char], section: Section, language: &Language) -> Self {
+    fn new(written: &[char], section: Section, language: &Language) -> Self {
         let quote = |part: &[char]| unmarked(&part.iter().collect::<String>());
-        let pieces = match source.len() {
-            ..=MAX_LENGTH => formula::pieces(source),
-            _ => Vec::new(),
+        let is_too_long = written.len() > MAX_LENGTH;
+        let source: Vec<char> = match section {
+            _ if is_too_long => Vec::new(),
+            Section::Output | Section::Notes => written.to_vec(),
+            _ => language
+                .reworded(written.iter().collect())
+                .chars()
+                .collect(),
         };
-        let (text, formulas) = skeleton(
-            &pieces
-                .iter()
-                .flat_map(|it| parts(it, language))
-                .collect::<Vec<_>>(),
-            language,
-        );
+        let pieces = formula::pieces(&source);
+        let split = pieces.iter().flat_map(|it| parts(it, language)).collect();
+        let (text, formulas) = skeleton(&with_counts_joined(split, language), language);
         let mut tokens = Vec::new();
-        if source.len() > MAX_LENGTH {
+        if is_too_long {
             tokens.push(Token::Cue(Cue::Warning, Vec::new()));
         }
         let (mut at, mut is_universal) = (0, false);
@@ -259,19 +296,12 @@ impl Sentence {
                 ),
                 (Some(([before @ .., cue], end)), _) => {
                     tokens.extend(before.iter().map(|cue| Token::Cue(*cue, Vec::new())));
-                    let values = within(end).filter_map(|(_, placed)| match &placed.piece {
-                        Piece::Value(value) => Some(value.clone()),
+                    let values = within(end).filter_map(|(start, placed)| match &placed.piece {
+                        Piece::Value(value) => Some((start - at, value.clone())),
                         _ => None,
                     });
-                    let ordinals = text[at..end]
-                        .split(' ')
-                        .filter_map(|word| language.ordinal(word));
-                    let ordinals = ordinals.filter(|_| {
-                        [Cue::Kind, Cue::SomeOfKind].contains(cue)
-                            || (*cue == Cue::Lines && within(end).count() == 0)
-                    });
                     (
-                        Token::Cue(*cue, values.chain(ordinals.map(Expr::Int)).collect()),
+                        phrase(*cue, &text[at..end], values.collect(), language),
                         end,
                     )
                 }
@@ -331,7 +361,7 @@ impl Sentence {
 
         Self {
             section,
-            text: quote(source),
+            text: quote(written),
             signals: language.signals(&text),
             is_universal,
             is_head_final: !language.is_spaced(),

@@ -1,7 +1,7 @@
 //! Drops the clauses that promise nothing: what the input may do, and what restates a promise.
 
 use super::Token;
-use crate::spec::statement::phrases::Cue;
+use crate::spec::statement::phrases::{Cue, OPENERS};
 
 /// Promises that are known well enough for an explanation to add nothing.
 const RESTATED: [Cue; 7] = [
@@ -18,13 +18,22 @@ const RESTATED: [Cue; 7] = [
 pub fn without_permissions(tokens: Vec<Token>, is_head_final: bool) -> Vec<Token> {
     let mut kept: Vec<Token> = Vec::new();
     let (mut is_skipping, mut is_restating) = (false, false);
-    for token in tokens {
+    let (mut depth, mut skipped_depth) = (0, 0);
+    let mut tokens = tokens.into_iter().peekable();
+    while let Some(token) = tokens.next() {
+        depth += i32::from(token == Token::Sign('(')) - i32::from(token == Token::Sign(')'));
+        // What follows the closing bracket, or ", and", may be another promise.
+        let starts_anew =
+            token == Token::Sign(',') && tokens.peek().is_some_and(|it| it.is(&[Cue::And]));
+        if !is_skipping {
+            skipped_depth = depth;
+        } else if depth < skipped_depth || (starts_anew && depth == skipped_depth) {
+            (is_skipping, is_restating) = (false, false);
+        }
         // After a promise that has a cue, "that is" only explains it.
         if token.is(&[Cue::Restates]) && !is_skipping {
-            is_skipping = kept.iter().any(|it| it.is(&RESTATED))
-                && !kept
-                    .iter()
-                    .any(|it| it.is(&[Cue::Line, Cue::Lines, Cue::EachLine]));
+            is_skipping =
+                kept.iter().any(|it| it.is(&RESTATED)) && !kept.iter().any(|it| it.is(&OPENERS));
             is_restating = is_skipping;
             kept.extend((!is_skipping).then_some(Token::Cue(Cue::Gloss, Vec::new())));
             continue;
@@ -39,9 +48,16 @@ pub fn without_permissions(tokens: Vec<Token>, is_head_final: bool) -> Vec<Token
         if token.is(&[Cue::Permission]) {
             let is_part = |token: &Token| match token {
                 Token::Sign(',') if is_head_final => false,
-                Token::Cue(cue, _) if is_head_final => {
-                    ![Cue::And, Cue::Then, Cue::But, Cue::Distinct, Cue::AtMost].contains(cue)
-                }
+                Token::Cue(cue, _) if is_head_final => ![
+                    Cue::And,
+                    Cue::Then,
+                    Cue::But,
+                    Cue::Distinct,
+                    Cue::AtLeast,
+                    Cue::AtMost,
+                    Cue::Between,
+                ]
+                .contains(cue),
                 Token::Cue(cue, _) => {
                     [Cue::Integer, Cue::String, Cue::Character, Cue::Is].contains(cue)
                 }
@@ -52,7 +68,7 @@ pub fn without_permissions(tokens: Vec<Token>, is_head_final: bool) -> Vec<Token
             };
             while kept.last().is_some_and(is_part)
                 && !kept.iter().any(|it| {
-                    it.is(&[Cue::Line, Cue::Lines, Cue::EachLine])
+                    it.is(&OPENERS)
                         && !is_head_final
                         && !matches!(kept.last(), Some(Token::Unknown(_)))
                 })

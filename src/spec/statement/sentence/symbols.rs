@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Section, Sentence, Token};
 use crate::spec::statement::formula::Expr;
 use crate::spec::statement::page::Sample;
-use crate::spec::statement::phrases::Cue;
+use crate::spec::statement::phrases::{Cue, OPENERS};
 
 /// Samples with more different letters than this are text, in which any letter may occur by chance.
 const FEW_LETTERS: usize = 8;
@@ -117,7 +117,12 @@ fn is_spelt_with(tokens: &[Token], at: usize, is_head_final: bool, seen: &BTreeS
         ),
     };
     let in_samples = symbols.iter().filter(|it| seen.contains(it)).count();
-    is_object && symbols.len() > 1 && 2 * in_samples >= symbols.len()
+    // "Each is Y or N".
+    let is_choice = tokens[start..end].iter().any(|it| it.is(&[Cue::Or]))
+        && matches!(tokens[..start], [.., Token::Cue(Cue::Is, _)])
+        && in_samples == symbols.len()
+        && seen.len() <= FEW_LETTERS;
+    (is_object || is_choice) && symbols.len() > 1 && 2 * in_samples >= symbols.len()
 }
 
 /// Whether the sentence says what the token means, as in "B is black" and "U (up)".
@@ -125,7 +130,7 @@ fn is_explained(tokens: &[Token], at: usize) -> bool {
     let is_about_text = |token: &Token| {
         matches!(token, Token::Alphabet(_) | Token::Relation(..))
             || token.is(&[Cue::String, Cue::Consists, Cue::Length, Cue::LengthOf])
-            || token.is(&[Cue::Line, Cue::Lines, Cue::EachLine])
+            || token.is(&OPENERS)
     };
     let is_followed = matches!(
         tokens[at + 1..],

@@ -3,6 +3,7 @@
 mod korean;
 mod pages;
 mod promises;
+mod wordings;
 
 use super::{Refusal, Statement};
 

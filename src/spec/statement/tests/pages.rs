@@ -209,3 +209,32 @@ fn entities_left_in_a_sample_are_decoded() {
         "The only line has a string $s$ ($1 \\le |s| \\le 9$) that consists of `<` and `>`.";
     assert_eq!(markdown("", input, "&lt;&gt;").samples[0].input, "<>\n");
 }
+
+/// Chromium copies the hidden MathML of a KaTeX formula too, a token to a line.
+#[test]
+fn katex_copied_with_its_mathml() {
+    let page = [
+        "Constraints\n2\n≤\n𝑁\n≤\n10\n5\n2≤N≤10 \n5\n \n",
+        "1\n≤\n𝐴\n𝑖\n≤\n𝑁\n+\n1\n2\n1≤A \ni\n\u{200b}\n ≤ \n2\nN+1\n\u{200b}\n \n",
+        "𝑁\n≠\n105\nN\u{e020}\n=105\n",
+        "Input\nInput is given in the following format:\n\n𝑁\nN\n",
+        "𝐴\n1\nA \n1\n\u{200b}\n  \n…\n… \n𝐴\n𝑁\nA \nN\n\u{200b}\n \n",
+        "Output\nPrint \n𝑁\nN lines.\n\nSample Input 1\n2\n1 1\n",
+        "Sample Output 1\n1\n1\n2\n2 crates are left (see below)\n\n",
+        "Sample Input 2\n3\n2 2 2\nSample Output 2\nNo\nNo crate is left.\n",
+    ];
+    let statement = Statement::read(&page.concat()).unwrap();
+    assert_complete(
+        &statement,
+        "N: int(2, 1e5) / require N != 105 / A: list(N, int(1, (N + 1) / 2))",
+    );
+    let answers = statement.samples.iter().flat_map(|it| it.answer.as_deref());
+    assert_eq!(answers.collect::<Vec<_>>(), ["1\n1\n", "No\n"]);
+}
+
+#[test]
+fn a_copied_answer_goes_on_after_a_blank_line() {
+    let page = "Input\nAn integer n (1 ≤ n ≤ 9).\nOutput\nPrint them.\nSample Input 1\n2\nSample Output 1\n1 2\n\n3\n\nAll rights reserved\n";
+    let statement = Statement::read(page).unwrap();
+    assert_eq!(statement.samples[0].answer.as_deref(), Some("1 2\n\n3\n"));
+}
