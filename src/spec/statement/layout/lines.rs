@@ -201,8 +201,7 @@ impl Builder<'_> {
             if is_string && group.noun == Some(Cue::Integer) && self.choices.may_guess {
                 field.length = Some(Count::Unstated);
                 field.counted_by.clone_from(&group.count);
-            } else if !is_string
-                && !(is_scalar && is_size_name(field))
+            } else if !(is_string || is_scalar && is_size_name(field))
                 && is_scalar == self.choices.departs()
             {
                 field.length = Some(match count {

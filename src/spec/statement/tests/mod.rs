@@ -224,7 +224,14 @@ fn the_legend_is_searched_for_promises() {
         [promise]
     );
     assert_eq!(with("No two crates have equal weights.").unread.len(), 1);
-    assert_eq!(with("Such a crate will always exist.").unread.len(), 1);
+    for promise in [
+        "Such a crate will always exist.",
+        "No two wooden crates have a common point.",
+        "There will always be a crate that fits.",
+        "항상 조건에 맞는 상자를 고를 수 있다.",
+    ] {
+        assert_eq!(with(promise).unread, [promise]);
+    }
     assert_complete(
         &with("You are given a permutation $a$ of length $n$."),
         "n: int(1, 50) / a: permutation(n)",
