@@ -228,10 +228,12 @@ fn the_legend_is_searched_for_promises() {
         "Such a crate will always exist.",
         "No two wooden crates have a common point.",
         "There will always be a crate that fits.",
-        "항상 조건에 맞는 상자를 고를 수 있다.",
     ] {
         assert_eq!(with(promise).unread, [promise]);
     }
+    let promise = "항상 조건에 맞는 상자를 고를 수 있다.";
+    let input = "첫째 줄에 상자의 개수 N(1 ≤ N ≤ 50)이 주어진다.";
+    assert_eq!(markdown(promise, input, "3").unread, [promise]);
     assert_complete(
         &with("You are given a permutation $a$ of length $n$."),
         "n: int(1, 50) / a: permutation(n)",
