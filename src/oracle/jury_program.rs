@@ -43,7 +43,7 @@ pub enum Reply {
 
 /// Which warm runs are repeated cold as a spot check: a few early ones, and then ever fewer.
 pub fn is_sampled(nth: u64) -> bool {
-    matches!(nth, 2 | 20 | 40 | 256) || nth % 2048 == 1024
+    matches!(nth, 2 | 40) || nth % 2048 == 1024
 }
 
 impl JuryProgram {

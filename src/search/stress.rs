@@ -7,6 +7,7 @@ use super::driver::{Budget, Driver, Proposal};
 use super::generation::{Generation, Inputs};
 use super::{Origin, Outcome, guided};
 use crate::base::{Error, Result, Shard};
+use crate::compare::identical;
 use crate::exec::Start;
 use crate::oracle::Authority;
 use crate::problem::cases::Case;
@@ -93,8 +94,13 @@ fn repeat_extremes_cold(driver: &mut Driver<'_>) -> Result<()> {
     for (number, solution) in warm {
         let extremes = driver.statistics.extremes();
         let slowest = extremes.slowest[number].iter().map(|(_, slowest)| slowest);
-        let proposals: Vec<_> = extremes.largest.iter().chain(slowest).cloned().collect();
+        let mut proposals: Vec<_> = extremes.largest.iter().chain(slowest).cloned().collect();
         drop(extremes);
+        if let [largest, slowest] = &proposals[..]
+            && identical(largest.case.input(), slowest.case.input())?
+        {
+            proposals.pop();
+        }
         let cases: Vec<_> = proposals.iter().map(|it| &it.case).collect();
         if let Some((at, failure)) = driver.judge.first_failure(solution, &cases, Start::Cold)? {
             driver.record(
