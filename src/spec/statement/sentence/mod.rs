@@ -357,14 +357,18 @@ impl Sentence {
         if language.is_spaced() {
             mark_quantifiers(&mut tokens);
         }
-        let tokens = without_permissions(tokens, !language.is_spaced());
+        let (signals, is_head_final) = (language.signals(&text), !language.is_spaced());
+        // Korean and Japanese end "may be" and "can always" with the same words. The second is a promise.
+        if !(is_head_final && signals.contains(&Signal::Promise)) {
+            tokens = without_permissions(tokens, is_head_final);
+        }
 
         Self {
             section,
             text: quote(written),
-            signals: language.signals(&text),
+            signals,
             is_universal,
-            is_head_final: !language.is_spaced(),
+            is_head_final,
             pieces,
             tokens,
         }
