@@ -230,12 +230,27 @@ fn several_answers<'a>(
         let is_free = it.signals(Signal::SeveralAnswers)
             && ![Signal::TieBreak, Signal::Tolerance, Signal::AnyCase]
                 .into_iter()
-                .any(|other| it.signals(other));
+                .any(|other| it.signals(other))
+            && !respells_a_word(&it.text)
+            && !(has_tolerance && shows_a_real(&it.text));
         let is_free = is_free || it.signals(Signal::AnyAnswer);
         // The legend also uses these words of the moves that the task allows.
         (is_free && (it.section == Section::Output || it.signals(Signal::Answer)))
             || (is_inexact && it.signals(Signal::Tolerance))
     })
+}
+
+/// Whether the text has a word in two cases, as in "`YES` and `yEs` are also accepted".
+fn respells_a_word(text: &str) -> bool {
+    let words = || text.split(|it: char| !it.is_ascii_alphabetic());
+    let mut unusual = words().filter(|word| word.chars().skip(1).any(char::is_uppercase));
+    unusual.any(|word| words().any(|other| other != word && other.eq_ignore_ascii_case(word)))
+}
+
+/// Whether the text has a number with decimals, as in "`3.50001` is also accepted".
+fn shows_a_real(text: &str) -> bool {
+    let is_point = |it: &[u8]| matches!(it, [b'0'..=b'9', b'.', b'0'..=b'9']);
+    text.as_bytes().windows(3).any(is_point)
 }
 
 /// The error that answers may have, as `1e-6`.

@@ -169,8 +169,8 @@ fn answer_length(lines: &[&str]) -> usize {
 fn sample(blocks: &[Block], is_answer: bool) -> (Option<String>, &[Block]) {
     let is_data = |block: &Block| match block {
         Block::Line(line) => {
-            let is_note =
-                line.contains(MATH) || (pasted::is_prose(line) && line.ends_with(['.', '。', ':']));
+            let is_note = line.contains(MATH)
+                || (pasted::is_prose(line) && line.trim_end().ends_with(['.', '。', ':']));
             !(is_answer && is_note)
         }
         _ => false,

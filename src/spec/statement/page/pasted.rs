@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
 use super::{Block, CODE, CODE_END, MATH, MATH_END};
 
@@ -22,12 +22,18 @@ pub fn blocks(text: &str) -> Vec<Block> {
     // KaTeX puts an index on a line of its own, and a subscript is followed by a zero-width space.
     static SUBSCRIPT: LazyLock<Regex> =
         LazyLock::new(|| pattern(r" ?\n([^\n ]{1,12}) ?\n ?\u{200b}\n ?"));
-    static EXPONENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\w) \n([−\w+-]{1,6})\n "));
-    let is_katex = SUBSCRIPT.is_match(text) || EXPONENT.is_match(text);
-    let text = SUBSCRIPT.replace_all(text, "_{$1}");
-    let text = EXPONENT.replace_all(&text, "$1^{$2}");
+    static EXPONENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(.*\w) \n([−\w+-]{1,6})\n "));
+    let is_heading = |line: &str| super::heading(&Block::Line(line.to_owned())).is_some();
+    let restored = SUBSCRIPT.replace_all(text, "_{$1}");
+    // A short sample under a heading that ends in a space, such as "Sample Output 1 ", is no power.
+    let restored =
+        EXPONENT.replace_all(&restored, |found: &Captures| match is_heading(&found[1]) {
+            true => found[0].to_owned(),
+            false => format!("{}^{{{}}}", &found[1], &found[2]),
+        });
+    let is_katex = restored != text;
     let mut lines: Vec<String> = Vec::new();
-    for line in text.lines() {
+    for line in restored.lines() {
         match lines.last_mut() {
             Some(last) if continues(last, line, is_katex) => *last += line,
             _ => lines.push(line.to_owned()),
@@ -50,7 +56,7 @@ fn continues(last: &str, line: &str, is_katex: bool) -> bool {
             && (last.ends_with([' ', '('])
                 || last.ends_with(|it| ('ぁ'..='鿿').contains(&it))
                     && line.starts_with(|it: char| it.is_ascii_alphanumeric()))
-            && !(is_data(last) && is_data(line))
+            && !(is_data(last) && (is_data(line) || is_prose(line)))
             && super::heading(&Block::Line(line.to_owned())).is_none();
     }
     let starts_mid_sentence = line.starts_with([' ', '\u{a0}', ')', ',', ';'])

@@ -70,6 +70,21 @@ fn one_problem_reads_the_same_from_every_site_and_browser() {
 }
 
 #[test]
+fn stray_spaces_in_a_copy_do_not_change_its_samples() {
+    let copies = SAVED_AND_COPIED.iter().filter(|it| it.0.ends_with(".txt"));
+    for (name, page) in copies {
+        for spaced in [format!("{page} \n"), page.replace('\n', " \n")] {
+            let samples = Statement::read(&spaced).unwrap().samples;
+            assert_eq!(
+                (samples[0].input.as_str(), samples[0].answer.as_deref()),
+                ("4 2\n5 -1 7 3\n", Some("10\n")),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_flattened_power_of_two_is_unclear() {
     let page = "Input\nThe only line contains an integer x (1≤x≤230).\nOutput\nPrint it.\nExample\nInput\n5\nOutput\n5\n";
     let statement = Statement::read(page).unwrap();
@@ -95,7 +110,7 @@ fn rules_for_answers() {
         (None, false, None)
     );
     let real = with(
-        "Its absolute or relative error must not exceed $10^{-6}$.",
+        "Its absolute or relative error must not exceed $10^{-6}$. So `1.0000001` is also accepted.",
         "1.0",
     );
     assert_eq!(
@@ -117,9 +132,16 @@ fn rules_for_answers() {
         "Print the crates in the arbitrary order.",
         "If the crates can be sorted lexicographically, output any such order (output the first crate first).",
         "답이 여러 가지라면 아무거나 출력한다.",
+        "The heavier crate would also be accepted.",
+        "条件を満たしていれば正解となる。",
     ] {
         assert_eq!(with(several, "1").several_answers.as_deref(), Some(several));
     }
+    for built in ["Print a good order of the crates.", "Output a permutation."] {
+        assert_eq!(with(built, "2 1").several_answers.as_deref(), Some(built));
+    }
+    let respelled = with("Words like yEs and YES will also be accepted.", "YES");
+    assert_eq!(respelled.several_answers, None);
     assert!(
         with("If there are several answers, print the smallest one.", "1")
             .several_answers
