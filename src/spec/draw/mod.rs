@@ -211,6 +211,9 @@ impl<'a> Drawer<'a> {
             (Spread::Small(reach), Domain::Real { digits, .. }) => {
                 Spread::Small(reach * Int::pow(10, *digits))
             }
+            (Spread::Round, Domain::Real { digits, .. }) if *digits > 0 => {
+                Spread::Steps(Int::pow(10, *digits) / 2)
+            }
             // Borders, periods and matches are common only over two or three symbols.
             (Spread::Small(reach), Domain::Symbol(_)) => Spread::Small(reach.isqrt()),
             (spread, _) => spread,

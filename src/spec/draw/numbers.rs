@@ -21,6 +21,8 @@ pub enum Spread {
     Low(Int),
     /// Beside powers of two and ten, where types overflow and digits carry.
     Round,
+    /// Multiples of this. It is one half for a real, since rounding goes wrong at whole numbers and halves.
+    Steps(Int),
     /// Only a few different values: a seed that picks them, and how many there are.
     Few(u64, usize),
 }
@@ -64,6 +66,7 @@ impl Spread {
                         + rng.within(Span::new(-1, 1)),
                 )
             }
+            Self::Steps(step) => span.nearest(rng.within(span) / step * step),
             Self::Few(salt, count) => Rng::new(salt, rng.below(count) as u64).within(span),
         }
     }
@@ -109,6 +112,7 @@ impl Spread {
             Self::Few(_, 1) => Some("equal"),
             Self::Few(..) => Some("ties"),
             Self::Round => Some("powers"),
+            Self::Steps(_) => Some("halves"),
             Self::Small(_) | Self::Uniform | Self::Magnitudes => None,
         }
     }

@@ -104,6 +104,12 @@ fn most_cuts_give_a_valid_smaller_input() {
 /// What is generated validates, reading then writing changes nothing, and an edit either gives a
 /// valid input or one that the reader refuses. Every part must also shrink by cuts in some description.
 #[test]
+fn a_real_is_sometimes_halfway_between_whole_numbers() {
+    let format = Format::parse("x: real(0, 1000, digits = 6)").unwrap();
+    assert!(drawn(&format, 300).any(|it| format.render(&it).ends_with(b".500000\n")));
+}
+
+#[test]
 fn random_descriptions_generate_read_and_shrink_valid_inputs() {
     for (seed, part) in (0..).zip(random::parts()) {
         let rng = &mut Rng::new(3, seed);
