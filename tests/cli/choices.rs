@@ -226,3 +226,16 @@ fn a_fraction_is_never_exactly_zero_and_a_stepped_count_keeps_its_step() {
         }
     }
 }
+
+#[test]
+fn a_rounded_fraction_is_not_shrunk_until_it_reads_as_zero() {
+    if have("python3") {
+        let desk = Desk::new();
+        desk.write("gen.py", "import random\nprint('%.3f' % random.random())\n")
+            .write("right.py", "print(1)")
+            .write("wrong.py", "print(2)");
+        let failure = failure(&desk, "--gen gen.py");
+        let value: f64 = failure["input"].as_str().unwrap().trim().parse().unwrap();
+        assert!(0.0 < value && value < 0.1, "{value}");
+    }
+}

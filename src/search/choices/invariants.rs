@@ -28,17 +28,22 @@ pub fn lone_symbols<'a>(runs: impl IntoIterator<Item = &'a Sequence>) -> Result<
     Ok(lone)
 }
 
-/// Whether a tiny number is printed with an exponent, which statements seldom allow.
-fn has_exponent(run: &Sequence) -> Result<bool> {
+/// Whether a number is so tiny that it is printed with an exponent or as `0.000`. Random numbers
+/// hardly ever are, so the statement may well forbid it.
+fn has_tiny_real(run: &Sequence) -> Result<bool> {
     let is_exponent = |it: &[u8]| matches!(it, [b'0'..=b'9', b'e' | b'E', b'-']);
-    Ok(run.output.bytes()?.windows(3).any(is_exponent))
+    let is_zero = |word: &[u8]| {
+        word.contains(&b'.') && word.contains(&b'0') && word.iter().all(|it| b"-0.".contains(it))
+    };
+    let bytes = run.output.bytes()?;
+    Ok(bytes.windows(3).any(is_exponent) || tokens(&bytes).any(is_zero))
 }
 
 impl Shrinker<'_> {
     /// The checks of a candidate's output that need no further run.
     pub fn keeps_symbols(&self, run: &Sequence) -> Result<bool> {
         Ok(self.has_validator
-            || ((!has_exponent(run)? || has_exponent(&self.best)?)
+            || ((!has_tiny_real(run)? || has_tiny_real(&self.best)?)
                 && (run.lowered().is_empty()
                     || self.lone_symbols.is_subset(&lone_symbols([run])?))))
     }
