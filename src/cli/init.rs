@@ -55,7 +55,7 @@ impl Init {
         if let Some(path) = &path
             && files::create(path, content.as_bytes())? == Creation::AlreadyExists
         {
-            return Err(already_exists(path));
+            return Err(already_exists(path, ""));
         }
         let file = path.map(|path| path.display().to_string());
         match (&file, &input) {
@@ -101,8 +101,9 @@ impl Init {
             .map(|path| statement::write(&read, path))
             .transpose()?;
         let content = match (&path, outcome) {
-            (Some(path), Some(Outcome::Kept | Outcome::Foreign)) => {
-                return Err(already_exists(path));
+            (Some(path), Some(Outcome::Kept)) => return Err(already_exists(path, "")),
+            (Some(path), Some(Outcome::Foreign)) => {
+                return Err(already_exists(path, " without this page's samples"));
             }
             (Some(path), _) => decode(&Blob::open(path)?.bytes()?),
             (None, _) => statement::problem_file(&read, ""),
@@ -166,9 +167,9 @@ impl Init {
     }
 }
 
-fn already_exists(path: &Path) -> Error {
+fn already_exists(path: &Path, how: &str) -> Error {
     Error::Input(format!(
-        "{}: already exists, and was left as it is; name another file with --out",
+        "{}: already exists{how}, and was left as it is; name another file with --out",
         path.display()
     ))
 }

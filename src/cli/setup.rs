@@ -14,7 +14,7 @@ pub struct SetupFlags {
     /// Take a program's answer from the file of this name, if it writes one
     #[arg(long, value_name = "NAME", value_parser = Setup::output_name)]
     output_file: Option<String>,
-    /// Sources and headers to build with every solution in their language
+    /// Sources and headers to build with every solution in their language; name the solutions first
     #[arg(long, value_name = "FILE", num_args = 1..)]
     grader: Vec<PathBuf>,
     /// A folder of headers or Python modules, such as the AtCoder Library

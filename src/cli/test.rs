@@ -69,7 +69,7 @@ impl Test {
         let sources = self.solutions.sources();
         if sources.is_empty() && self.problem()?.submissions.is_empty() {
             return Err(Error::Input(
-                "which solution? Name a source file, an executable, a folder or a --command".into(),
+                "which solution? Name a source file, an executable, a folder or a --command, before any --grader".into(),
             ));
         }
         let mut last_failure = None;

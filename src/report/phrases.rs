@@ -1,5 +1,6 @@
 //! The phrases that the terminal, the page and JUnit share.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anstyle::Style;
@@ -87,16 +88,22 @@ pub fn score(row: &Row) -> String {
     format!("{passed} of {} passed{others}", row.judged().count())
 }
 
-/// Whether a solution did as its folder expects, such as `wrong_answer/`. `None` if it is not filed
-/// under one.
+/// Whether a solution did as its folder or tag expects, such as `wrong_answer/`. `None` if it is not
+/// filed under one.
 pub fn against_folder(table: &Table, row: &Row) -> Option<String> {
-    let folder = escape_line(&row.expectation.as_ref()?.filed_as);
+    let filed_as = &row.expectation.as_ref()?.filed_as;
+    let folder = match filed_as.as_str() {
+        "" => return None,
+        name if Path::new(&row.solution).iter().any(|it| it == name) => format!("{name}/"),
+        tag => format!("`{tag}`"),
+    };
+    let folder = escape_line(&folder);
     Some(match row.standing() {
         Standing::NotJudged => return None,
-        Standing::Met => format!("as expected of {folder}/"),
-        Standing::Unchecked => format!("filed under {folder}/, but no case has an answer"),
+        Standing::Met => format!("as expected of {folder}"),
+        Standing::Unchecked => format!("filed under {folder}, but no case has an answer"),
         Standing::Unmet => format!(
-            "filed under {folder}/, but {}",
+            "filed under {folder}, but {}",
             escape_line(row.unmet.as_ref()?)
         ),
         Standing::FailedOn(case) => {
@@ -104,7 +111,7 @@ pub fn against_folder(table: &Table, row: &Row) -> Option<String> {
                 .as_ref()
                 .map_or("", |cell| cell.verdict.code());
             format!(
-                "filed under {folder}/, but gets {verdict} on {}",
+                "filed under {folder}, but gets {verdict} on {}",
                 escape_line(&table.cases[case].name)
             )
         }

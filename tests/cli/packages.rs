@@ -170,7 +170,21 @@ fn a_converted_package_judges_as_the_original_does() {
     desk.run(&export)
         .exits(0)
         .says("the group `hard` is scored in another way")
-        .says("Polygon takes one file");
+        .says("Polygon takes one file")
+        .says("there is no main solution");
+    desk.run("check converted.zip")
+        .exits(1)
+        .says("no solution has the tag `main`");
+    desk.run(&format!(
+        "export -p {} --to cms --out again",
+        fixture("cms")
+    ))
+    .exits(0);
+    assert_eq!(
+        standings(&desk.run("check again --json").exits(0)),
+        ["other-near.c WA 60", "solution.c AC 100"]
+    );
+    desk.run("check again").says("as expected of `official`");
     let ran = desk.run("test -p converted.zip --json").exits(0);
     assert_eq!(standings(&ran), ["not_two.py WA 0", "small.py WA 40"]);
     desk.run(&format!(

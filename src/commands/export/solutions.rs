@@ -25,6 +25,14 @@ pub enum Program {
     Folder(PathBuf),
 }
 
+/// What becomes of a solution that fits no folder or tag of the formats.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unfiled {
+    LeftOut,
+    /// In the folder `other`, for a format that demands nothing of its solutions.
+    Kept,
+}
+
 /// For each thing that a solution may be filed as, its Kattis folder and its Polygon tag.
 const FILINGS: [(&[&str], &str, &str); 8] = [
     (&["accepted", "main", "official"], "accepted", "accepted"),
@@ -65,7 +73,7 @@ const FILINGS: [(&[&str], &str, &str); 8] = [
 ];
 
 /// All that can be shipped. The first is the main one, if its folder is `accepted`.
-pub fn solutions(problem: &Problem, package: &mut Package) -> Result<Vec<Filed>> {
+pub fn solutions(problem: &Problem, unfiled: Unfiled, package: &mut Package) -> Result<Vec<Filed>> {
     let main = problem.model.as_ref().or(problem.reference.as_ref());
     let mut all = Vec::new();
     let mut filed: Vec<_> = problem.submissions.iter().collect();
@@ -86,7 +94,11 @@ pub fn solutions(problem: &Problem, package: &mut Package) -> Result<Vec<Filed>>
             .expectation
             .as_ref()
             .map_or("", |it| &it.filed_as);
-        let filing = FILINGS.iter().find(|it| it.0.contains(&filed_as));
+        let filing = FILINGS
+            .iter()
+            .find(|it| it.0.contains(&filed_as))
+            .map(|it| (it.1, it.2));
+        let filing = filing.or((unfiled == Unfiled::Kept).then_some(("other", "rejected")));
         let invocation = Invocation {
             source: submission.source.clone(),
             args: Vec::new(),
@@ -107,7 +119,7 @@ pub fn solutions(problem: &Problem, package: &mut Package) -> Result<Vec<Filed>>
             (_, Err(cause)) => Err(cause),
         };
         match program {
-            Ok(program) => all.extend(filing.map(|it| (it.1, it.2, program))),
+            Ok(program) => all.extend(filing.map(|(folder, tag)| (folder, tag, program))),
             Err(cause) => package.note(format!("{} is left out: {cause}", submission.name)),
         }
     }

@@ -243,6 +243,10 @@ impl<'a> Reader<'a> {
             }
             self.problem.submissions.push(submission);
         }
+        if self.problem.reference.is_none() {
+            self.folder
+                .add_fault(FILE, "no solution has the tag `main`");
+        }
         Ok(())
     }
 

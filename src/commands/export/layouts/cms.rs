@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::base::text::escape_block;
 use crate::base::{Blob, Context, Error, Result, interrupt};
 use crate::commands::export::contents::Contents;
-use crate::commands::export::solutions::{Program, solutions};
+use crate::commands::export::solutions::{Program, Unfiled, solutions};
 use crate::commands::export::source::{Language, Script};
 use crate::commands::export::{Package, checker, interactor};
 use crate::compare::Protocol;
@@ -130,7 +130,10 @@ fn add_solutions(problem: &Problem, package: &mut Package) -> Result<()> {
         return Ok(());
     }
     package.note("CMS does not record what each solution in sol/ must get");
-    for (index, filed) in solutions(problem, package)?.into_iter().enumerate() {
+    for (index, filed) in solutions(problem, Unfiled::Kept, package)?
+        .into_iter()
+        .enumerate()
+    {
         let name = match &filed.program {
             Program::Script(script) if index == 0 && filed.folder == "accepted" => {
                 format!("solution.{}", script.extension)

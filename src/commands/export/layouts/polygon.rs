@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::base::{Error, Result};
 use crate::commands::export::contents::Contents;
-use crate::commands::export::solutions::{Program, solutions};
+use crate::commands::export::solutions::{Program, Unfiled, solutions};
 use crate::commands::export::source::{Language, Script};
 use crate::commands::export::validator::{self, Convention};
 use crate::commands::export::{Package, checker, interactor};
@@ -74,7 +74,7 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
     let validator =
         validator.and_then(|script| source(format!("files/{}", script.name()), &script, package));
     let mut filed = Vec::new();
-    for solution in solutions(problem, package)? {
+    for solution in solutions(problem, Unfiled::LeftOut, package)? {
         let tag = if filed.is_empty() && solution.tag == "accepted" {
             "main"
         } else {
@@ -92,6 +92,9 @@ pub fn lay_out(contents: &Contents<'_>, package: &mut Package) -> Result<()> {
                 path.display()
             )),
         }
+    }
+    if !filed.iter().any(|(tag, _)| *tag == "main") {
+        package.note("there is no main solution, which Polygon needs");
     }
     let named = |file: &Option<String>| file.clone().unwrap_or_default();
 

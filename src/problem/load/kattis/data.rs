@@ -199,7 +199,12 @@ impl Reader<'_> {
         if self.has_checker {
             flags.checker = checker;
         } else {
-            flags.rule = Some(rule(&checker).map_err(|cause| self.folder.mistake(input, cause))?);
+            let mistake = |cause| {
+                let whose =
+                    "in the output validator's flags, from problem.yaml or the case's group";
+                self.folder.mistake(input, format!("{whose}, {cause}"))
+            };
+            flags.rule = Some(rule(&checker).map_err(mistake)?);
         }
         let answer = input.with_extension("ans");
         Ok(Case {

@@ -193,7 +193,7 @@ fn stated_time_limit(
     }
     let mut agreed: Option<(&str, Duration)> = None;
     for (file, seconds) in stated {
-        let limit = folder.seconds(file, "the time limit", seconds)?;
+        let limit = folder.seconds(file, "time_limit", seconds)?;
         if let Some((other, earlier)) = agreed.filter(|(_, earlier)| *earlier != limit) {
             let cause = format!("the time limit is {limit:?} here, but {earlier:?} in {other}");
             return Err(folder.mistake(file, cause));

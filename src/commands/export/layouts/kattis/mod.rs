@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use crate::base::Result;
 use crate::commands::export::contents::Contents;
-use crate::commands::export::solutions::{Program, solutions};
+use crate::commands::export::solutions::{Program, Unfiled, solutions};
 use crate::commands::export::validator::{self, Convention};
 use crate::commands::export::{Destination, License, Options, Package, checker, interactor};
 use crate::compare::{Mode, Protocol, Rule, Tolerance};
@@ -115,7 +115,7 @@ impl Layout<'_> {
     }
 
     fn solutions(&mut self) -> Result<()> {
-        for filed in solutions(self.contents.problem, self.package)? {
+        for filed in solutions(self.contents.problem, Unfiled::LeftOut, self.package)? {
             let folder = match filed.folder {
                 "partially_accepted" if !self.is_legacy() || !self.contents.is_scored => "rejected",
                 // The legacy format accepts a solution that wins any points.
