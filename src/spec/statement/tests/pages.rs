@@ -132,6 +132,8 @@ fn rules_for_answers() {
         "Print the crates in the arbitrary order.",
         "If the crates can be sorted lexicographically, output any such order (output the first crate first).",
         "답이 여러 가지라면 아무거나 출력한다.",
+        "If some weight fits, print such a weight.",
+        "そのような重さを 1 個出力せよ。",
         "The heavier crate would also be accepted.",
         "条件を満たしていれば正解となる。",
     ] {
