@@ -227,13 +227,13 @@ fn several_answers<'a>(
         if it.signals(Signal::Constructs) && is_built && !is_picked {
             return true;
         }
-        let is_free = it.signals(Signal::SeveralAnswers)
-            && ![Signal::TieBreak, Signal::Tolerance, Signal::AnyCase]
-                .into_iter()
-                .any(|other| it.signals(other))
-            && !respells_a_word(&it.text)
-            && !(has_tolerance && shows_a_real(&it.text));
-        let is_free = is_free || it.signals(Signal::AnyAnswer);
+        let leaves_one = [Signal::TieBreak, Signal::Tolerance, Signal::AnyCase]
+            .into_iter()
+            .any(|other| it.signals(other))
+            || respells_a_word(&it.text)
+            || (has_tolerance && shows_a_real(&it.text));
+        let is_free =
+            (it.signals(Signal::SeveralAnswers) && !leaves_one) || it.signals(Signal::AnyAnswer);
         // The legend also uses these words of the moves that the task allows.
         (is_free && (it.section == Section::Output || it.signals(Signal::Answer)))
             || (is_inexact && it.signals(Signal::Tolerance))
