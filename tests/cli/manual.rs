@@ -199,7 +199,7 @@ fn links_lead_to_files_and_headings() {
                     .trim()
                     .to_lowercase()
                     .replace(' ', "-")
-                    .replace(['`', ',', ':'], "")
+                    .replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
             };
             assert!(
                 fs::read_to_string(target)
