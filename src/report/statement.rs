@@ -19,7 +19,7 @@ pub fn text(statement: &Statement, file: &str, was_there: bool) -> String {
             "No description of the input was found. Write one as `input`, or name a `generator`.\n";
     }
     if statement.several_answers.is_some() {
-        text += "Several answers are right. Name a `checker`: until then, a different answer is not called wrong.\n";
+        text += "Several answers may be right, so a different one is not called wrong. Name a `checker`, or remove `several_answers` if only one is.\n";
     }
     if !statement.unread.is_empty() {
         text += "Not understood, so counterexamples are not trusted until you settle `unread` in the file:\n";

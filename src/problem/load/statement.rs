@@ -81,7 +81,7 @@ pub fn problem_file(statement: &Statement, existing: &str) -> String {
     add("", "ignore_case", flag(statement.ignores_case));
     if let Some(sentence) = &statement.several_answers {
         let comment = format!(
-            "\n# {}\n# A different answer is not called wrong until a checker is named.\n# checker = \"check.py\"\n",
+            "\n# {}\n# A different answer is not called wrong until a checker is named.\n# If only one answer is right, remove this key instead.\n# checker = \"check.py\"\n",
             escape_line(sentence)
         );
         add(&comment, "several_answers", flag(true));

@@ -3,7 +3,9 @@
 //! The stages are `page` (sections and samples), `formula` (expressions), `sentence` (the cues that
 //! `phrases` finds), `layout` (which values are on which lines), `facts` (what is said of them) and
 //! `describe`. Whatever may bear on the input and is not wholly understood is kept as unread.
+//! `answers` reads how outputs are compared.
 
+mod answers;
 mod describe;
 mod facts;
 mod formula;
@@ -17,12 +19,11 @@ mod tests;
 use bytesize::ByteSize;
 
 use super::guess::{self, Bounds};
-use formula::{Expr, Piece};
 use layout::Layout;
 pub use page::Sample;
 use page::{Block, Page};
-use phrases::{Cue, Signal};
-use sentence::{Section, Sentence, Token};
+use phrases::Signal;
+use sentence::{Section, Sentence};
 
 /// A page saved with its scripts and styles is rarely a tenth of this.
 pub const MAX_BYTES: ByteSize = ByteSize::mib(8);
@@ -42,7 +43,7 @@ pub struct Statement {
     pub unread: Vec<String>,
     pub tolerance: Option<String>,
     pub ignores_case: bool,
-    /// The sentence that allows more than one answer.
+    /// The words by which more than one answer may be right.
     pub several_answers: Option<String>,
     pub is_interactive: bool,
 }
@@ -101,14 +102,13 @@ impl Statement {
                 .find_map(|unit| Some(phrases::limit(&page.head, unit)? + unit))
         };
         let of_answers = || sentences.iter().filter(|it| it.section != Section::Input);
-        let tolerance = tolerance(&sentences);
+        let tolerance = answers::tolerance(&sentences);
         let mut statement = Self {
             title: page.title.clone(),
             time_limit: limit(["s", "ms"]),
             memory_limit: limit(["MiB", "KiB"]),
             ignores_case: of_answers().any(|it| it.signals(Signal::AnyCase)),
-            several_answers: several_answers(&page, &sentences, tolerance.is_some())
-                .map(|it| it.text.clone()),
+            several_answers: answers::several(&page, &sentences, tolerance.is_some()),
             tolerance,
             is_interactive,
             ..Self::default()
@@ -195,97 +195,4 @@ fn unclear_power(sentence: &Sentence) -> Option<String> {
         (Some(exponent), _) => Some(format!("{text} [2^{exponent} may be 2{exponent}]")),
         (None, number) => Some(format!("{text} [{} may be 2^{}]", number?, &number?[1..])),
     }
-}
-
-/// The sentence by which an answer that differs from the expected one may be right.
-fn several_answers<'a>(
-    page: &Page,
-    sentences: &'a [Sentence],
-    has_tolerance: bool,
-) -> Option<&'a Sentence> {
-    let mut of_answers = sentences
-        .iter()
-        .filter(|it| ![Section::Input, Section::Constraints].contains(&it.section));
-    let is_real = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
-    let mut answers = page.samples.iter().flat_map(|sample| &sample.answer);
-    let is_inexact = !has_tolerance && answers.any(|answer| answer.split_whitespace().any(is_real));
-    // A task to build something has one answer only if a rule picks it, or if it is a mere number.
-    let is_picked = of_answers
-        .clone()
-        .any(|it| it.signals(Signal::UniqueAnswer));
-    let is_built = page
-        .samples
-        .iter()
-        .flat_map(|sample| &sample.answer)
-        .any(|answer| {
-            let is_plain = |line: &str| {
-                line.parse::<f64>().is_ok() || ["yes", "no"].contains(&&*line.to_lowercase())
-            };
-            !answer.lines().all(is_plain)
-        });
-    of_answers.find(|it| {
-        if it.signals(Signal::Constructs) && is_built && !is_picked {
-            return true;
-        }
-        let leaves_one = [Signal::TieBreak, Signal::Tolerance, Signal::AnyCase]
-            .into_iter()
-            .any(|other| it.signals(other))
-            || respells_a_word(&it.text)
-            || (has_tolerance && shows_a_real(&it.text));
-        let is_free =
-            (it.signals(Signal::SeveralAnswers) && !leaves_one) || it.signals(Signal::AnyAnswer);
-        // The legend also uses these words of the moves that the task allows.
-        (is_free && (it.section == Section::Output || it.signals(Signal::Answer)))
-            || (is_inexact && it.signals(Signal::Tolerance))
-    })
-}
-
-/// Whether the text has a word in two cases, as in "`YES` and `yEs` are also accepted".
-fn respells_a_word(text: &str) -> bool {
-    let words = || text.split(|it: char| !it.is_ascii_alphabetic());
-    let mut unusual = words().filter(|word| word.chars().skip(1).any(char::is_uppercase));
-    unusual.any(|word| words().any(|other| other != word && other.eq_ignore_ascii_case(word)))
-}
-
-/// Whether the text has a number with decimals, as in "`3.50001` is also accepted".
-fn shows_a_real(text: &str) -> bool {
-    let is_point = |it: &[u8]| matches!(it, [b'0'..=b'9', b'.', b'0'..=b'9']);
-    text.as_bytes().windows(3).any(is_point)
-}
-
-/// The error that answers may have, as `1e-6`.
-fn tolerance(sentences: &[Sentence]) -> Option<String> {
-    fn small(value: &Expr) -> Option<String> {
-        match value {
-            Expr::Binary(base, '^', exponent) if **base == Expr::Int(10) => exponent
-                .constant()
-                .filter(|it| *it < 0)
-                .map(|it| format!("1e{it}")),
-            Expr::Decimal(text) if text.starts_with("0.0") => Some(text.clone()),
-            _ => None,
-        }
-    }
-    let about_errors = sentences
-        .iter()
-        .filter(|it| it.section != Section::Input && it.signals(Signal::Tolerance));
-    // "Accurate to 4 decimal places".
-    let places = |token: &Token| match token {
-        Token::Cue(Cue::Decimals, values) => Some(format!(
-            "1e-{}",
-            values
-                .last()?
-                .constant()
-                .filter(|it| (1..19).contains(it))?
-        )),
-        _ => None,
-    };
-    let by_places = (about_errors.clone().flat_map(|it| &it.tokens)).find_map(places);
-    about_errors
-        .flat_map(|it| &it.pieces)
-        .find_map(|placed| match &placed.piece {
-            Piece::Value(value) => small(value),
-            Piece::Relation(comparisons) => comparisons.iter().find_map(|it| small(&it.right)),
-            _ => None,
-        })
-        .or(by_places)
 }

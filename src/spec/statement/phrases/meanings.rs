@@ -160,6 +160,18 @@ pub enum Signal {
     AnyAnswer,
     /// The task is to build something, of which there are usually many.
     Constructs,
+    /// What is printed must only meet conditions, so the solver chooses it.
+    Chosen,
+    /// The steps or the parts of a solution are listed.
+    Steps,
+    /// There may be no solution, so what is printed otherwise is likely an example of one.
+    MayNotExist,
+    /// A least or greatest value, or a count, is printed.
+    Optimum,
+    /// All that there is gets printed, in a stated order.
+    Ordered,
+    /// A label at the head of the page, by which the judge uses a checker.
+    CheckerBadge,
     /// Only one answer is right.
     UniqueAnswer,
     TieBreak,

@@ -187,6 +187,74 @@ fn a_task_to_construct_has_several_answers_unless_a_rule_picks_one() {
 }
 
 #[test]
+fn an_example_or_a_list_of_steps_has_several_answers_though_the_page_does_not_say_so() {
+    let has_several = |output: &str, answer: &str| {
+        let page = format!(
+            "# Input\n\nAn integer $n$ ($1 ≤ n ≤ 9$).\n\n# Output\n\n{output}\n\n```input1\n2\n```\n\n```output1\n{answer}\n```"
+        );
+        Statement::read(&page).unwrap().several_answers.is_some()
+    };
+    for (output, answer) in [
+        ("Print the weights, or -1 if it is impossible.", "3 4"),
+        ("Print $n$ weights that satisfy the rules.", "3 4"),
+        (
+            "Print the least number of swaps, and then each swap.",
+            "1\n1 2",
+        ),
+        (
+            "Print $k$. The next $k$ lines have integers $u$, $v$ ($1 ≤ u, v ≤ n$).",
+            "1\n1 2",
+        ),
+        (
+            "Print YES if the floor exists, and then draw it.",
+            "YES\n#.#\n...",
+        ),
+        (
+            "Construct a stack of crates. Print Yes, and then the crates.",
+            "Yes\n2\n1",
+        ),
+        ("箱の並べ方を構成してください。", "2 1"),
+    ] {
+        assert!(has_several(output, answer), "{output}");
+    }
+    for (output, answer) in [
+        ("Print the weight, or -1 if it is impossible.", "3"),
+        (
+            "Print the minimum and maximum weight, or -1 if it is impossible.",
+            "3 4",
+        ),
+        (
+            "Print the weights that satisfy the rules in increasing order.",
+            "3 4",
+        ),
+        ("Print the number of swaps for each crate.", "1 2"),
+        (
+            "Print the lexicographically smallest weights that satisfy the rules.",
+            "3 4",
+        ),
+        (
+            "Print Light if it is possible, and Too heavy otherwise.",
+            "Too heavy",
+        ),
+    ] {
+        assert!(!has_several(output, answer), "{output}");
+    }
+}
+
+#[test]
+fn the_judges_label_for_a_checker_means_several_answers_unless_there_is_a_tolerance() {
+    let has_several = |label: &str, output: &str| {
+        let page = format!(
+            "상자 성공{label}\n문제\n상자를 고른다.\n입력\n첫째 줄에 N (1 ≤ N ≤ 9)이 주어진다.\n출력\n{output}\n예제 입력 1\n2\n예제 출력 1\n1\n"
+        );
+        Statement::read(&page).unwrap().several_answers.is_some()
+    };
+    assert!(has_several("스페셜 저지", "상자를 출력한다."));
+    assert!(!has_several("", "상자를 출력한다."));
+    assert!(!has_several("스페셜 저지", "오차는 10^-6까지 허용한다."));
+}
+
+#[test]
 fn a_problem_that_says_it_has_no_input_is_refused() {
     let page = "문제\n상자를 그린다.\n입력\n이 문제는 입력이 없다.\n출력\n상자를 출력한다.\n";
     assert_eq!(Statement::read(page).err(), Some(Refusal::NoInput));
