@@ -17,11 +17,13 @@ pub enum Error {
 }
 
 impl Error {
-    /// The same error as `subject: cause`.
+    /// The same error as `subject: cause`, unless the cause starts with that subject already.
     pub fn about(self, subject: impl Display) -> Self {
+        let subject = format!("{subject}: ");
+        let named = |cause: &str| format!("{subject}{}", cause.trim_start_matches(&subject));
         match self {
-            Self::Input(cause) => Self::Input(format!("{subject}: {cause}")),
-            Self::Judge(cause) => Self::Judge(format!("{subject}: {cause}")),
+            Self::Input(cause) => Self::Input(named(&cause)),
+            Self::Judge(cause) => Self::Judge(named(&cause)),
             Self::Interrupted => self,
         }
     }
@@ -41,5 +43,17 @@ impl<T, E: Display> Context<T> for Result<T, E> {
 
     fn or_judge<D: Display>(self, what: impl FnOnce() -> D) -> Result<T> {
         self.map_err(|cause| Error::Judge(format!("{}: {cause}", what())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Error;
+
+    #[test]
+    fn a_subject_is_named_once() {
+        let error = Error::Input("it is missing".into());
+        let named = error.about("1.in").about("1.in").about("cases");
+        assert_eq!(named.to_string(), "cases: 1.in: it is missing");
     }
 }

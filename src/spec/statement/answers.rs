@@ -87,7 +87,7 @@ fn leaves_a_choice<'a>(sentences: &[&'a Sentence], form: Form) -> Option<&'a Sen
     // "The least and the greatest, or -1 if there is none" asks for no example.
     let asks_for_example = !output_has(Signal::Optimum);
     sentences.iter().copied().find(|it| {
-        let is_chosen = it.signals(Signal::Chosen)
+        let is_chosen = (it.signals(Signal::Chosen) && !it.signals(Signal::Tolerance))
             || (it.signals(Signal::Steps) && form == Form::Listing)
             || (it.signals(Signal::MayNotExist) && asks_for_example);
         it.signals(Signal::Constructs) || (is_open && it.section == Section::Output && is_chosen)

@@ -7,6 +7,7 @@ mod pasted;
 mod tex;
 
 use pulldown_cmark::{Options, Parser};
+use regex_lite::Regex;
 
 use super::phrases::{self, Heading};
 
@@ -200,6 +201,8 @@ fn sample(blocks: &[Block], is_answer: bool) -> (Option<String>, &[Block]) {
         }
     };
     // Archives that turn HTML into Markdown leave these inside code blocks.
+    let span = Regex::new(r#"<span class="tex-[a-z-]+">([^<]*)</span>"#).expect("a valid pattern");
+    let text = span.replace_all(&text, "$1").into_owned();
     let entities = [
         ("\u{a0}", " "),
         ("&nbsp;", " "),

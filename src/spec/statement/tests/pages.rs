@@ -232,6 +232,8 @@ fn entities_left_in_a_sample_are_decoded() {
     let input =
         "The only line has a string $s$ ($1 \\le |s| \\le 9$) that consists of `<` and `>`.";
     assert_eq!(markdown("", input, "&lt;&gt;").samples[0].input, "<>\n");
+    let marked = r#"<span class="tex-font-style-tt">&lt;</span>&gt;"#;
+    assert_eq!(markdown("", input, marked).samples[0].input, "<>\n");
 }
 
 /// Chromium copies the hidden MathML of a KaTeX formula too, a token to a line.
