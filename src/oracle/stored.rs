@@ -135,8 +135,12 @@ impl Oracle {
         let kept = self.problem.rule.as_saved(kept)?;
         if !self.compare(&fresh, answer, &kept)?.is_accepted {
             if self.problem.builtin().is_none() {
+                let other_cause = match self.jury.checker {
+                    Some(_) => "",
+                    None => ", or several answers are right and a `checker` is needed",
+                };
                 return skip(format!(
-                    "{label}: its stored answer is not the jury's, so one of the two is wrong"
+                    "{label}: its stored answer is not the jury's, so one of the two is wrong{other_cause}"
                 ));
             }
             self.events.notice(format!(

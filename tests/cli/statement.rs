@@ -154,3 +154,17 @@ fn a_failed_sample_is_not_shrunk_into_an_input_that_may_be_invalid() {
     assert_eq!(failure["input"], "4 2\n5 -1 7 3\n");
     assert_eq!(failure["trusted"], true);
 }
+
+#[test]
+fn a_reference_that_differs_from_a_sample_suggests_a_checker() {
+    if !have("python3") {
+        return;
+    }
+    let desk = desk(&page());
+    desk.write("right.py", "print(1)")
+        .write("wrong.py", "print(1)");
+    desk.run("stress wrong.py --reference right.py --statement page.html -n 5")
+        .exits(0)
+        .says("sample-1.in: its stored answer is not the jury's")
+        .says("or several answers are right and a `checker` is needed");
+}
