@@ -55,8 +55,7 @@ pub fn several(page: &Page, sentences: &[Sentence], has_tolerance: bool) -> Opti
         return Some(sentence.text.clone());
     }
     // A tolerance is the other reason for a judge to use a checker.
-    let head = phrases::language(&page.head).signals(&page.head);
-    (head.contains(&Signal::CheckerBadge) && !has_tolerance)
+    (!has_tolerance && phrases::in_head(&page.head, "checker").is_some())
         .then(|| "The page says that the judge uses a checker.".into())
 }
 

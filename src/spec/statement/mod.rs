@@ -99,7 +99,7 @@ impl Statement {
         let limit = |units: [&str; 2]| {
             units
                 .iter()
-                .find_map(|unit| Some(phrases::limit(&page.head, unit)? + unit))
+                .find_map(|unit| Some(phrases::in_head(&page.head, unit)? + unit))
         };
         let of_answers = || sentences.iter().filter(|it| it.section != Section::Input);
         let tolerance = answers::tolerance(&sentences);

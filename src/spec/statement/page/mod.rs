@@ -6,6 +6,8 @@ mod katex;
 mod pasted;
 mod tex;
 
+use std::sync::LazyLock;
+
 use pulldown_cmark::{Options, Parser};
 use regex_lite::Regex;
 
@@ -201,8 +203,10 @@ fn sample(blocks: &[Block], is_answer: bool) -> (Option<String>, &[Block]) {
         }
     };
     // Archives that turn HTML into Markdown leave these inside code blocks.
-    let span = Regex::new(r#"<span class="tex-[a-z-]+">([^<]*)</span>"#).expect("a valid pattern");
-    let text = span.replace_all(&text, "$1").into_owned();
+    static SPAN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"<span class="tex-[a-z-]+">([^<]*)</span>"#).expect("a valid pattern")
+    });
+    let text = SPAN.replace_all(&text, "$1").into_owned();
     let entities = [
         ("\u{a0}", " "),
         ("&nbsp;", " "),

@@ -170,8 +170,6 @@ pub enum Signal {
     Optimum,
     /// All that there is gets printed, in a stated order.
     Ordered,
-    /// A label at the head of the page, by which the judge uses a checker.
-    CheckerBadge,
     /// Only one answer is right.
     UniqueAnswer,
     TieBreak,

@@ -26,7 +26,7 @@ struct File {
     given_ends: Vec<String>,
     #[serde(default)]
     rewordings: Vec<Rewording>,
-    limits: HashMap<String, String>,
+    head: HashMap<String, String>,
     numbers: HashMap<String, i64>,
     ordinals: HashMap<String, i64>,
     macros: toml::Table,
@@ -145,11 +145,11 @@ pub fn heading(text: &str) -> Option<Heading> {
     (end + 1 >= text.len()).then_some(heading[0])
 }
 
-/// The number that the head of a page gives for a limit in this unit.
-pub fn limit(head: &str, unit: &str) -> Option<String> {
+/// What the head of a page gives for a key of `[head]`, such as a limit in that unit.
+pub fn in_head(head: &str, key: &str) -> Option<String> {
     let head = head.to_lowercase();
     LANGUAGES.iter().find_map(|language| {
-        let pattern = Regex::new(language.file.limits.get(unit)?);
+        let pattern = Regex::new(language.file.head.get(key)?);
         Some(
             pattern
                 .expect("the phrase files are valid")

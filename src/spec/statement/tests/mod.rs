@@ -21,6 +21,13 @@ fn markdown(legend: &str, input: &str, sample: &str) -> Statement {
     Statement::read(&page).unwrap()
 }
 
+fn with_output(output: &str, answer: &str) -> Statement {
+    let page = format!(
+        "# Input\n\n{LIST}.\n\n# Output\n\n{output}\n\n```input1\n1\n1\n```\n\n```output1\n{answer}\n```"
+    );
+    Statement::read(&page).unwrap()
+}
+
 fn atcoder(constraints: &[&str], format: &str, sample: &str) -> Statement {
     let items: String = constraints
         .iter()

@@ -98,18 +98,12 @@ fn a_flattened_power_of_two_is_unclear() {
 
 #[test]
 fn rules_for_answers() {
-    let with = |output: &str, answer: &str| {
-        let page = format!(
-            "# Input\n\n{LIST}.\n\n# Output\n\n{output}\n\n```input1\n1\n1\n```\n\n```output1\n{answer}\n```"
-        );
-        Statement::read(&page).unwrap()
-    };
-    let plain = with("Print the sum.", "1");
+    let plain = with_output("Print the sum.", "1");
     assert_eq!(
         (plain.tolerance, plain.ignores_case, plain.several_answers),
         (None, false, None)
     );
-    let real = with(
+    let real = with_output(
         "Its absolute or relative error must not exceed $10^{-6}$. So `1.0000001` is also accepted.",
         "1.0",
     );
@@ -118,13 +112,13 @@ fn rules_for_answers() {
         (Some("1e-6"), None)
     );
     assert!(
-        with("Print it with enough precision.", "1.0")
+        with_output("Print it with enough precision.", "1.0")
             .several_answers
             .is_some()
     );
-    let rounded = with("Print it accurate to at least four decimal places.", "1.0");
+    let rounded = with_output("Print it accurate to at least four decimal places.", "1.0");
     assert_eq!(rounded.tolerance.as_deref(), Some("1e-4"));
-    let cased = with("You may print each letter in any case.", "YES");
+    let cased = with_output("You may print each letter in any case.", "YES");
     assert!(cased.ignores_case && cased.several_answers.is_none());
     for several in [
         "If there are several solutions, print any of them.",
@@ -137,19 +131,25 @@ fn rules_for_answers() {
         "The heavier crate would also be accepted.",
         "条件を満たしていれば正解となる。",
     ] {
-        assert_eq!(with(several, "1").several_answers.as_deref(), Some(several));
+        assert_eq!(
+            with_output(several, "1").several_answers.as_deref(),
+            Some(several)
+        );
     }
     for built in ["Print a good order of the crates.", "Output a permutation."] {
-        assert_eq!(with(built, "2 1").several_answers.as_deref(), Some(built));
+        assert_eq!(
+            with_output(built, "2 1").several_answers.as_deref(),
+            Some(built)
+        );
     }
-    let respelled = with("Words like yEs and YES will also be accepted.", "YES");
+    let respelled = with_output("Words like yEs and YES will also be accepted.", "YES");
     assert_eq!(respelled.several_answers, None);
     assert!(
-        with("If there are several answers, print the smallest one.", "1")
+        with_output("If there are several answers, print the smallest one.", "1")
             .several_answers
             .is_none()
     );
-    let interactive = with("This is an interactive problem.", "? 1");
+    let interactive = with_output("This is an interactive problem.", "? 1");
     assert!(
         interactive.is_interactive && interactive.samples.is_empty() && !interactive.is_complete()
     );

@@ -188,12 +188,7 @@ fn a_task_to_construct_has_several_answers_unless_a_rule_picks_one() {
 
 #[test]
 fn an_example_or_a_list_of_steps_has_several_answers_though_the_page_does_not_say_so() {
-    let has_several = |output: &str, answer: &str| {
-        let page = format!(
-            "# Input\n\nAn integer $n$ ($1 ≤ n ≤ 9$).\n\n# Output\n\n{output}\n\n```input1\n2\n```\n\n```output1\n{answer}\n```"
-        );
-        Statement::read(&page).unwrap().several_answers.is_some()
-    };
+    let has_several = |output, answer| with_output(output, answer).several_answers.is_some();
     for (output, answer) in [
         ("Print the weights, or -1 if it is impossible.", "3 4"),
         ("Print $n$ weights that satisfy the rules.", "3 4"),
